@@ -1,0 +1,91 @@
+"""The command line: parse, call the library, print."""
+
+import errno
+from importlib import import_module
+
+import click
+
+from foafrec import __version__
+from foafrec.errors import FoafrecError
+
+# Each command's module and summary. The summaries are here so that `--help` imports none of the modules.
+SECTIONS = {
+    "Gather": {
+        "crawl": ("crawl", "Fetch, verify and store signed FOAF documents."),
+        "status": ("status", "Show each document's verdict, and what was dropped."),
+        "verify": ("verify", "Check one document, storing nothing."),
+        "seeds": ("seeds", "List or drop the seeds, and prune what none leads to."),
+    },
+    "Ask": {
+        "experts": ("experts", "Rank the experts in a subject."),
+        "explain": ("explain", "Show why someone has their result, or has none."),
+        "assess": ("explain", "Give the network's opinion of a document or claim."),
+        "subjects": ("subjects", "List, search and map subjects."),
+        "weigh": ("weigh", "Weigh competing hypotheses."),
+        "report": ("report", "Write a ranking as one HTML page."),
+    },
+    "Take part": {
+        "init": ("publish", "Start your own signed document."),
+        "recommend": ("publish", "Recommend a person, or rate their work."),
+        "withdraw": ("publish", "Take a recommendation back."),
+        "sign": ("publish", "Sign your document again after editing it."),
+    },
+    "Decide who is heard": {
+        "keys": ("keys", "List, pin and import keys."),
+        "block": ("block", "Silence a person or a host."),
+    },
+    "Exchange data": {
+        "query": ("exchange", "Run SPARQL over the verified documents."),
+        "export": ("exchange", "Write the graph, the data or a ranking to a file."),
+        "import": ("exchange", "Load a table of who rates whom."),
+    },
+}
+MODULES = {name: module for section in SECTIONS.values() for name, (module, _) in section.items()}
+
+
+class Commands(click.Group):
+    """Loads a command when it is called, and turns failures into messages and exit codes."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULES:
+            return None
+        module = import_module(f"foafrec.cli.{MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(9), summary) for name, (_, summary) in section.items()])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            message, code = "Interrupted.", 130
+        except FoafrecError as error:
+            message, code = str(error), error.exit_code
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            message, code = f"{error.filename}: {error.strerror}." if error.filename else str(error), 1
+        from foafrec.report.terminal import remark
+
+        remark(message)
+        ctx.exit(code)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="foafrec")
+@click.option("--db", metavar="FILE", help="The store. Default: in your data folder.")
+@click.option("--offline", is_flag=True, default=None, help="Read local files only.")
+def main(**_flags: object) -> None:
+    """Who is an expert in this subject, according to the people you trust?
+
+    \b
+    foafrec crawl https://example.org/foaf.ttl
+    foafrec experts --subject tea
+    """

@@ -1,0 +1,89 @@
+"""Options that several commands share, so that they read the same everywhere."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
+import click
+
+from foafrec.settings import MAPPING_RULES, METHODS, Settings
+
+Command = Callable[..., None]
+_SETTINGS = frozenset(field.name for field in fields(Settings))
+
+
+def configured(command: Command) -> Command:
+    """Add `--db` and `--offline`, and pass `settings` first, in place of every option named after a setting.
+
+    Put it nearest the function. Such options must default to None, so that the settings file is heard.
+    """
+
+    @click.option("--db", metavar="FILE", help="The store. Default: in your data folder.")
+    @click.option("--offline", is_flag=True, default=None, help="Read local files only.")
+    @wraps(command)
+    def run(**options: Any) -> None:
+        flags = {name: options.pop(name) for name in _SETTINGS & options.keys()}
+        context: click.Context | None = click.get_current_context()
+        while context := context and context.parent:
+            outer = {name: value for name, value in context.params.items() if name in _SETTINGS}
+            flags = outer | {name: value for name, value in flags.items() if value is not None}
+        command(Settings.load(**flags), **options)
+
+    return run
+
+
+def _complete_subject(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from foafrec.subjects import complete_subject
+
+    db = context.params.get("db") or context.find_root().params.get("db")
+    return complete_subject(Settings.load(db=db), typed)
+
+
+def subject_option(*, required: bool = True, multiple: bool = False) -> Callable[[Command], Command]:
+    """`--subject`, passed as `subject`, or as `subjects` if it may repeat."""
+    return click.option(
+        "--subject",
+        "-s",
+        "subjects" if multiple else "subject",
+        metavar="SUBJECT",
+        required=required,
+        multiple=multiple,
+        shell_complete=_complete_subject,
+        help="A URI, a CURIE or a label." + (" May repeat." if multiple else ""),
+    )
+
+
+viewer_option = click.option(
+    "--as",
+    "viewer",
+    metavar="PERSON",
+    help="Whose standpoint to take. Default: yours, or the seed's signer's.",
+)
+
+
+def standpoint_options(command: Command) -> Command:
+    """`--as`, passed as `viewer`, and the settings that shape an evaluation."""
+    for option in (
+        click.option(
+            "--base-rate", type=float, metavar="P", help="What to expect of a stranger. Default: 0.5."
+        ),
+        click.option(
+            "--mapping-rule",
+            type=click.Choice(MAPPING_RULES),
+            help="How opinions in overlapping subjects count. Default: cautious.",
+        ),
+        click.option("--method", type=click.Choice(METHODS), help="The calculus. Default: subjective."),
+        viewer_option,
+    ):
+        command = option(command)
+    return command
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+top_option = click.option(
+    "--top", type=click.IntRange(0), default=20, metavar="N", help="How many to show; 0 for all. Default: 20."
+)
+all_option = click.option(
+    "--all", "include_distrusted", is_flag=True, help="Also show those more disbelieved than believed."
+)

@@ -1,0 +1,1 @@
+"""Plain records that the other packages pass between them."""

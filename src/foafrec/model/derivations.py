@@ -1,0 +1,87 @@
+"""What evaluating an opinion graph gives: results, and how each came about."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from foafrec.logic import Opinion
+
+
+class Ranked(NamedTuple):
+    """The viewer's derived opinion of one person."""
+
+    person: Hashable
+    opinion: Opinion
+    contradiction: float = 0.0
+    """How far the greatest belief and the greatest disbelief among the recommenders exceed 1 together."""
+    estimated: bool = False
+    """Whether this is the cheaper, more cautious estimate that people far down a large ranking keep."""
+
+
+@dataclass(frozen=True)
+class Said:
+    """One edge of the graph, as it was used."""
+
+    source: Hashable
+    target: Hashable
+    opinion: Opinion
+
+
+@dataclass(frozen=True)
+class Lowering:
+    """A step in a chain: the voice of `source` is scaled by `opinion.belief`, for disbelief in them."""
+
+    source: Hashable
+    target: Hashable
+    opinion: Opinion
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The opinion that `source` derives of `target` by discounting along `parts`, none of them a Chain."""
+
+    source: Hashable
+    target: Hashable
+    opinion: Opinion
+    parts: tuple["Derivation", ...]
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """The opinion that `source` derives of `target` by fusing independent `parts`."""
+
+    source: Hashable
+    target: Hashable
+    opinion: Opinion
+    parts: tuple["Derivation", ...]
+
+
+Derivation = Said | Lowering | Chain | Fusion
+
+
+class Voice(NamedTuple):
+    """One recommender's opinion, and what it alone is worth to the viewer."""
+
+    recommender: Hashable
+    said: Opinion
+    worth: Opinion
+
+
+class SetAside(NamedTuple):
+    """An opinion of the person that did not count."""
+
+    author: Hashable
+    reason: str
+
+
+class Explanation(NamedTuple):
+    """How one result came about, or why there is none."""
+
+    result: Ranked | None
+    derivation: Derivation | None = None
+    voices: tuple[Voice, ...] = ()
+    """The weightiest first."""
+    set_aside: tuple[SetAside, ...] = ()
+    decisive: Hashable | None = None
+    """The recommender whose opinion moves the result most."""
+    without_decisive: Opinion | None = None

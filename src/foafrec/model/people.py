@@ -1,0 +1,50 @@
+"""How people are named."""
+
+import re
+from hashlib import sha1
+from typing import NamedTuple
+
+_FINGERPRINT = re.compile(r"(?:OPENPGP4FPR:|0X)?([0-9A-F]{40}|[0-9A-F]{64})")
+_MAILBOX = re.compile(r"(?:mailto:)?([^\s@<>/:,;]+@[^\s@<>/:,;?]+)", re.IGNORECASE)
+
+
+class Mention(NamedTuple):
+    """A person, as one document describes them. All of it is that document's claim. Tuples are sorted."""
+
+    name: str = ""
+    mailboxes: tuple[str, ...] = ()
+    """Addresses as written, without `mailto:`."""
+    hashes: tuple[str, ...] = ()
+    """`foaf:mbox_sha1sum` values, in lower case."""
+    fingerprints: tuple[str, ...] = ()
+    """In upper case, without spaces."""
+    webid: str = ""
+    """The IRI of the person's node, if it has one."""
+    links: tuple[str, ...] = ()
+    """The documents that the person's `rdfs:seeAlso` and WebID point at, as `document_url` spells them."""
+
+
+def as_fingerprint(text: str) -> str | None:
+    """A full OpenPGP fingerprint in upper case, however it was grouped."""
+    found = _FINGERPRINT.fullmatch("".join(text.split()).upper())
+    return found[1] if found else None
+
+
+def as_mailbox(text: str) -> str | None:
+    """One mail address, without `mailto:`."""
+    found = _MAILBOX.fullmatch(text.strip())
+    return found[1] if found else None
+
+
+def mailbox_hash(address: str) -> str:
+    """The one hash that stands for a mailbox, in whatever letter case it is written."""
+    return _sha1(f"mailto:{address.lower()}")
+
+
+def mailbox_spellings(address: str) -> set[str]:
+    """Every hash that people publish for this address: with or without `mailto:`, in either case."""
+    return {_sha1(prefix + text) for prefix in ("mailto:", "") for text in {address, address.lower()}}
+
+
+def _sha1(text: str) -> str:
+    return sha1(text.encode(errors="replace"), usedforsecurity=False).hexdigest()

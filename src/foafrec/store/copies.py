@@ -1,0 +1,122 @@
+"""Keeping and dropping verified copies of documents."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from foafrec.model.documents import Copy
+from foafrec.model.people import Mention, mailbox_hash, mailbox_spellings
+from foafrec.store.database import Store
+
+
+class CopyWriter:
+    """Saves copies, remembering the people and subjects it has met. Discard it after a failed transaction."""
+
+    _REMEMBERED = 50_000
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+        self._mentions: dict[Mention, int] = {}
+        self._subjects: dict[str, int] = {}
+
+    def save(self, copy: Copy) -> int:
+        """Put `copy` in place of its signer's earlier one at that address, and return its ID.
+
+        Call it inside `Store.transaction`.
+        """
+        db, content, mention = self._db, copy.content, self._mention
+        db.execute("DELETE FROM copies WHERE url = ? AND signer = ?", (copy.url, copy.signer))
+        signed = (copy.url, copy.signer, copy.signed_at, copy.waiting)
+        described = (mention(content.author), self._list(content.people), _words(content.own_links))
+        copy_id = db.execute(
+            "INSERT INTO copies (url, signer, signed_at, waiting, expires, author, people, own_links)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (*signed, copy.expires, *described),
+        ).lastrowid
+        assert copy_id is not None
+        if copy.signature:
+            db.execute("INSERT OR REPLACE INTO signers VALUES (?, ?, ?, ?)", signed)
+            body = (copy_id, copy.media_type, copy.signature, copy.body)
+            db.execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", body)
+        db.executemany(
+            "INSERT INTO recommendations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                (
+                    copy_id,
+                    position,
+                    self._subject(said.subject),
+                    mention(person) if (person := said.expert or said.endorsed_expert) else None,
+                    said.about or None,
+                    *said.opinion,
+                    said.date,
+                    self._list(said.makers) if said.makers else None,
+                    said.iri or None,
+                    said.comment or None,
+                )
+                for position, said in enumerate(content.recommendations)
+            ],
+        )
+        return copy_id
+
+    def _list(self, people: Iterable[Mention]) -> str:
+        return json.dumps([self._mention(person) for person in people], separators=(",", ":"))
+
+    def _mention(self, person: Mention) -> int:
+        if known := self._mentions.get(person):
+            return known
+        if len(self._mentions) >= self._REMEMBERED:
+            self._mentions.clear()
+        note_mailboxes(self._db, person.mailboxes)
+        hashes = sorted({*person.hashes, *map(mailbox_hash, person.mailboxes)})
+        self._mentions[person] = found = self._db.execute(
+            "INSERT INTO mentions VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET id = id RETURNING id",
+            (
+                " ".join(hashes),
+                " ".join(person.fingerprints),
+                person.webid,
+                _words(person.links),
+                person.name,
+            ),
+        ).fetchone()[0]
+        return int(found)
+
+    def _subject(self, uri: str) -> int:
+        if uri not in self._subjects:
+            self._subjects[uri] = self._db.execute(
+                "INSERT INTO subjects VALUES (NULL, ?) ON CONFLICT DO UPDATE SET id = id RETURNING id", (uri,)
+            ).fetchone()[0]
+        return self._subjects[uri]
+
+
+def _words(urls: Iterable[str]) -> str:
+    return " ".join(url.replace(" ", "%20") for url in urls)
+
+
+def note_mailboxes(db: sqlite3.Connection, addresses: Iterable[str]) -> None:
+    """Record the other hashes by which these addresses may be named."""
+    for address in addresses:
+        usual = mailbox_hash(address)
+        others = [(spelling, usual) for spelling in mailbox_spellings(address) if spelling != usual]
+        db.executemany("INSERT OR IGNORE INTO mailbox_spellings VALUES (?, ?)", others)
+
+
+def drop_copies(store: Store, url: str) -> int:
+    """Withdraw all that was said at an address, and return how many copies that was."""
+    return store.db.execute("DELETE FROM copies WHERE url = ?", (url,)).rowcount
+
+
+class Body(NamedTuple):
+    url: str
+    media_type: str
+    body: bytes
+
+
+def bodies(store: Store, copy_ids: Iterable[int]) -> Iterator[Body]:
+    """The exact bytes of those of these copies that are signed documents."""
+    rows = store.db.execute(
+        "SELECT url, media_type, body FROM copies JOIN bodies ON copy = id"
+        " WHERE id IN (SELECT value FROM json_each(?)) ORDER BY url",
+        (json.dumps(list(copy_ids)),),
+    )
+    return map(Body._make, rows)

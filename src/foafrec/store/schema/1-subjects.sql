@@ -1,0 +1,1 @@
+-- Labels, mappings, and who gave them.

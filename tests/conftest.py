@@ -1,0 +1,73 @@
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support.command import run
+from tests.support.server import Site
+from tests.support.web import Web
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+DATA = os.environ.get("FOAFREC_TEST_DATA")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Give each test its own store, settings and keyring, and keep it off the network."""
+    for name in list(os.environ):
+        if name.startswith(("FOAFREC_", "XDG_")) or name.lower().endswith("_proxy") or name == "COLUMNS":
+            monkeypatch.delenv(name)
+    keyring = Path(tempfile.mkdtemp(prefix="gpg"))  # short, because the agent's socket lives in it
+    monkeypatch.setenv("GNUPGHOME", str(keyring))
+    monkeypatch.setenv("FOAFREC_DB", str(tmp_path / "store.db"))
+    monkeypatch.setenv("FOAFREC_CONFIG", str(tmp_path / "settings.toml"))
+    monkeypatch.setenv("FOAFREC_KEY_DIRECTORY", "false")
+    gpgconf = shutil.which("gpgconf")
+    yield tmp_path
+    if gpgconf and any(keyring.iterdir()):
+        subprocess.run([gpgconf, "--homedir", keyring, "--kill", "all"], check=False)
+    shutil.rmtree(keyring, ignore_errors=True)
+
+
+@pytest.fixture
+def foafrec():
+    """Run the command line: `foafrec("status", "--json").json`."""
+    return run
+
+
+@pytest.fixture
+def sites():
+    """Make web servers, each a host of its own."""
+    made = []
+
+    def make(host="127.0.0.1"):
+        made.append(Site(host))
+        return made[-1]
+
+    yield make
+    for site in made:
+        site.close()
+
+
+@pytest.fixture
+def site(sites):
+    return sites()
+
+
+@pytest.fixture
+def web(site):
+    return Web(site)
+
+
+@pytest.fixture
+def data():
+    """The folder of reference data, which is not part of the project."""
+    if not DATA:
+        pytest.skip("FOAFREC_TEST_DATA does not name the folder of reference data")
+    return Path(DATA)
