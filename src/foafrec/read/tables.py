@@ -1,0 +1,192 @@
+"""Tables as people save them from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from math import isfinite
+from typing import NamedTuple
+
+from foafrec.errors import InvalidValue, Unreadable
+from foafrec.model.documents import Problem
+
+_DELIMITERS = "\t;,"
+_HEAD_ROWS = 200
+"""How far down the headings may be, not counting comments and empty rows."""
+_COMMENT = re.compile(r'"?#(?:[\s#]|[^\t;,]*[\s;,]*$)|"?sep=."?\s*$')
+_NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)")
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]
+    """The trimmed text under every column that was asked for; "" where the table or the row has none."""
+
+
+class Table(NamedTuple):
+    columns: dict[str, str]
+    """The columns that were found, each with its heading as written ("" in a table without headings)."""
+    rows: Iterator[Row]
+    comments: list[str]
+    """The `#` lines above the first row, without the `#`, and with their indentation."""
+    problems: list[Problem]
+    """Rows that could not be split into the columns. It fills as `rows` is read."""
+
+
+class _Record(NamedTuple):
+    line: int
+    cells: list[str]
+    fault: str = ""
+
+
+def read_table(
+    body: bytes,
+    columns: Mapping[str, Sequence[str]],
+    *,
+    required: Collection[str],
+    order: Sequence[str] = (),
+    encoding: str = "utf-8-sig",
+) -> Table:
+    """Read a table whose cells are separated by commas, semicolons or tabs.
+
+    `columns` gives the other headings that each column may have, the preferred first; case, spaces and
+    punctuation do not matter. The headings are the first row that has every `required` column. If there is
+    none, the columns are taken to be in `order`, or without one the table is `Unreadable`.
+    """
+    lines = _lines(body, encoding)
+    heads = {delimiter: list(islice(_records(lines, delimiter), _HEAD_ROWS)) for delimiter in _DELIMITERS}
+    names = {column: [_plain(name) for name in (column, *others)] for column, others in columns.items()}
+    headed = [
+        (record.line, -len(places), delimiter, record, places)
+        for delimiter, head in heads.items()
+        for record in head
+        if (places := _places(record.cells, names)).keys() >= set(required)
+    ]
+    records: Iterator[_Record]
+    if headed:
+        *_, delimiter, first, places = min(headed)
+        _refuse_twins(first, places)
+        found = {column: first.cells[place] for column, place in places.items()}
+        records = (r for r in _records(lines, delimiter, first.line) if r.cells != first.cells)
+        width = len(first.cells)
+    else:
+        full = {d: [r for r in head if sum(map(bool, r.cells)) >= len(required)] for d, head in heads.items()}
+        delimiter = max(full, key=lambda delimiter: len(full[delimiter]))
+        if not (order and full[delimiter]):
+            raise Unreadable(_no_headings(columns, required) if any(heads.values()) else "it has no rows")
+        first = full[delimiter][0]
+        margin = min(next(i for i, cell in enumerate(r.cells) if cell) for r in full[delimiter])
+        places = {column: margin + place for place, column in enumerate(order) if column in columns}
+        found = dict.fromkeys(places, "")
+        # A row with one filled cell above the first full one is a title; any other is a faulty row.
+        above = [r for r in heads[delimiter] if r.line < first.line and sum(map(bool, r.cells)) != 1]
+        records = chain(above, _records(lines, delimiter, first.line - 1))
+        widths = [len(record.cells) for record in full[delimiter]]
+        width = max(margin + len(order), max(set(widths), key=widths.count))
+    problems: list[Problem] = []
+    rows = _rows(records, places, dict.fromkeys(columns, ""), width, problems)
+    return Table(found, rows, _comments(lines[: first.line - 1], delimiter), problems)
+
+
+def number(text: str) -> float:
+    """A cell's number, with a decimal point or a decimal comma. 80% is 0.8."""
+    found = _NUMBER.fullmatch(text.strip().replace("−", "-"))
+    if not found or not isfinite(value := float(found[1].replace(",", "."))):
+        raise InvalidValue(f'"{text}" is not a number' if text.strip() else "a number is missing")
+    if _MAYBE_THOUSANDS.fullmatch(found[1]):
+        whole, part = found[1].split(",")
+        raise InvalidValue(f'"{text}" could be {whole}.{part} or {whole}{part}; write one of those')
+    return value / 100 if found[2] else value
+
+
+def _lines(body: bytes, encoding: str) -> list[str]:
+    if body.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise Unreadable('it is a workbook or an archive. Save the sheet as "CSV UTF-8"')
+    try:
+        return io.StringIO(body.decode(encoding), newline=None).readlines()
+    except LookupError:
+        raise InvalidValue(f'"{encoding}" is not an encoding. Try utf-8, cp1252 or utf-16.') from None
+    except UnicodeError as error:
+        line = body.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        name = encoding.upper().removesuffix("-SIG")
+        raise Unreadable(f'line {line} is not {name} text. Save the table as "CSV UTF-8"') from None
+
+
+def _records(lines: list[str], delimiter: str, skip: int = 0) -> Iterator[_Record]:
+    """Every row that holds something. After a stray quotation mark, reading goes on from the next line."""
+    position = skip
+
+    def feed() -> Iterator[str]:
+        nonlocal position
+        while position < len(lines):
+            position += 1
+            yield lines[position - 1]
+
+    reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while (line := position + 1) <= len(lines):
+        if _COMMENT.match(lines[position]):
+            position = line
+            continue
+        try:
+            cells = [cell.strip() for cell in next(reader)]
+        except csv.Error:
+            position = line
+            reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True)
+            yield _Record(line, [], "a quotation mark is out of place, or a cell is far too long")
+        else:
+            if any(cells):
+                yield _Record(line, cells)
+
+
+def _rows(
+    records: Iterator[_Record],
+    places: Mapping[str, int],
+    blank: dict[str, str],
+    width: int,
+    problems: list[Problem],
+) -> Iterator[Row]:
+    for line, cells, fault in records:
+        if any(cells[width:]):
+            fault = (
+                f"it has {len(cells)} cells, not {width}; put quotes round a cell that holds the separator"
+            )
+        if fault:
+            problems.append(Problem("row", f"line {line}: {fault}"))
+        else:
+            yield Row(line, blank | {column: cells[at] for column, at in places.items() if at < len(cells)})
+
+
+def _plain(heading: str) -> str:
+    return "".join(filter(str.isalnum, heading.casefold()))
+
+
+def _places(cells: Sequence[str], names: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    headings = [_plain(cell) for cell in cells]
+    places: dict[str, int] = {}
+    for column, spellings in names.items():
+        matches = (headings.index(name) for name in spellings if name in headings)
+        if (place := next((at for at in matches if at not in places.values()), None)) is not None:
+            places[column] = place
+    return places
+
+
+def _refuse_twins(headings: _Record, places: Mapping[str, int]) -> None:
+    plain = [_plain(cell) for cell in headings.cells]
+    for place in places.values():
+        if plain.count(plain[place]) > 1:
+            raise Unreadable(
+                f'line {headings.line} has two columns headed "{headings.cells[place]}". Rename one'
+            )
+
+
+def _no_headings(columns: Mapping[str, Sequence[str]], required: Collection[str]) -> str:
+    wanted = [c + (f" (or {', '.join(columns[c][:3])})" if columns[c] else "") for c in required]
+    return f"no row has the headings {' and '.join(wanted)}"
+
+
+def _comments(lines: Sequence[str], delimiter: str) -> list[str]:
+    """A spreadsheet pads a comment with separators, and may put quotes round it."""
+    texts = (line.rstrip().rstrip(delimiter) for line in lines if line.startswith(("#", '"#')))
+    return [text[2:].removesuffix('"').replace('""', '"') if text[0] == '"' else text[1:] for text in texts]
