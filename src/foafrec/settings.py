@@ -107,7 +107,8 @@ _TRUTHS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", 
 
 
 def _fault(field: Field[Any], value: Any) -> str | None:
-    name, kind = field.name, type(field.default)
+    name = field.name
+    kind: Any = type(field.default)
     if name in _CHOICES:
         return None if value in _CHOICES[name] else f"must be one of {', '.join(_CHOICES[name])}"
     if kind is bool:

@@ -7,6 +7,9 @@ from foafrec.logic import Opinion
 from foafrec.model.people import Mention
 from foafrec.model.subjects import Vocabulary
 
+PRIVATE = "private:"
+"""The address under which the user's private opinions are kept."""
+
 
 class Verdict(StrEnum):
     VALID = "valid"

@@ -4,6 +4,10 @@ import re
 from hashlib import sha1
 from typing import NamedTuple
 
+from foafrec.model.addresses import document_url
+
+HASHED = "sha1:"
+_HASH = re.compile(HASHED + "([0-9a-f]{40})")
 _FINGERPRINT = re.compile(r"(?:OPENPGP4FPR:|0X)?([0-9A-F]{40}|[0-9A-F]{64})")
 _MAILBOX = re.compile(r"(?:mailto:)?([^\s@<>/:,;]+@[^\s@<>/:,;?]+)", re.IGNORECASE)
 
@@ -34,6 +38,33 @@ def as_mailbox(text: str) -> str | None:
     """One mail address, without `mailto:`."""
     found = _MAILBOX.fullmatch(text.strip())
     return found[1] if found else None
+
+
+def mention_of(text: str) -> Mention:
+    """The person that a user means by a mailbox, hash, fingerprint, IRI or plain name.
+
+    Forty hex digits are a fingerprint; a mailbox's hash is written `sha1:DIGITS`.
+    """
+    text = " ".join(text.split())
+    if mailbox := as_mailbox(text):
+        return Mention(mailbox, mailboxes=(mailbox,))
+    if fingerprint := as_fingerprint(text):
+        return Mention(fingerprints=(fingerprint,))
+    if found := _HASH.fullmatch(text.lower()):
+        return Mention(hashes=(found[1],))
+    link = document_url(text)
+    return Mention(webid=text, links=(link,)) if link else Mention(text, webid=text)
+
+
+def identifiers_of(person: Mention) -> tuple[str, ...]:
+    """What the person is known by, apart from keys: mailboxes as `sha1:HASH`, then the WebID."""
+    hashes = sorted({*person.hashes, *map(mailbox_hash, person.mailboxes)})
+    return (*(HASHED + digest for digest in hashes), *filter(None, [person.webid]))
+
+
+def identifier_of(person: Mention) -> str:
+    """The one identifier that stands for the person best."""
+    return (*identifiers_of(person), *person.fingerprints, *person.links)[0]
 
 
 def mailbox_hash(address: str) -> str:

@@ -57,6 +57,11 @@ class CopyWriter:
                 for position, said in enumerate(content.recommendations)
             ],
         )
+        things = {said.about for said in content.recommendations if said.about}
+        db.executemany(
+            "INSERT OR IGNORE INTO first_ratings VALUES (?, ?, ?)",
+            [(copy.signer, thing, copy.signed_at) for thing in things],
+        )
         return copy_id
 
     def _list(self, people: Iterable[Mention]) -> str:
@@ -70,7 +75,8 @@ class CopyWriter:
         note_mailboxes(self._db, person.mailboxes)
         hashes = sorted({*person.hashes, *map(mailbox_hash, person.mailboxes)})
         self._mentions[person] = found = self._db.execute(
-            "INSERT INTO mentions VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET id = id RETURNING id",
+            "INSERT INTO mentions VALUES (NULL, ?, ?, ?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET id = id RETURNING id",
             (
                 " ".join(hashes),
                 " ".join(person.fingerprints),

@@ -10,7 +10,8 @@ def save_key(store: Store, key: Key) -> None:
     db = store.db
     db.execute(
         "INSERT INTO keys VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET name = excluded.name,"
-        " mailboxes = excluded.mailboxes, revoked = max(revoked, excluded.revoked), expires = excluded.expires",
+        " mailboxes = excluded.mailboxes, revoked = max(revoked, excluded.revoked),"
+        " expires = excluded.expires",
         (key.fingerprint, key.name, " ".join(key.mailboxes), key.revoked, key.expires),
     )
     db.execute("INSERT OR REPLACE INTO key_data VALUES (?, ?)", (key.fingerprint, key.data))

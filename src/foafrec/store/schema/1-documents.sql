@@ -95,3 +95,25 @@ CREATE TABLE recommendations (
     comment     TEXT,
     PRIMARY KEY (copy, position)
 ) WITHOUT ROWID;
+
+-- These two outlive copies. Together they show that an endorsement was made before the
+-- recommendation that it endorses was turned to someone else.
+CREATE TABLE first_ratings (
+    signer    TEXT NOT NULL,
+    about     TEXT NOT NULL,
+    signed_at REAL NOT NULL,
+    PRIMARY KEY (signer, about)
+) WITHOUT ROWID;
+
+CREATE TABLE former_experts (
+    iri    TEXT NOT NULL,
+    person INTEGER NOT NULL,
+    until  REAL NOT NULL,  -- by the store's clock, which a signer cannot set back
+    PRIMARY KEY (iri, person)
+) WITHOUT ROWID;
+
+CREATE TRIGGER remember_expert AFTER DELETE ON recommendations
+WHEN old.iri IS NOT NULL AND old.about IS NULL
+BEGIN
+    INSERT INTO former_experts VALUES (old.iri, old.person, (julianday('now') - 2440587.5) * 86400)
+    ON CONFLICT DO UPDATE SET until = excluded.until; END;

@@ -1,0 +1,95 @@
+"""What the store holds, in the form that working out who speaks needs.
+
+Keys go by their fingerprints. People go by identifiers: `sha1:HASH` for a mailbox, or a WebID.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from foafrec.logic import Opinion
+
+
+class Description(NamedTuple):
+    """A stored `Mention`."""
+
+    identifiers: tuple[str, ...]
+    fingerprints: Sequence[str]
+    links: Sequence[str]
+    name: str
+
+
+class Document(NamedTuple):
+    """A stored `Copy`. People are keys of `Facts.descriptions`."""
+
+    id: int
+    url: str
+    signer: str
+    signed_at: float
+    waiting: bool
+    stale: bool
+    author: int
+    people: Sequence[int]
+    own_links: Sequence[str]
+
+
+class Signing(NamedTuple):
+    """The newest signature that one key is known to have made at some address."""
+
+    signer: str
+    signed_at: float
+    waiting: bool
+
+
+class KeyClaims(NamedTuple):
+    name: str
+    mailboxes: Sequence[str]
+    revoked: bool
+    expires: float | None
+
+
+class Facts(NamedTuple):
+    descriptions: Mapping[int, Description]
+    documents: Mapping[int, Document]
+    """Those that count now: not expired, revoked, stale for too long, or on a blocked host."""
+    tables: Mapping[int, Document]
+    """The user's own unsigned sources."""
+    signings: Mapping[str, Sequence[Signing]]
+    keys: Mapping[str, KeyClaims]
+    successions: Mapping[str, str]
+    redirects: Mapping[str, Sequence[str]]
+    seeds: Sequence[str]
+    own_document: str
+    pins: Mapping[str, Sequence[str]]
+    """The keys that the user vouches for, by identifier: one pin, or those valid in their keyring."""
+    blocked: frozenset[str]
+    spellings: Mapping[str, str]
+    """The usual hash of each mailbox that has others."""
+
+
+class Statement(NamedTuple):
+    """A stored `Recommendation`."""
+
+    document: int
+    position: int
+    subject: str
+    person: int | None
+    about: str | None
+    opinion: Opinion
+    date: float | None
+    makers: Sequence[int] | None
+
+
+class NamedStatement(NamedTuple):
+    """A recommendation that somebody has rated."""
+
+    statement: Statement
+    former_experts: Mapping[int, float]
+    """Whom it used to be about, and until when."""
+    first_ratings: Mapping[str, float]
+    """When each signer first rated it."""
+
+
+class Statements(NamedTuple):
+    by_document: Mapping[int, Sequence[Statement]]
+    named: Mapping[str, Sequence[NamedStatement]]
+    """By IRI, one for each of its subjects."""
