@@ -1,14 +1,20 @@
 """Subjects, and how they overlap."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
+from unicodedata import normalize
+from urllib.parse import unquote
 
 ANY_SUBJECT = "https://w3id.org/foafrec/ns#AnySubject"
+_UNSEEN = re.compile("[\u00ad\u0300-\u036f\u200b-\u2015\ud800-\udfff]")
 
 
 class Subject(NamedTuple):
     uri: str
     label: str
+    note: str = ""
+    """What the user should be told about how their words were taken, if there was any doubt."""
 
 
 class Relation(StrEnum):
@@ -22,6 +28,29 @@ class Relation(StrEnum):
     BROADER = "broader"
     NARROWER = "narrower"
     RELATED = "related"
+
+
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+_SKOS_2004 = "http://www.w3.org/2004/02/skos/mapping#"
+RELATIONS = {
+    SKOS + "exactMatch": Relation.EXACT,
+    SKOS + "closeMatch": Relation.CLOSE,
+    SKOS + "broadMatch": Relation.BROADER,
+    SKOS + "broader": Relation.BROADER,
+    SKOS + "narrowMatch": Relation.NARROWER,
+    SKOS + "narrower": Relation.NARROWER,
+    SKOS + "relatedMatch": Relation.RELATED,
+    SKOS + "related": Relation.RELATED,
+    _SKOS_2004 + "exactMatch": Relation.EXACT,
+    _SKOS_2004 + "broadMatch": Relation.BROADER,
+    _SKOS_2004 + "narrowMatch": Relation.NARROWER,
+    _SKOS_2004 + "majorMatch": Relation.MAJOR,
+    _SKOS_2004 + "minorMatch": Relation.MINOR,
+    "http://www.w3.org/2002/07/owl#sameAs": Relation.EXACT,
+    "http://www.w3.org/2002/07/owl#equivalentClass": Relation.EXACT,
+    "http://www.w3.org/2000/01/rdf-schema#subClassOf": Relation.BROADER,
+}
+"""The predicates that map one subject to another."""
 
 
 class Mapping(NamedTuple):
@@ -48,6 +77,38 @@ class Vocabulary(NamedTuple):
     mappings: tuple[Mapping, ...] = ()
     definitions: tuple[tuple[str, str], ...] = ()
     """Each subject with the document that `rdfs:isDefinedBy` gives for it."""
+    prefixes: tuple[tuple[str, str], ...] = ()
+    """Each CURIE prefix with its namespace."""
+
+
+class Authority(StrEnum):
+    """Where a vocabulary came from, which decides whose opinions it may move."""
+
+    ADDED = "added"
+    LEARNED = "learned"
+    SERVICE = "service"
+    FOUND = "found"
+    """At its terms' own address."""
+    NAMED = "named"
+    """By `rdfs:isDefinedBy`, in the document at a term's own address."""
+    CLAIMED = "claimed"
+    """By `rdfs:isDefinedBy`, in a signed document."""
+    SIGNED = "signed"
+
+
+PERSONAL = (Authority.CLAIMED, Authority.SIGNED)
+"""These speak for one author alone."""
+
+
+class Statement(NamedTuple):
+    """A mapping, and who gives it."""
+
+    mapping: Mapping
+    authority: Authority
+    origin: str
+    for_source: bool = True
+    """Whether the giver may speak for the mapping's source. A term's vocabulary speaks for its own terms."""
+    for_target: bool = True
 
 
 class Step(NamedTuple):
@@ -66,3 +127,34 @@ class Route(NamedTuple):
 
     proportion: float
     steps: tuple[Step, ...] = ()
+
+
+class Relevance(NamedTuple):
+    """The subjects whose opinions count in one subject."""
+
+    shared: dict[str, Route]
+    """For every author. The subject itself is included."""
+    own: dict[int, dict[str, Route]]
+    """By copy: the new or better routes that its own mappings give, for its author's opinions only."""
+
+
+def as_share(text: str) -> float | None:
+    """A number from 0 to 1, which a spreadsheet may have written as 0,8 or 80%."""
+    text = text.strip().replace(",", ".")
+    try:
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        return None
+    return share if 0 <= share <= 1 else None
+
+
+def last_part(uri: str) -> str:
+    """What stands in for the label of a subject that has none."""
+    return unquote(re.split("[/#:=]", uri.rstrip("/#"))[-1]) or uri
+
+
+def label_key(text: str) -> str:
+    """`text` without the case, accents, spaces and hyphens that people type in different ways."""
+    if not text.isascii():
+        text = _UNSEEN.sub("", normalize("NFKD", text))
+    return "".join(text.casefold().replace("-", "").replace("_", "").split())

@@ -1,0 +1,182 @@
+"""How much an opinion in one subject counts in another."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import permutations
+from typing import NamedTuple
+
+from foafrec.logic import VACUOUS, Opinion, deduce
+from foafrec.model.subjects import ANY_SUBJECT, Authority, Mapping, Relation, Route, Statement, Step
+from foafrec.settings import Settings
+
+# What a mapping implies in the other direction. That most of A is in B shows only that some of B is in A.
+_CONVERSE = {
+    Relation.EXACT: Relation.EXACT,
+    Relation.CLOSE: Relation.CLOSE,
+    Relation.MAJOR: Relation.MINOR,
+    Relation.MINOR: Relation.MINOR,
+    Relation.BROADER: Relation.NARROWER,
+    Relation.NARROWER: Relation.BROADER,
+    Relation.RELATED: Relation.RELATED,
+}
+
+
+def reexpress(opinion: Opinion, route: Route, rule: str) -> Opinion:
+    """`opinion`, as an opinion in the subject that `route` leads to."""
+    if not route.steps:
+        return opinion
+    p = route.proportion
+    if rule == "swad":
+        return deduce(opinion, Opinion.clamped(p, 1 - p, 0), VACUOUS)
+    # Deduction with the conditionals (p, 0, 1 − p) and (0, p, 1 − p), as if the base rate were ½.
+    b, d, u, a = opinion
+    return Opinion.clamped(p * b, p * d, 1 - p + p * u, a)
+
+
+def measure_overlaps(documents: Collection[Collection[str]]) -> list[Mapping]:
+    """The overlap of each two subjects that share a document: the belief that so much evidence justifies."""
+    sizes = Counter(subject for subjects in documents for subject in subjects)
+    shared = Counter(pair for subjects in documents for pair in permutations(subjects, 2))
+    return [
+        Mapping(source, target, Relation.OVERLAP, Opinion.from_evidence(both, sizes[source] - both).belief)
+        for (source, target), both in sorted(shared.items())
+    ]
+
+
+class _Link(NamedTuple):
+    """One direction of one mapping."""
+
+    step: Step
+    factor: float
+    least: float
+    authority: Authority
+    for_source: bool
+    for_target: bool
+
+    @property
+    def stated(self) -> bool:
+        return self.step.relation is Relation.OVERLAP and self.authority is not Authority.LEARNED
+
+    @property
+    def precedence(self) -> int:
+        if self.authority is Authority.LEARNED:
+            return 2
+        if self.authority in (Authority.ADDED, Authority.SERVICE):
+            return int(self.authority is Authority.SERVICE) if self.stated else 3
+        return 4 if self.stated else 5
+
+
+class _Path(NamedTuple):
+    """Steps that end at the subject asked about. A path grows backwards, towards the opinions."""
+
+    steps: tuple[Step, ...] = ()
+    product: float = 1.0
+    least: float = 1.0
+    """The least fuzzy degree."""
+    offered: bool = False
+    """Whether a step rests on its source's word alone, so that the asker's side never named that source."""
+    descends: bool = False
+
+    @property
+    def proportion(self) -> float:
+        return self.product * self.least
+
+    def allows(self, link: _Link) -> bool:
+        if self.offered and not link.for_source:
+            return False  # a stranger's term, which neither end names, joins nothing
+        return not (self.descends and link.step.relation is Relation.BROADER)  # siblings do not overlap
+
+    def after(self, link: _Link) -> "_Path":
+        return _Path(
+            (link.step, *self.steps),
+            self.product * link.factor,
+            min(self.least, link.least),
+            self.offered or not link.for_target,
+            self.descends or link.step.relation is Relation.NARROWER,
+        )
+
+    def beats(self, other: "_Path") -> bool:
+        """Whether `other`, which is no shorter, can lead to nothing better."""
+        stronger = self.product >= other.product and self.least >= other.least
+        return stronger and self.offered <= other.offered and self.descends <= other.descends
+
+
+class Overlaps:
+    """Mappings, arranged for finding routes."""
+
+    def __init__(self, statements: Iterable[Statement], settings: Settings) -> None:
+        self._settings = settings
+        self._shares = {
+            Relation.OVERLAP: 1.0,
+            Relation.EXACT: 1.0,
+            Relation.CLOSE: settings.overlap_close,
+            Relation.MAJOR: settings.overlap_major,
+            Relation.MINOR: settings.overlap_minor,
+            Relation.BROADER: settings.overlap_from_narrower,
+            Relation.NARROWER: settings.overlap_from_broader,
+            Relation.RELATED: settings.overlap_related,
+        }
+        self._links = self._by_target(statements)
+
+    def routes_into(self, subject: str, also: Iterable[Statement] = ()) -> dict[str, Route]:
+        """The best route from each subject that feeds `subject`, with some more mappings for this once."""
+        more = self._by_target(also)
+
+        def links_into(target: str) -> Iterator[_Link]:
+            known, added = self._links.get(target, {}), more.get(target, {})
+            for source in known | added:
+                yield from _prevailing(known.get(source, []) + added.get(source, []))
+
+        # No way round can raise a proportion that is stated outright.
+        settled = {link.step.source for link in links_into(subject) if link.stated}
+        paths = defaultdict(list, {subject: [_Path()]})
+        newest = [(subject, _Path())]
+        for _ in range(self._settings.max_mapping_steps):
+            reached = []
+            for target, path in newest:
+                for link in links_into(target):
+                    source = link.step.source
+                    if not path.allows(link) or (path.steps and source in settled):
+                        continue
+                    longer = path.after(link)
+                    strong = longer.proportion > 0 and longer.proportion >= self._settings.min_overlap - 1e-12
+                    if strong and not any(known.beats(longer) for known in paths[source]):
+                        paths[source].append(longer)
+                        reached.append((source, longer))
+            newest = reached
+        best = {source: max(found, key=lambda p: p.proportion) for source, found in paths.items() if found}
+        return {source: Route(path.proportion, path.steps) for source, path in best.items()}
+
+    def _by_target(self, statements: Iterable[Statement]) -> dict[str, dict[str, list[_Link]]]:
+        links: dict[str, dict[str, list[_Link]]] = defaultdict(lambda: defaultdict(list))
+        # Sorted, so that a tie between routes always falls the same way.
+        for mapping, authority, origin, for_source, for_target in sorted(statements, key=_order):
+            source, target, relation, degree, fuzzy = mapping
+            if ANY_SUBJECT in (source, target):
+                continue
+            sure = 1.0 if degree is None else degree
+            factor, least = (1.0, sure) if fuzzy else (sure, 1.0)
+            ways = [(source, target, relation, for_source, for_target)]
+            if relation in _CONVERSE:
+                ways.append((target, source, _CONVERSE[relation], for_target, for_source))
+            for start, end, kind, for_start, for_end in ways:
+                share = self._shares[kind]
+                step = Step(start, end, kind, share * sure, origin)
+                links[end][start].append(_Link(step, share * factor, least, authority, for_start, for_end))
+        return links
+
+
+def _order(statement: Statement) -> tuple[str, ...]:
+    return (*statement.mapping[:3], statement.origin)
+
+
+def _prevailing(links: list[_Link]) -> list[_Link]:
+    """Of the links from one subject to another, those that count."""
+    if len(links) == 1:
+        return links
+    if any(link.step.relation is Relation.EXACT and link.step.proportion == 1 for link in links):
+        # A corpus seldom files a document under both of two synonyms.
+        links = [link for link in links if link.authority is not Authority.LEARNED]
+    first = min(link.precedence for link in links)
+    links = [link for link in links if link.precedence == first]
+    return [min(links, key=lambda link: link.step.proportion)] if links[0].stated else links

@@ -1,0 +1,65 @@
+"""Which subjects feed a subject, from the mappings near it."""
+
+import sqlite3
+from collections import defaultdict
+
+from foafrec.evaluate.overlap import Overlaps
+from foafrec.model.subjects import PERSONAL, Relevance, Route, Statement
+from foafrec.store import Store
+from foafrec.store.subjects import authors_behind, met_subjects, statements_about
+
+
+def relevance(store: Store, subject_uri: str, *, unused: bool = False) -> Relevance:
+    """The subjects whose opinions count in this one. With `unused`, also those that no opinion is in."""
+    wanted = None if unused else met_subjects(store.db)
+    return routes_from(store, wanted, subject_uri)
+
+
+def routes_from(store: Store, wanted: set[str] | None, subject: str) -> Relevance:
+    """The routes into `subject` from `wanted`, or from anywhere."""
+    shared: list[Statement] = []
+    personal: dict[int, list[Statement]] = defaultdict(list)
+    for vocabulary, statement in _between(store.db, subject, wanted, store.settings.max_mapping_steps):
+        (personal[vocabulary] if statement.authority in PERSONAL else shared).append(statement)
+    overlaps = Overlaps(shared, store.settings)
+
+    def routes(vocabularies: frozenset[int]) -> dict[str, Route]:
+        found = overlaps.routes_into(subject, [said for number in vocabularies for said in personal[number]])
+        return {
+            uri: route for uri, route in found.items() if wanted is None or uri in wanted or uri == subject
+        }
+
+    for_all = routes(frozenset())
+    held: dict[int, frozenset[int]] = defaultdict(frozenset)
+    for vocabulary, copy in authors_behind(store.db, personal):
+        held[copy] |= {vocabulary}
+    # Many authors claim the same vocabulary, so each set of them is searched once.
+    gains = {
+        vocabularies: {
+            uri: route
+            for uri, route in routes(vocabularies).items()
+            if uri not in for_all or route.proportion > for_all[uri].proportion
+        }
+        for vocabularies in set(held.values())
+    }
+    return Relevance(for_all, {copy: gains[its] for copy, its in held.items() if gains[its]})
+
+
+def _between(
+    db: sqlite3.Connection, subject: str, wanted: set[str] | None, steps: int
+) -> set[tuple[int, Statement]]:
+    """Every mapping on a short enough path between `subject` and `wanted`, and few others.
+
+    The search grows from whichever end has the smaller edge, so even a thesaurus's top term is quick.
+    """
+    found: set[tuple[int, Statement]] = set()
+    edges = [{subject}] if wanted is None else [{subject}, wanted - {subject}]
+    seen = [set(edge) for edge in edges]
+    for remaining in reversed(range(steps)):
+        side = min(range(len(edges)), key=lambda index: len(edges[index]))
+        meeting = None if remaining or wanted is None else seen[1 - side]
+        rows = set(statements_about(db, edges[side], meeting))
+        edges[side] = {end for _, statement in rows for end in statement.mapping[:2]} - seen[side]
+        seen[side] |= edges[side]
+        found |= rows
+    return found

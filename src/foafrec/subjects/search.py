@@ -1,0 +1,69 @@
+"""Looking through labels: searches, near misses and shell completion."""
+
+import sqlite3
+
+from foafrec.errors import FoafrecError
+from foafrec.model.subjects import label_key, last_part
+from foafrec.settings import Settings
+from foafrec.store import Store
+from foafrec.store.subjects import met_subjects
+from foafrec.subjects.circles import subjects_used
+from foafrec.subjects.labels import labels_of, names_where
+
+_HINTS = 3
+_COMPLETIONS = 200
+_LAST = "\U0010ffff"
+
+
+def search_labels(db: sqlite3.Connection, text: str) -> dict[str, str]:
+    """Each subject that has `text` in a label or in the last part of its URI, with the closest such name."""
+    key = label_key(text)
+    names = db.execute("SELECT subject, text FROM labels WHERE instr(key, ?)", (key,)).fetchall()
+    names += [(uri, last_part(uri)) for uri in subjects_used(db) if key in label_key(last_part(uri))]
+    return dict(sorted(names, key=lambda pair: (-len(pair[1]), pair[1])))
+
+
+def near_misses(db: sqlite3.Connection, text: str, *, as_uri: bool = False) -> list[str]:
+    """The few labels, or URIs, that are most like `text`. Those of subjects in use come first."""
+    from difflib import get_close_matches
+
+    used = met_subjects(db)
+    key = label_key(last_part(text) if as_uri or ":" in text else text)[:100]
+    rows = db.execute(
+        "SELECT key, subject, text FROM labels WHERE length(key) BETWEEN ?1 - 3 AND ?1 + 3 OR instr(key, ?2)",
+        (len(key), key),
+    ).fetchall()
+    rows = [(label_key(last_part(uri)), uri, last_part(uri)) for uri in sorted(used)] + rows
+    hints: list[str] = []
+    for group in ([row for row in rows if row[1] in used], rows):
+        shown = {its: uri if as_uri else label for its, uri, label in group}
+        longer = sorted((its for its in shown if len(key) > 2 and key in its), key=len)
+        hints += [shown[its] for its in get_close_matches(key, shown, _HINTS, 0.65) + longer[:_HINTS]]
+        if hints:
+            break
+    return list(dict.fromkeys(hints))[:_HINTS]
+
+
+def complete_subject(settings: Settings, typed: str) -> list[str]:
+    """The labels and URIs that start with `typed`. A store that cannot be opened has none."""
+    try:
+        with Store(settings=settings, create=False) as store:
+            used = met_subjects(store.db)
+            words = sorted(labels_of(store, used).values())
+            if key := label_key(typed):
+                more = names_where(store.db, f"key BETWEEN ? AND ? LIMIT {_COMPLETIONS}", key, key + _LAST)
+                words += [name.text for name in more] + sorted(used)
+    except FoafrecError:
+        return []
+    # A shell keeps only what starts with the very letters typed, and pastes it in as it is.
+    fitting = [typed + word[len(typed) :] for word in words if word[: len(typed)].lower() == typed.lower()]
+    return list(dict.fromkeys(map(_one_word, filter(_is_plain, fitting))))[:_COMPLETIONS]
+
+
+def _is_plain(word: str) -> bool:
+    """Whether a shell would take nothing in `word` as an instruction."""
+    return all(c.isalnum() or c in " -_.,:/#+%" or (c > "\x7f" and c.isprintable()) for c in word)
+
+
+def _one_word(label: str) -> str:
+    return label.replace(" ", "-")
