@@ -1,0 +1,52 @@
+"""Local files, answered for as a web server would."""
+
+import hashlib
+import os
+import re
+import stat
+from pathlib import Path
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from foafrec.errors import InvalidValue, Refused
+from foafrec.model.addresses import document_url
+from foafrec.web.answers import Reach, Response, Unreachable, too_large
+
+_URL = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://|file:/)", re.IGNORECASE)
+
+
+def as_url(source: str) -> str:
+    """The address of a URL or path that the user typed."""
+    typed = source
+    if not _URL.match(source):
+        # Symbolic links stay as typed, because a signature is looked for beside the name given.
+        source = Path(os.path.normpath(Path(os.path.expanduser(source)).absolute())).as_uri()  # noqa: PTH111
+    if url := document_url(source):
+        return url
+    raise InvalidValue(f"{typed} is not a usable address. Give an http or https URL, or the path of a file.")
+
+
+def read_file(url: str, max_bytes: int, etag: str) -> Response:
+    _, host, quoted, _, _ = urlsplit(url)
+    if host.lower() not in ("", "localhost"):
+        raise Refused("it names a file on another machine")
+    try:
+        body = _read(Path(os.fsdecode(unquote_to_bytes(quoted))), max_bytes)
+    except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: no file has such a name
+        return Response(url, 404, reach=Reach.FILES)
+    except OSError as error:
+        raise Unreachable(f"the file cannot be read: {error.strerror}") from None
+    # A digest, because an edit can leave both size and time of modification as they were.
+    tag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
+    if tag == etag:
+        return Response(url, 304, etag=tag, max_age=0.0, reach=Reach.FILES)
+    return Response(url, 200, body, etag=tag, max_age=0.0, reach=Reach.FILES)
+
+
+def _read(path: Path, max_bytes: int) -> bytes:
+    facts = path.stat()  # before opening, since opening a pipe or a device can block or act
+    if not stat.S_ISREG(facts.st_mode):
+        raise Refused("it is a folder, not a file" if path.is_dir() else "it is not a regular file")
+    if facts.st_size > max_bytes:
+        raise too_large(max_bytes)
+    with path.open("rb") as file:
+        return file.read(facts.st_size)

@@ -1,0 +1,52 @@
+"""Which addresses a stranger's document may lead to."""
+
+import re
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+from foafrec.errors import Refused
+from foafrec.web.answers import Reach
+
+_GLOBAL_UNICAST = ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+# Older Pythons call parts of these global. The last is where Azure serves its own virtual machines.
+_SPECIAL = [ip_network(block) for block in ("192.0.0.0/24", "2001::/23", "3fff::/20", "168.63.129.16/32")]
+# One label, a suffix kept for private use, or a last label that some parser would read as a number.
+_LOCAL_NAME = re.compile(r"^[^.]*$|\.(?:localhost|localdomain|local|internal|lan|home|corp|arpa|\d+|0x\w*)$")
+
+
+def is_public(address: str) -> bool:
+    """Whether an IP address is on the open internet. One that is spelled in an odd way is not."""
+    try:
+        ip = ip_address(address)
+    except ValueError:
+        return False
+    if isinstance(ip, IPv6Address):
+        embedded = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
+        if embedded is None and ip not in _GLOBAL_UNICAST:
+            return False
+        ip = embedded or ip
+    return ip.is_global and not ip.is_multicast and not any(ip in block for block in _SPECIAL)
+
+
+def reach_at(address: str) -> Reach:
+    """What a document served from this IP address may lead to."""
+    return Reach.PUBLIC if is_public(address) else Reach.PRIVATE
+
+
+def reach_behind_proxy(host: str, addresses: Sequence[str], reach: Reach) -> Reach:
+    """What a document from `host` may lead to, when a proxy connects and only our own look-up can be judged.
+
+    Raises Refused if `reach` does not allow the host.
+    """
+    if addresses:
+        private = [not is_public(address) for address in addresses]
+    else:  # behind many proxies only the proxy can look up public names
+        private = [bool(_LOCAL_NAME.search(host.rstrip(".")))]
+    if reach is Reach.PUBLIC and any(private):
+        raise forbidden(host)
+    return Reach.PRIVATE if all(private) else Reach.PUBLIC
+
+
+def forbidden(host: str) -> Refused:
+    return Refused(f"{host} is a private address, and a public document may not lead to one")

@@ -1,0 +1,68 @@
+"""What a response's headers say about asking again (RFC 9110 and RFC 9111). Names are in lower case."""
+
+import re
+import time
+from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
+
+Headers = Mapping[str, str]
+
+_DIRECTIVE = re.compile(r'([\w-]+)(?:\s*=\s*(?:"([^"]*)"|([^\s,;]*)))?')
+_SAFE_TO_ECHO = re.compile(r"[ -~]{1,256}")
+_FOREVER = 2.0**31
+
+
+def freshness(headers: Headers) -> float | None:
+    """For how many more seconds the response is fresh. None if it does not say; 0 if it says so faultily."""
+    directives: dict[str, str] = {}
+    if "cache-control" in headers:
+        for name, quoted, bare in _DIRECTIVE.findall(headers["cache-control"].lower()):
+            directives.setdefault(name, quoted or bare)
+    if "no-store" in directives or directives.get("no-cache") == "":  # with a value, it is about some headers
+        return 0.0
+    if "max-age" in directives:
+        lifetime = _seconds(directives["max-age"])
+    elif "expires" in headers:
+        lifetime = _until(headers["expires"], headers)
+    else:
+        return None
+    age = _seconds(headers.get("age", "").partition(",")[0])
+    return max(0.0, (lifetime or 0.0) - (age or 0.0))
+
+
+def retry_after(headers: Headers) -> float | None:
+    text = headers.get("retry-after", "")
+    seconds = _seconds(text)
+    return _until(text, headers) if seconds is None else seconds
+
+
+def validators(headers: Headers) -> tuple[str, str]:
+    """The ETag and the Last-Modified date to send next time, where they can be relied on."""
+    etag, modified = headers.get("etag", ""), headers.get("last-modified", "")
+    if modified == headers.get("date"):  # a second change within this second would get the same date
+        modified = ""
+    return (
+        etag if _SAFE_TO_ECHO.fullmatch(etag) else "",
+        modified if _SAFE_TO_ECHO.fullmatch(modified) else "",
+    )
+
+
+def _seconds(text: str) -> float | None:
+    text = text.strip()
+    return min(float(text), _FOREVER) if text.isascii() and text.isdigit() else None
+
+
+def _until(date: str, headers: Headers) -> float | None:
+    """The seconds left until a date, by the server's own clock if it gives one."""
+    if (then := _timestamp(date)) is None:
+        return None
+    now = _timestamp(headers.get("date", "")) or time.time()
+    return min(max(0.0, then - now), _FOREVER)
+
+
+def _timestamp(date: str) -> float | None:
+    try:
+        parts = parsedate_tz(date)
+        return float(mktime_tz(parts)) if parts else None
+    except (ValueError, OverflowError, IndexError):
+        return None
