@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from foafrec.model.documents import Verdict
+from foafrec.model.people import as_mailbox
 
 
 class Key(NamedTuple):
@@ -11,7 +12,7 @@ class Key(NamedTuple):
     fingerprint: str
     data: bytes
     key_ids: tuple[str, ...] = ()
-    """The 16-digit IDs of the primary key and its subkeys, by which signatures name their issuer."""
+    """The 16-digit IDs of the primary key and its signing subkeys, by which signatures name their issuer."""
     name: str = ""
     mailboxes: tuple[str, ...] = ()
     revoked: bool = False
@@ -32,3 +33,12 @@ class Check(NamedTuple):
     """When the signature, or the subkey that made it, expires."""
     issuers: tuple[str, ...] = ()
     """The key IDs that the signature names, for finding a missing key."""
+
+
+def read_user_id(user_id: bytes) -> tuple[str, str]:
+    """The name and the mailbox in `Name (comment) <mailbox>`. Either may be missing."""
+    text = user_id.decode(errors="replace").strip()
+    name, bracket, rest = text.rpartition("<")
+    if not (bracket and rest.endswith(">")):
+        name, rest = ("", text) if as_mailbox(text) else (text, "")
+    return name.partition(" (")[0].strip(), as_mailbox(rest.removesuffix(">")) or ""

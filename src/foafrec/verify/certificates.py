@@ -1,0 +1,134 @@
+"""A key as its holder made it: only the self-signatures that verify, and what follows from them."""
+
+from dataclasses import dataclass, field
+from operator import attrgetter
+from time import time
+from typing import NamedTuple, Self
+
+from pysequoia.packet import SignatureType
+
+from foafrec.model.keys import Key, read_user_id
+from foafrec.verify.signatures import Signature, key_id
+
+REVOCATIONS = (
+    SignatureType.KeyRevocation,
+    SignatureType.SubkeyRevocation,
+    SignatureType.CertificationRevocation,
+)
+_DATE = attrgetter("created")
+
+
+class Material(NamedTuple):
+    """What a key packet says of itself."""
+
+    fingerprint: str
+    created: float
+    bits: int | None
+    """The size of an RSA or DSA key."""
+
+
+@dataclass
+class Part:
+    """The primary key, a subkey or a user ID, with the signatures on it."""
+
+    data: bytes
+    body: bytes
+    material: Material | None = None
+    own: list[Signature] = field(default_factory=list)
+    others: list[Signature] = field(default_factory=list)
+    """Certifications by other keys. Unverified, and kept only to show that one key succeeds another."""
+
+    @property
+    def binding(self) -> Signature | None:
+        """The self-signature in force."""
+        return max((each for each in self.own if each.kind not in REVOCATIONS), key=_DATE, default=None)
+
+    @property
+    def revocations(self) -> list[Signature]:
+        return [each for each in self.own if each.kind in REVOCATIONS]
+
+    def absorb(self, other: Self) -> None:
+        self.own = sorted({each.data: each for each in self.own + other.own}.values(), key=_DATE)
+        self.others = list({each.data: each for each in self.others + other.others}.values())
+
+
+class Signer(NamedTuple):
+    """A primary key or subkey that may have signed a document."""
+
+    material: Material
+    bindings: tuple[Signature, ...]
+    """The self-signatures that it rests on."""
+    revoked: bool = False
+    expires: float | None = None
+    """A subkey's own end, apart from the primary key's."""
+
+
+@dataclass
+class Certificate:
+    material: Material
+    primary: Part
+    user_ids: dict[bytes, Part] = field(default_factory=dict)
+    subkeys: dict[bytes, Part] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self.primary, *self.user_ids.values(), *self.subkeys.values()]
+
+    def absorb(self, other: Self) -> None:
+        """Merge another copy into this one."""
+        self.primary.absorb(other.primary)
+        for mine, theirs in ((self.user_ids, other.user_ids), (self.subkeys, other.subkeys)):
+            for body, part in theirs.items():
+                mine.setdefault(body, part).absorb(part)
+
+    def packets(self, *, certifications: bool = False) -> bytes:
+        return b"".join(
+            part.data + b"".join(each.data for each in part.own + (part.others if certifications else []))
+            for part in self.parts
+        )
+
+    def signers(self) -> list[Signer]:
+        """The primary key, then each subkey that is bound for signing."""
+        bindings = self._bindings()[:1]
+        found = [Signer(self.material, bindings)]
+        for part in self.subkeys.values():
+            if part.material and (binding := part.binding) and binding.may_sign:
+                expires = part.material.created + binding.key_lifetime if binding.key_lifetime else None
+                found.append(Signer(part.material, (*bindings, binding), bool(part.revocations), expires))
+        return found
+
+    def describe(self) -> Key:
+        claims = [read_user_id(body) for body in self._live_user_ids()]
+        lifetime = next((each.key_lifetime for each in self._bindings() if each.key_lifetime), 0)
+        return Key(
+            self.material.fingerprint,
+            self.packets(certifications=True),
+            tuple(key_id(signer.material.fingerprint) for signer in self.signers()),
+            next((name for name, _ in claims if name), ""),
+            tuple(dict.fromkeys(mailbox for _, mailbox in claims if mailbox)),
+            bool(self.primary.revocations),
+            self.material.created + lifetime if lifetime else None,
+        )
+
+    def _bindings(self) -> tuple[Signature, ...]:
+        """The newest self-signature on any user ID, so that replaying an old one changes nothing.
+
+        Then the newest on the key itself, which supplies what that one leaves out.
+        """
+        newest = max(
+            filter(None, (part.binding for part in self.user_ids.values())),
+            key=lambda each: (each.created, each.key_lifetime or float("inf")),
+            default=None,
+        )
+        return tuple(filter(None, (newest, self.primary.binding)))
+
+    def _live_user_ids(self) -> list[bytes]:
+        """The primary one first. Unlike a key, a user ID can be signed again after it was revoked."""
+        live = [
+            (not binding.primary, body)
+            for body, part in self.user_ids.items()
+            if (binding := part.binding)
+            and (binding.expires is None or binding.expires > time())
+            and all(each.created < binding.created for each in part.revocations)
+        ]
+        return [body for _, body in sorted(live)]

@@ -1,0 +1,194 @@
+"""The verdict on a document's signature. Sequoia passes the ordinary case; GnuPG decides the rest."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from time import time
+
+from pysequoia import Cert, Sig, verify
+from pysequoia.packet import SignatureType
+
+from foafrec.errors import FoafrecError
+from foafrec.model.documents import Verdict
+from foafrec.model.keys import Check, Key
+from foafrec.settings import Settings
+from foafrec.verify.certificates import Certificate, Signer
+from foafrec.verify.keys import merged, read_certificates
+from foafrec.verify.signatures import (
+    BROKEN_HASH,
+    MAX_SIGNATURES,
+    WEAK_HASHES,
+    Signature,
+    key_id,
+    read_detached,
+)
+
+MIN_BITS = 2048
+
+
+def check_signature(
+    document: bytes, signature: bytes, key_files: Sequence[bytes], settings: Settings, *, now: float
+) -> Check:
+    """Check a detached signature against whichever keys in `key_files` it names, merging their copies.
+
+    Of several signatures, the first that is valid decides. No input raises: what is wrong is the verdict.
+    """
+    try:
+        signatures = read_detached(signature, settings.max_signature_bytes)
+    except FoafrecError as error:
+        return Check(Verdict.MALFORMED, f"The signature file {error}. Make one with `gpg --detach-sign`.")
+    issuers = tuple(dict.fromkeys(key_id(each.issuer) for each in signatures))
+
+    copies: list[Certificate] = []
+    fault = ""
+    for file in dict.fromkeys(key_files):
+        try:
+            copies += read_certificates(file, settings.max_key_bytes, signatures)
+        except FoafrecError as error:  # one spoilt copy must not hide a sound one
+            fault = f"The key file {error}."
+    certificates = merged(copies)
+    claims = [
+        (each, certificate, signer)
+        for each in signatures
+        for certificate in certificates
+        for signer in certificate.signers()
+        if each.names(signer.material.fingerprint)
+    ]
+    if not claims:
+        wanted = f"The signature is by key {' or '.join(issuers)}"
+        if fault:
+            return Check(Verdict.MALFORMED, f"{fault} {wanted}.", issuers=issuers)
+        lack = (
+            "but no copy of it has a self-signature that can be verified" if copies else "which was not found"
+        )
+        return Check(Verdict.NO_KEY, f"{wanted}, {lack}.", issuers=issuers)
+
+    checks = []
+    for each, certificate, signer in claims[:MAX_SIGNATURES]:
+        key = certificate.describe()
+        verdict, reason, counts = _lapse(each, key, signer, settings, now) or _prove(
+            document, each, certificate, signer, settings
+        )
+        expires = min(filter(None, (each.expires, signer.expires)), default=None)
+        checks.append(Check(verdict, reason, key, counts, each.created, expires, issuers))
+        if verdict is Verdict.VALID:
+            return checks[-1]
+    return max(checks, key=lambda check: (check.counts, check.verdict is Verdict.KEY_REVOKED))
+
+
+Finding = tuple[Verdict, str, bool]
+"""A verdict, its reason, and whether the signature counts."""
+
+
+def _lapse(signature: Signature, key: Key, signer: Signer, settings: Settings, now: float) -> Finding | None:
+    """Why the signature cannot count now, even if it is genuine."""
+    name = key.key_ids[0]
+    if key.revoked:
+        return Verdict.KEY_REVOKED, f"Key {name} was revoked by its holder.", False
+    if key.expires is not None and key.expires <= now:
+        return Verdict.KEY_EXPIRED, f"Key {name} expired on {_day(key.expires)}.", False
+    if signer.revoked:
+        return Verdict.KEY_REVOKED, f"The signing subkey of key {name} was revoked by its holder.", False
+    if signer.expires is not None and signer.expires <= now:
+        return (
+            Verdict.KEY_EXPIRED,
+            f"The signing subkey of key {name} expired on {_day(signer.expires)}.",
+            False,
+        )
+    if signature.created > now + settings.clock_skew_seconds:
+        when = f"{datetime.fromtimestamp(signature.created, UTC):%Y-%m-%d %H:%M} UTC"
+        return Verdict.FUTURE, f"The signature is dated {when}, which is in the future.", False
+    if signature.expires is not None and signature.expires <= now:
+        return Verdict.SIGNATURE_EXPIRED, f"The signature expired on {_day(signature.expires)}.", False
+    if signature.hash == BROKEN_HASH:
+        return Verdict.WEAK, "The signature uses MD5, which can be forged and never counts.", False
+    return None
+
+
+def _prove(
+    document: bytes, signature: Signature, certificate: Certificate, signer: Signer, settings: Settings
+) -> Finding:
+    """Whether the signature is genuine, and strong enough."""
+    packets = certificate.packets()
+    weakness = _weakness(signature, certificate, signer)
+
+    def genuine(text: bytes) -> bool:
+        if _sequoia_passes(text, signature, packets):
+            return True
+        if not weakness and _is_plain(signature, certificate, signer):
+            return False
+        from foafrec.verify.gpg import confirms
+
+        return confirms(text, signature.data, packets, signer.material.fingerprint)
+
+    try:
+        if not genuine(document):
+            return Verdict.BAD, _mismatch(any(map(genuine, _other_line_ends(document, signature)))), False
+    except FoafrecError as error:
+        if weakness:
+            return Verdict.WEAK, f"{weakness}. Only GnuPG can check that, and {error}.", False
+        return Verdict.MALFORMED, f"Only GnuPG can check this signature, and {error}.", False
+    if not weakness:
+        return Verdict.VALID, "", True
+    outcome = (
+        "It counts, as accept_weak is set" if settings.accept_weak else "It counts only with --accept-weak"
+    )
+    return Verdict.WEAK, f"{weakness}. {outcome}.", settings.accept_weak
+
+
+def _sequoia_passes(document: bytes, signature: Signature, key: bytes) -> bool:
+    try:
+        certs = [Cert.from_bytes(key)]
+        return bool(verify(document, lambda _: certs, signature=Sig.from_bytes(signature.data)).valid_sigs)
+    except RuntimeError:
+        return False
+
+
+def _is_plain(signature: Signature, certificate: Certificate, signer: Signer) -> bool:
+    """Whether Sequoia would have passed this signature, were it genuine. It gives no reason when it refuses.
+
+    It judges a key as it stood when it signed, by its own clock, so a later renewal can make it refuse.
+    """
+    sig = Sig.from_bytes(signature.data)
+    if sig.version > 5:  # which GnuPG does not read
+        return True
+    try:
+        _ = Cert.from_bytes(certificate.packets()).expiration  # raises if it cannot use the key
+    except RuntimeError:
+        return False
+    renewed = max(each.created for part in certificate.parts for each in part.own)
+    return (
+        sig.version == 4
+        and signature.kind == SignatureType.Binary
+        and max(renewed, signer.material.created) <= signature.created <= time()
+        and (signature.expires is None or signature.expires > time())
+    )
+
+
+def _weakness(signature: Signature, certificate: Certificate, signer: Signer) -> str:
+    if signature.hash in WEAK_HASHES:
+        return f"The signature uses {WEAK_HASHES[signature.hash]}"
+    for material in (signer.material, certificate.material):
+        if material.bits is not None and material.bits < MIN_BITS - 8:  # a leading byte may be zero
+            return f"The key has only {material.bits} bits"
+    for binding in signer.bindings:
+        if binding.hash in WEAK_HASHES:
+            return f"The key's self-signature uses {WEAK_HASHES[binding.hash]}"
+    return ""
+
+
+def _other_line_ends(document: bytes, signature: Signature) -> set[bytes]:
+    """What the document may have been before an upload or a checkout changed its line ends."""
+    if signature.kind == SignatureType.Text:
+        return set()
+    unix = document.replace(b"\r\n", b"\n")
+    return {unix, unix.replace(b"\n", b"\r\n")} - {document}
+
+
+def _mismatch(line_ends: bool) -> str:
+    if line_ends:
+        return "The document's line ends were changed after it was signed. Publish its exact bytes."
+    return "The signature does not match the document: it was changed after signing, or is forged."
+
+
+def _day(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d}"

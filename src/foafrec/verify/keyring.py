@@ -1,0 +1,60 @@
+"""The user's own GnuPG keyring, read only. Importing this loads neither Sequoia nor python-gnupg."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from foafrec.errors import FoafrecError
+from foafrec.model.keys import read_user_id
+
+_KEY_ID = re.compile(r"[0-9A-Fa-f]{16,64}")
+_ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
+
+
+def valid_keys() -> dict[str, set[str]]:
+    """For each mailbox, in lower case, the keys that the user's web of trust holds as fully valid for it."""
+    found: dict[str, set[str]] = {}
+    fingerprint, usable = "", False
+    for row in _listing():
+        if row[1] == "pub":
+            fingerprint, usable = "", row[2][:1] in ("f", "u") and "D" not in row[12]
+        elif row[1] == "fpr":
+            fingerprint = fingerprint or row[10]
+        elif row[1] == "uid" and usable and row[2][:1] in ("f", "u") and (mailbox := listed_user_id(row)[1]):
+            found.setdefault(mailbox.lower(), set()).add(fingerprint)
+    return found
+
+
+def export_key(key_id: str) -> bytes | None:
+    """The public key that has this ID or fingerprint, or a subkey with it."""
+    if not _KEY_ID.fullmatch(key_id) or not _has_keyring():
+        return None
+    from foafrec.verify.gpg import GnuPG
+
+    try:
+        return GnuPG().export_keys(f"0x{key_id}", armor=False) or None
+    except FoafrecError:
+        return None
+
+
+def listed_user_id(row: list[str]) -> tuple[str, str]:
+    """The name and the mailbox in a `uid` record of a listing."""
+    return read_user_id(_ESCAPE.sub(lambda found: bytes([int(found[1], 16)]), row[10].encode("latin-1")))
+
+
+def _listing() -> list[list[str]]:
+    if not _has_keyring():
+        return []
+    from foafrec.verify.gpg import GnuPG, records
+
+    try:
+        return records(GnuPG().output("--list-keys"))
+    except FoafrecError:
+        return []
+
+
+def _has_keyring() -> bool:
+    home = Path(os.environ.get("GNUPGHOME") or "~/.gnupg").expanduser()
+    names = ("pubring.kbx", "pubring.gpg", "public-keys.d")
+    return any(os.access(home / name, os.R_OK) for name in names) and shutil.which("gpg") is not None

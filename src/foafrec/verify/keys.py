@@ -1,0 +1,200 @@
+"""Reading key files, which anyone may have doctored."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from time import thread_time
+
+from pysequoia import Cert
+from pysequoia.packet import SignatureType
+
+from foafrec.errors import FoafrecError, InvalidValue, Refused, Unreadable
+from foafrec.model.keys import Key
+from foafrec.settings import Settings
+from foafrec.verify.certificates import REVOCATIONS, Certificate, Material, Part
+from foafrec.verify.packets import PUBLIC_KEY, PUBLIC_SUBKEY, SIGNATURE, USER_ID, Frame, read_frames
+from foafrec.verify.signatures import BROKEN_HASH, Signature, read_signature
+
+MAX_SELF_SIGNATURES = 500
+MAX_COPIES = 8
+MAX_CPU_SECONDS = 2.0
+MAX_PART_BYTES = 3000
+MAX_SIGNATURE_BYTES = 10_000
+KEPT_CERTIFICATION_BYTES = 64 * 1024
+
+_ON_KEY = (SignatureType.DirectKey, SignatureType.KeyRevocation)
+_ON_PART = {
+    PUBLIC_SUBKEY: (SignatureType.SubkeyBinding, SignatureType.SubkeyRevocation),
+    USER_ID: (
+        SignatureType.PositiveCertification,
+        SignatureType.GenericCertification,
+        SignatureType.PersonaCertification,
+        SignatureType.CasualCertification,
+        SignatureType.CertificationRevocation,
+    ),
+}
+_RSA_AND_DSA, _ECDSA = (1, 2, 3, 17), 19
+_BOOKMARK = b"\xfc\x10" + os.urandom(16)  # a packet of a private kind, which no stranger can guess
+
+
+def read_keys(key_file: bytes, settings: Settings) -> list[Key]:
+    """The public keys in a file, with the copies of each merged."""
+    try:
+        keys = [each.describe() for each in merged(read_certificates(key_file, settings.max_key_bytes))]
+    except FoafrecError as error:
+        raise type(error)(f"The key file {error}.") from None
+    if not keys:
+        raise Unreadable("The key file holds no key with a self-signature that can be verified.")
+    return keys
+
+
+def merge_keys(old: Key, new: Key) -> Key:
+    """All that either copy of a key proves, so that a revocation or a renewal is never lost."""
+    if old.fingerprint != new.fingerprint:
+        raise InvalidValue(f"{old.fingerprint} and {new.fingerprint} are different keys.")
+    key = new
+    if old.data != new.data:
+        try:
+            copies = [copy for each in (new, old) for copy in read_certificates(each.data, len(each.data))]
+        except FoafrecError:  # its holder has signed it past the limits
+            copies = []
+        key = next((each.describe() for each in merged(copies)), new)
+    return key._replace(revoked=old.revoked or new.revoked)
+
+
+def merged(copies: Iterable[Certificate]) -> list[Certificate]:
+    """One certificate for each key, unless nothing in it is its holder's word."""
+    found: dict[str, Certificate] = {}
+    for copy in copies:
+        if (first := found.setdefault(copy.material.fingerprint, copy)) is not copy:
+            first.absorb(copy)
+    return [each for each in found.values() if _is_signed(each)]
+
+
+def read_certificates(file: bytes, max_bytes: int, signatures: Sequence[Signature] = ()) -> list[Certificate]:
+    """Each copy of a key in the file or, given `signatures`, of the keys that they name.
+
+    A failure's message completes "The key file …".
+    """
+    if len(file) > max_bytes:
+        raise Refused(f"is over the limit of {max_bytes:,} bytes (max_key_bytes)")
+    deadline = thread_time() + MAX_CPU_SECONDS
+    copies = list(_copies(read_frames(file, b"PUBLIC KEY BLOCK")))
+    if not copies:
+        raise Unreadable("holds no public key")
+    if signatures:
+        copies = [(copy, frames) for copy, frames in copies if _is_named(copy, frames, signatures)]
+        if len(copies) > MAX_COPIES:
+            raise Refused(f"has more than {MAX_COPIES} copies of the key")
+    foreign = 0
+    for copy, frames in copies:
+        _fill(copy, frames)
+        claimed = copy.packets()
+        _keep_genuine(copy, deadline)
+        if not _is_signed(copy) and _may_be_foreign(copy) and (foreign := foreign + 1) <= MAX_COPIES:
+            _ask_gnupg(copy, claimed)
+        copy.user_ids = {body: part for body, part in copy.user_ids.items() if part.own}
+        copy.subkeys = {body: part for body, part in copy.subkeys.items() if part.own}
+    return [copy for copy, _ in copies]
+
+
+def _copies(frames: list[Frame]) -> Iterator[tuple[Certificate, list[Frame]]]:
+    """Each primary key, with the packets that follow it."""
+    starts = [at for at, frame in enumerate(frames) if frame.tag == PUBLIC_KEY]
+    for start, end in zip(starts, [*starts[1:], len(frames)], strict=False):
+        if (primary := _part(frames[start])) and primary.material:
+            yield Certificate(primary.material, primary), frames[start + 1 : end]
+
+
+def _part(frame: Frame) -> Part | None:
+    if len(frame.data) > MAX_PART_BYTES or (packet := frame.parse()) is None:
+        return None
+    body = packet.body
+    if frame.tag == USER_ID:
+        return Part(bytes(packet), body)
+    if not (fingerprint := packet.fingerprint) or not (created := packet.key_created):
+        return None
+    bits = int.from_bytes(body[6:8]) if body[0] == 4 and body[5] in _RSA_AND_DSA else None
+    return Part(bytes(packet), body, Material(fingerprint.upper(), created.timestamp(), bits))
+
+
+def _is_named(copy: Certificate, frames: list[Frame], signatures: Sequence[Signature]) -> bool:
+    def named(part: Part | None) -> bool:
+        return bool(part and part.material and any(s.names(part.material.fingerprint) for s in signatures))
+
+    return named(copy.primary) or any(named(_part(each)) for each in frames if each.tag == PUBLIC_SUBKEY)
+
+
+def _fill(copy: Certificate, frames: list[Frame]) -> None:
+    """Hang each signature on the part that it follows. What cannot bear on a verdict is left out."""
+    part, tag = None, PUBLIC_KEY
+    others: list[tuple[Signature, Part]] = []
+    for frame in frames:
+        if frame.tag != SIGNATURE:
+            part, tag = _part(frame) if frame.tag in _ON_PART else None, frame.tag
+            if part:
+                part = (copy.user_ids if tag == USER_ID else copy.subkeys).setdefault(part.body, part)
+        elif len(frame.data) <= MAX_SIGNATURE_BYTES and (signature := read_signature(frame)):
+            own = signature.names(copy.material.fingerprint)
+            if own and signature.kind in _ON_KEY:  # a revocation certificate is often appended at the end
+                copy.primary.own.append(signature)
+            elif part and signature.kind in _ON_PART[tag]:
+                if own:
+                    part.own.append(signature)
+                elif tag == USER_ID:
+                    others.append((signature, part))
+    room = KEPT_CERTIFICATION_BYTES
+    for signature, part in sorted(others, key=lambda pair: -pair[0].created):
+        if (room := room - len(signature.data)) >= 0:
+            part.others.append(signature)
+
+
+def _keep_genuine(copy: Certificate, deadline: float) -> None:
+    """Drop each self-signature that does not verify."""
+    if sum(len(part.own) for part in copy.parts) > MAX_SELF_SIGNATURES:
+        raise Refused(f"has a key with more than {MAX_SELF_SIGNATURES} self-signatures")
+    for part in copy.subkeys.values():
+        if not any(each.may_sign or each.kind in REVOCATIONS for each in part.own):
+            part.own = []
+    for part in copy.parts:
+        head = copy.primary.data + (b"" if part is copy.primary else part.data)
+        genuine: dict[object, Signature] = {}
+        for signature in part.own:
+            if thread_time() > deadline:
+                raise Refused(f"takes more than {MAX_CPU_SECONDS:g} seconds to verify")
+            usable = signature.hash != BROKEN_HASH or signature.kind in REVOCATIONS
+            if usable and _verifies(head, signature):
+                # Anyone can vary the unsigned area of a signature, so one of each meaning is enough.
+                genuine.setdefault((int(signature.kind), *signature[3:]), signature)
+        part.own = list(genuine.values())
+
+
+def _verifies(head: bytes, signature: Signature) -> bool:
+    """Sequoia writes the self-signatures that fail after everything else, so after the bookmark.
+
+    That covers the signature by which a signing subkey agrees to belong to this key.
+    """
+    try:
+        return bytes(Cert.from_bytes(head + signature.data + _BOOKMARK)).endswith(_BOOKMARK)
+    except RuntimeError:
+        return False
+
+
+def _may_be_foreign(copy: Certificate) -> bool:
+    """Whether Sequoia may lack the mathematics for this key, as it does for the Brainpool curves."""
+    return copy.primary.body[5] == _ECDSA or (copy.material.bits or 0) > 4096
+
+
+def _ask_gnupg(copy: Certificate, claimed: bytes) -> None:
+    """Fill the copy with the self-signatures that GnuPG finds genuine.
+
+    Its subkeys stay out, because GnuPG does not check on import that they agree to belong to it.
+    """
+    from foafrec.verify.gpg import cleaned
+
+    if genuine := cleaned(claimed, copy.material.fingerprint):
+        _fill(copy, read_frames(genuine, b"PUBLIC KEY BLOCK")[1:])
+        copy.subkeys = {}
+
+
+def _is_signed(copy: Certificate) -> bool:
+    return bool(copy.primary.own) or any(part.own for part in copy.user_ids.values())
