@@ -1,18 +1,72 @@
 """One spelling for each document's address."""
 
-from urllib.parse import urlsplit, urlunsplit
+import re
+from string import ascii_letters, digits
+from urllib.parse import quote, unquote_to_bytes, urlsplit, urlunsplit
 
-_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+LONGEST_IRI = 2048
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_ALREADY_SPELLED = re.compile(
+    r"(https?://[a-z0-9.-]+(?::(?!80/|443/)[1-9]\d{0,3}|:[1-5]\d{4})?(?:/(?!\.)[\w.~-]*)+)(?:#[!-~]*)?",
+    re.ASCII,
+)
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_HOST = re.compile(r"[\w.~-]+|[0-9a-f.]*:[\w:.%]+")
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 
 
 def document_url(iri: str) -> str | None:
-    """The document that `iri` is part of, or None if it is not a well-formed web or file address."""
+    """The document that `iri` is part of, or None if it is not a well-formed web or file address.
+
+    The result has no fragment and no white space, and is normalised as in RFC 3986, section 6.2.
+    """
+    if len(iri) > LONGEST_IRI:
+        return None
+    if usual := _ALREADY_SPELLED.fullmatch(iri):
+        return usual[1]
+    if _UNPRINTABLE.search(iri := iri.strip()):
+        return None
     try:
-        scheme, host, path, query, _ = urlsplit(iri.strip())
+        parts = urlsplit(iri)
+        host, port = parts.hostname or "", parts.port
     except ValueError:
         return None
-    if scheme == "file":
-        return urlunsplit((scheme, host, path, "", ""))
-    if scheme not in _DEFAULT_PORTS or not host:
+    if host and not _HOST.fullmatch(host):
         return None
-    return urlunsplit((scheme, host.lower().removesuffix(_DEFAULT_PORTS[scheme]), path or "/", query, ""))
+    if parts.scheme == "file":
+        path = _without_dots(quote(unquote_to_bytes(parts.path)))
+        url = f"file://{'' if host == 'localhost' else host}{path}"
+    elif parts.scheme in _DEFAULT_PORTS and host:
+        user, at, _ = parts.netloc.rpartition("@")
+        place = _escaped(user) + at + (f"[{host}]" if ":" in host else host)
+        place += "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
+        url = urlunsplit(
+            (parts.scheme, place, _without_dots(_escaped(parts.path)), _escaped(parts.query), "")
+        )
+    else:
+        return None
+    return url if len(url) <= LONGEST_IRI else None
+
+
+def _escaped(text: str) -> str:
+    def normal(escape: re.Match[str]) -> str:
+        character = chr(int(escape[0][1:], 16))
+        return character if character in _UNRESERVED else escape[0].upper()
+
+    text = re.sub(r"%(?![0-9a-fA-F]{2})", "%25", text)
+    return _ESCAPE.sub(normal, quote(text, safe="%/:?@!$&'()*+,;=[]"))
+
+
+def _without_dots(path: str) -> str:
+    segments = path.removeprefix("/").split("/")
+    kept: list[str] = []
+    for segment in segments:
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    if segments[-1] in (".", ".."):
+        kept.append("")
+    return "/" + "/".join(kept)

@@ -1,0 +1,181 @@
+"""The people that a document describes, one node each."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from urllib.parse import unquote
+
+from foafrec.extract.index import Index, Value, as_iri, best_text, tidy
+from foafrec.extract.terms import (
+    EXPERT,
+    FOAF,
+    GOLBECK,
+    HAS_KEY,
+    KONFIDI,
+    MAKER,
+    RDF,
+    RDFS,
+    REC,
+    REV,
+    SEE_ALSO,
+    WOT,
+)
+from foafrec.model.addresses import LONGEST_IRI
+from foafrec.model.people import Mention, as_fingerprint, as_mailbox, mailbox_spellings
+from foafrec.model.triples import Literal
+
+MOST_OF_A_KIND = 50
+"""How many mailboxes, hashes, fingerprints or links one person keeps."""
+
+TRUST_LEVELS = {f"{GOLBECK}trust{level}": level for level in range(11)}
+SPOKEN_OF = (FOAF + "knows", EXPERT, KONFIDI + "trusted", GOLBECK + "trustedPerson", *TRUST_LEVELS)
+SPEAKING = (REC + "recommender", KONFIDI + "truster", REV + "reviewer")
+
+_LONGEST_NAME = 200
+_LONGEST_MAILBOX = 254
+_NAME, _MBOX, _HASH, _FINGERPRINT = FOAF + "name", FOAF + "mbox", FOAF + "mbox_sha1sum", WOT + "fingerprint"
+_SHA1 = re.compile(r"[0-9a-f]{40}")
+_NOBODY = mailbox_spellings("") | {"0" * 40}
+_BETWEEN_MAILBOXES = re.compile(r"[\s,;<>]+")
+
+
+class People:
+    """`people[node]` is that node as a Mention. `nodes` are those that stand for people."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._described: dict[str, Mention] = {}
+        self._completed: dict[str, Mention] = {}
+        self._keys: dict[str, tuple[str, ...]] = {}
+        self._mailboxes: dict[Value, tuple[str, ...]] = {}
+        self.nodes = index.objects(*SPOKEN_OF, *SPEAKING, MAKER).union(
+            index.instances(FOAF + "Person"),
+            index.instances(FOAF + "Agent"),
+            *map(
+                index.having,
+                (_MBOX, _HASH, HAS_KEY, FOAF + "knows", GOLBECK + "trustsRegarding", *TRUST_LEVELS),
+            ),
+        )
+
+    def __getitem__(self, node: str) -> Mention:
+        if (person := self._completed.get(node)) is None:
+            person = self._own_words(node)
+            if not (person.name and person.links):
+                person = self._with_borrowed(person)
+            self._completed[node] = person
+        return person
+
+    def identified(self, node: Value) -> Mention | None:
+        """The person, if there is any way to tell who they are."""
+        if isinstance(node, Literal):
+            return None
+        person = self[node]
+        if person.mailboxes or person.hashes or person.fingerprints or person.links:
+            return person
+        # An IRI in this document, of which it says nothing, is a slip of the pen.
+        return person if person.webid and (self._index.about(node) or not self._index.is_here(node)) else None
+
+    def _own_words(self, node: str) -> Mention:
+        if (person := self._described.get(node)) is None:
+            person = self._described[node] = self._describe(node)
+        return person
+
+    def _describe(self, node: str) -> Mention:
+        index = self._index
+        said = index.about(node)
+        mailboxes = [address for value in said.get(_MBOX, ()) for address in self._addresses(value)]
+        fingerprints = list(self._fingerprints(node))
+        for key in said.get(HAS_KEY, ()):
+            fingerprints += self._fingerprints(key) if isinstance(key, str) else ()
+        links, webid = [index.link(value) for value in said.get(SEE_ALSO, ())], ""
+        if node[:7].lower() == "mailto:":
+            mailboxes += self._addresses(node)
+        elif not node.startswith("_:") and node[:12].lower() != "openpgp4fpr:":
+            webid = as_iri(node.strip().replace(" ", "%20")) or ""
+            links.append(index.link(node))
+        hashes = _few(map(_as_hash, said[_HASH])) if _HASH in said else ()
+        return Mention(_name(said), _few(mailboxes), hashes, _few(fingerprints), webid, _few(links))
+
+    def _fingerprints(self, node: str) -> tuple[str, ...]:
+        """Those on a person or on a key, or in the node's own `openpgp4fpr:` IRI."""
+        if node not in self._keys:
+            texts = [_text(value).replace(":", "") for value in self._index.values(node, _FINGERPRINT)]
+            self._keys[node] = _few(map(as_fingerprint, texts if node.startswith("_:") else [node, *texts]))
+        return self._keys[node]
+
+    def _addresses(self, value: Value) -> tuple[str, ...]:
+        if value not in self._mailboxes:
+            # A vCard gives each address a node of its own.
+            values = (isinstance(value, str) and self._index.values(value, RDF + "value")) or [value]
+            self._mailboxes[value] = _few(
+                found for one in values for found in _mailboxes(one, self._index.url)
+            )
+        return self._mailboxes[value]
+
+    def _with_borrowed(self, bare: Mention) -> Mention:
+        """`bare`, with the name and links that it lacks taken from a fuller node of the same mailbox or key."""
+        donors = [self._fullest[name] for name in _identifiers(bare) if name in self._fullest]
+        if not donors:
+            return bare
+        donor = max(donors, key=_fullness)
+        other_key = (
+            bare.fingerprints and donor.fingerprints and set(bare.fingerprints).isdisjoint(donor.fingerprints)
+        )
+        return (
+            bare
+            if other_key
+            else bare._replace(name=bare.name or donor.name, links=bare.links or donor.links)
+        )
+
+    @cached_property
+    def _fullest(self) -> dict[str, Mention]:
+        people = sorted(map(self._own_words, self.nodes), key=_fullness)
+        return {
+            name: person for person in people if person.name or person.links for name in _identifiers(person)
+        }
+
+
+def _fullness(person: Mention) -> tuple[bool, bool, Mention]:
+    return bool(person.links), bool(person.name), person
+
+
+def _identifiers(person: Mention) -> Iterator[str]:
+    yield from person.hashes
+    yield from person.fingerprints
+    for address in person.mailboxes:
+        yield from mailbox_spellings(address)
+
+
+def _few(texts: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(sorted(set(filter(None, texts)))[:MOST_OF_A_KIND])
+
+
+def _text(value: Value) -> str:
+    return (value if isinstance(value, str) else value.text)[:LONGEST_IRI]
+
+
+def _name(said: Mapping[str, Sequence[Value]]) -> str:
+    def text(predicate: str) -> str:
+        return best_text(said.get(predicate, ()), _LONGEST_NAME)
+
+    return (
+        text(_NAME)
+        or tidy(f"{text(FOAF + 'givenName')} {text(FOAF + 'familyName')}", _LONGEST_NAME)
+        or text(FOAF + "nick")
+        or text(RDFS + "label")
+    )
+
+
+def _as_hash(value: Value) -> str | None:
+    digits = "".join(_text(value).split()).lower()
+    return digits if _SHA1.fullmatch(digits) and digits not in _NOBODY else None
+
+
+def _mailboxes(value: Value, url: str) -> Iterator[str]:
+    text = _text(value)
+    if isinstance(value, str):
+        # Without `mailto:`, an address was resolved as if it were a file beside the document.
+        text = unquote(text.removeprefix(url.rpartition("/")[0] + "/"))
+    for part in _BETWEEN_MAILBOXES.split(text.partition("?")[0]):
+        if (address := as_mailbox(part)) and address.isprintable() and len(address) <= _LONGEST_MAILBOX:
+            yield address

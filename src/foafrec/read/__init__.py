@@ -1,0 +1,7 @@
+"""Bytes to triples. Nothing here touches the network or the disk."""
+
+from foafrec.read.graphs import to_rdflib
+from foafrec.read.limits import NotRdf
+from foafrec.read.syntax import parse
+
+__all__ = ["NotRdf", "parse", "to_rdflib"]
