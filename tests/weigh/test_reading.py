@@ -72,6 +72,7 @@ def test_values(model, typed, masses):
             "rain = 80",
             'hypotheses.rain.base_rate: must be from 0 to 1, not 80. For a percentage, write "80%"',
         ),
+        ("rain = 0.8", "rain =\xa00.8", r"It reads: 'rain =\xa00.8'"),
         ("rain = 0.8", "rain = nan", "must be from 0 to 1, not nan"),
         ("rain = 0.8", "rain = 0", "hypotheses.rain.base_rate: must be more than 0"),
         ("rain = 0.8\n", "", "hypotheses: list from 2 to 30"),

@@ -38,12 +38,10 @@ def risks(analysis: Analysis) -> list[str]:
     ] or ["No single item could change the lead."]
 
 
-def outcomes(row: Weighed) -> str:
+def outcomes(row: Weighed) -> list[str]:
     """Where finding out about an item could leave the conclusion."""
     cases = ((name, row.scenarios[name]) for name in ("true", "false") if name in row.scenarios)
-    return " ".join(
-        f"If {name}: {_labels(case.leaders)}, {max(case.likelihoods):.2f}." for name, case in cases
-    )
+    return [f"If {name}: {_labels(case.leaders)}, {max(case.likelihoods):.2f}." for name, case in cases]
 
 
 def notes(analysis: Analysis) -> list[str]:
@@ -96,7 +94,9 @@ def show_analysis(analysis: Analysis) -> None:
     if questions := analysis.open_questions[:NEXT_SHOWN]:
         say("\nFind out next:")
         for place, row in enumerate(questions, 1):
-            say(f"  {place}. {row.item.name} (expected shift {row.worth:.2f})\n     {outcomes(row)}")
+            say(
+                f"  {place}. {row.item.name} (expected shift {row.worth:.2f})\n     {' '.join(outcomes(row))}"
+            )
     say("\n" + "\n".join(notes(analysis)))
 
 

@@ -1,5 +1,6 @@
 """Reading a model from TOML. A fault is reported with its key and its cause."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Sequence
@@ -33,13 +34,19 @@ def read_model(path: str | Path) -> Model:
     except UnicodeDecodeError:
         raise Unreadable(f"{path} is not in UTF-8, as TOML must be. Save it as UTF-8.") from None
     except ValueError as error:
-        raise Unreadable(f"{path} is not valid TOML: {error}.") from None
+        raise Unreadable(f"{path} is not valid TOML: {error}.{_quoted(body, error)}") from None
     except RecursionError:
         raise Refused(f"{path} is nested too deeply to be a model.") from None
     try:
         return _model(table(document, "the model", ("question", "fusion", "hypotheses", "evidence")))
     except Fault as fault:
         raise Unreadable(f"{path}: {fault}") from None
+
+
+def _quoted(body: bytes, error: ValueError) -> str:
+    """The line at fault, with whatever is invisible in it spelled out."""
+    found = re.search(r"at line (\d+), column \d+\)$", str(error))
+    return f" It reads: {body.splitlines()[int(found[1]) - 1].decode()[:200]!r}" if found else ""
 
 
 def _model(document: dict[str, Any]) -> Model:
