@@ -44,7 +44,7 @@ class Transport(httpx.AsyncBaseTransport):
         try:
             answer = await pool.get(
                 url,
-                headers=request.headers.multi_items(),
+                headers=[(name.decode(), value.decode()) for name, value in request.headers.raw],
                 allow_redirects=False,
                 proxy=proxy,
                 ssl=self._tls if url.scheme == "https" else True,

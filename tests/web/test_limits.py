@@ -1,0 +1,103 @@
+import asyncio
+import gzip
+import threading
+import time
+import tracemalloc
+
+import pytest
+
+from foafrec.errors import Refused
+from foafrec.web import Unreachable
+from tests.hostile import servers
+from tests.hostile.servers import OK, compressed, raw
+from tests.web.asking import failed, get, moved, outcome, session
+
+HOSTILE = {
+    "large": (b"x" * 1_000_001, Refused, "larger than the limit of 1,000,000 bytes"),
+    "promises-much": (raw(OK + b"Content-Length: 99999999999\r\n\r\n", pause=0.1), Refused, "larger"),
+    "endless": (servers.ENDLESS, Refused, "larger"),
+    "endless-chunks": (servers.ENDLESS_CHUNKS, Refused, "larger"),
+    "gzip-bomb": (servers.gzip_bomb(900), Refused, "once decompressed"),
+    "double-gzip": (compressed(b"tea", times=2), Refused, "compressed 2 times"),
+    "brotli": ((200, {"Content-Encoding": "br"}, b"x"), Refused, "only gzip"),
+    "dripping": (servers.DRIPPING, Refused, "too slowly"),
+    "dripping-headers": (servers.DRIPPING_HEADERS, Unreachable, "time limit"),
+    "endless-header": (servers.ENDLESS_HEADER, Refused, "headers"),
+    "endless-headers": (servers.ENDLESS_HEADERS, Refused, "headers"),
+    "many-headers": (raw(OK, forever=b"X: x\r\n" * 100), Refused, "headers"),
+    "endless-interim": (servers.ENDLESS_INTERIM, Refused, "headers"),
+    "loop": (moved("loop"), Refused, "loop"),
+    "to-a-file": (moved("file:///tmp/a.ttl"), Refused, "local file"),
+    "to-mail": (moved("mailto:a@example.org"), Refused, "not a web address"),
+    "to-nonsense": (moved("http://[::g]/"), Refused, "not a web address"),
+    "not-http": (raw(b"220 mail ready\r\n\r\n"), Unreachable, "not valid HTTP"),
+    "cut-short": (raw(OK + b"Content-Length: 9\r\n\r\ntea"), Unreachable, "broke"),
+    "cut-chunks": (raw(OK + b"Transfer-Encoding: chunked\r\n\r\n3\r\ntea\r\n"), Unreachable, "broke"),
+    "cut-gzip": ((200, {"Content-Encoding": "gzip"}, gzip.compress(b"tea")[:-9]), Unreachable, "cut short"),
+    "upgrade": (raw(b"HTTP/1.1 101 X\r\nUpgrade: tcp\r\nConnection: upgrade\r\n\r\n"), Unreachable, "101"),
+}
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_a_hostile_answer_is_named_and_takes_little_memory(site, name):
+    page, kind, words = HOSTILE[name]
+    assert get(site.put("honest", "tea")).body == b"tea"  # and the libraries are loaded
+    tracemalloc.start()
+    result = get(site.put(name, page), {"timeout": 0.5 if "dripping" in name else 20, "retries": 0})
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert failed(result, kind, words), result
+    assert peak < 8_000_000
+
+
+def test_a_body_of_exactly_the_limit_is_whole(site):
+    body = bytes(range(250)) * 4000
+    assert get(site.put("plain", body)).body == get(site.put("packed", compressed(body))).body == body
+
+
+def test_redirects_without_end_are_cut_off(site):
+    for step in range(20):
+        site.put(str(step), moved(str(step + 1)))
+    assert failed(get(site.url("0")), Refused, "limit of 10 times")
+
+
+@pytest.mark.parametrize("head", [b"302 Found\r\nLocation: /gone", b"404 Not Found"])
+def test_the_body_of_a_redirect_or_an_error_is_not_waited_for(site, head):
+    assert get(site.put("a", raw(b"HTTP/1.1 " + head + b"\r\n\r\n", forever=b"x", pause=0.05))).status == 404
+
+
+def test_a_large_download_that_keeps_up_has_the_time_it_needs(site):
+    page = raw(OK + b"\r\n", *[b"x" * 90_000] * 10, pause=0.1)
+    assert len(get(site.put("a", page), {"timeout": 0.5}).body) == 900_000
+
+
+def test_a_server_that_goes_on_talking_after_its_answer_is_cut_off(site):
+    answer, cut_off = OK + b"Content-Length: 3\r\n\r\ntea", threading.Event()
+
+    def page(handler):
+        try:
+            raw(answer, forever=answer * 1000, pause=0.05)(handler)
+        finally:
+            cut_off.set()
+
+    async def story(client):
+        assert (await outcome(client, site.put("a", page))).body == b"tea"
+        give_up = time.monotonic() + 5  # well before an idle connection is closed anyway
+        while not cut_off.is_set() and time.monotonic() < give_up:
+            await asyncio.sleep(0.02)
+        return cut_off.is_set()
+
+    assert session(story)
+
+
+def test_bytes_that_are_no_text_in_headers_do_no_harm(site):
+    head = b'HTTP/1.1 200 \xff\r\nETag: "\xff"\r\nExpires: \xfe\r\nContent-Length: 3\r\n\r\n'
+    response = get(site.put("a", raw(head + b"tea")))
+    assert (response.body, response.etag, response.max_age) == (b"tea", "", 0)
+
+
+@pytest.mark.parametrize(
+    "rest", [":99999/", ":0/", ":x/", "/\x1b[2J", "/\ud800", "/" + "x" * 9000, "\\.x/", "%2e/"]
+)
+def test_a_malformed_address_is_refused_without_a_request(rest):
+    assert failed(get(f"http://127.0.0.1{rest}"), Refused, "address")

@@ -1,0 +1,45 @@
+import pytest
+
+from foafrec.web import host_of, is_reserved, key_directory_urls
+
+
+def test_the_example_of_the_web_key_directory_draft():
+    key = "hu/iy9q119eutrkn8s1mk4r39qejnbu3n5q?l=Joe.Doe"
+    assert key_directory_urls("Joe.Doe@Example.ORG") == [
+        f"https://openpgpkey.example.org/.well-known/openpgpkey/example.org/{key}",
+        f"https://example.org/.well-known/openpgpkey/{key}",
+    ]
+
+
+def test_a_mailbox_stays_text_in_the_address():
+    _, direct = key_directory_urls("mailto:a+b&c#@bücher.example")
+    assert direct.startswith("https://xn--bcher-kva.example/")
+    assert direct.endswith("?l=a%2Bb%26c%23")
+
+
+@pytest.mark.parametrize(
+    "mailbox",
+    ["", "a", "@a.example", "a@localhost", "a@127.0.0.1", "a@a.example:22", "a@a.example/b", "a@a..b"],
+)
+def test_a_faulty_mailbox_has_no_key_directory(mailbox):
+    assert key_directory_urls(mailbox) == []
+
+
+def test_reserved_names():
+    reserved = ["example.org", "WWW.Example.COM.", "a.example:8080", "a.invalid", "a.test"]
+    ordinary = ["myexample.org", "example.org.uk", "contest", "127.0.0.1", "localhost", "["]
+    assert [host for host in reserved + ordinary if is_reserved(f"https://{host}/a")] == reserved
+
+
+@pytest.mark.parametrize(
+    ("host", "urls"),
+    [
+        ("a.example", ["http://A.example./x", "https://me@a.example:443?y", "http://a.example:080"]),
+        ("a.example:443", ["http://a.example:443/"]),
+        ("xn--bcher-kva.example", ["http://Bücher.example/", "http://xn--bcher-kva.example/"]),
+        ("[::1]", ["http://[::1]/", "http://[::1]:80/"]),
+        ("", ["file:///a"]),
+    ],
+)
+def test_one_host_has_one_spelling(host, urls):
+    assert {host_of(url) for url in urls} == {host}
