@@ -1,0 +1,149 @@
+"""Sharing the hosts among this process, worker processes and a cluster."""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import Collection
+from typing import Any, Self
+
+from foafrec.crawl.desk import Desk, Line, Lost
+from foafrec.crawl.visit import Request, Visit, failed
+from foafrec.errors import FoafrecError, Refused
+from foafrec.settings import Settings
+from foafrec.store.choices import is_on_host
+from foafrec.web import Client, Hop, Response, Unreachable, host_of
+
+_VISITS_EACH = 128
+_WORTH_WORKERS = 300  # addresses, visited or in sight. Fewer are done before a worker has started
+_MOST_JOBS = 8  # by default: more would outrun the one process that writes the store
+_STORE_SHARE = 0.2  # of all the work
+_MOST_LOSSES = 3
+
+Hand = Desk | Line
+
+
+class Crew:
+    """Each host belongs to one hand at a time. Use it in an `async with`."""
+
+    def __init__(self, settings: Settings, blocked: Collection[str]) -> None:
+        self._settings, self._blocked = settings, blocked
+        self._client = Client(settings)
+        self._desk = Desk(self._client, settings, self.send)
+        self._clustered = bool(settings.scheduler) and not settings.offline
+        self._weights: dict[Hand, float] = {} if self._clustered else {self._desk: 1.0}
+        self._owners: dict[str, Hand] = {}
+        self._loads: Counter[Hand] = Counter()
+        self._busy: Counter[str] = Counter()
+        self._to_hand_over: set[str] = set()
+        self._hiring: asyncio.Task[None] | None = None
+        self._jobs = settings.jobs or min(_cores(), _MOST_JOBS)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._hiring:
+            self._hiring.cancel()
+            await asyncio.gather(self._hiring, return_exceptions=True)
+        await self._client.__aexit__()
+
+    @property
+    def capacity(self) -> int:
+        """How many visits to keep under way."""
+        return _VISITS_EACH * max(1, round(sum(self._weights.values())))
+
+    def expect(self, visited: int, in_sight: int) -> None:
+        """Start worker processes in the background, if the crawl has turned out large."""
+        large = visited >= _WORTH_WORKERS // 10 and visited + in_sight >= _WORTH_WORKERS
+        if large and self._jobs > 1 and not self._hiring and not self._clustered:
+            from foafrec.crawl.processes import employ
+
+            self._hiring = asyncio.create_task(employ(self._jobs - 1, self._settings, self))
+
+    def join(self, *lines: Line) -> None:
+        self._weights |= dict.fromkeys(lines, 1.0)
+        if not self._clustered:
+            jobs = len(self._weights)
+            self._weights[self._desk] = max((1 - _STORE_SHARE * jobs) / (1 + _STORE_SHARE / jobs), 1e-9)
+            self._to_hand_over = set(self._owners)
+            self._loads.clear()
+
+    def leave(self, line: Line) -> None:
+        line.close()
+        self._weights.pop(line, None)
+        self._owners = {host: hand for host, hand in self._owners.items() if hand is not line}
+
+    async def visit(self, request: Request) -> Visit:
+        # Files need no manners, so they are shared out as if they lay on many hosts.
+        host = host_of(request.url) or f"/{hash(request.url) % 64}"
+        if host in self._to_hand_over:
+            await self._hand_over(host)
+        try:
+            visit: Visit = await self._call(host, request)
+        except Unreachable as error:
+            return failed(request, error)
+        return visit
+
+    async def send(self, hop: Hop) -> Response:
+        """Have one request made by the hand that owns its host."""
+        if is_on_host(hop.url, self._blocked):
+            raise Refused("you have blocked its host")
+        response: Response = await self._call(host_of(hop.url) or "/", hop)
+        return response
+
+    async def _hand_over(self, host: str) -> None:
+        """Free a host for a new owner once its requests are over, unless a pause there must be kept."""
+        while host in self._to_hand_over and self._busy[host]:
+            await asyncio.sleep(0.005)
+        if host in self._to_hand_over:
+            self._to_hand_over.remove(host)
+            if not self._client.is_paced(host):
+                del self._owners[host]
+
+    async def _call(self, host: str, job: Request | Hop) -> Any:
+        self._busy[host] += 1
+        try:
+            for _ in range(_MOST_LOSSES):
+                hand = self._owners.get(host) or await self._find_owner(host)
+                try:
+                    return await hand.call(job)
+                except Lost:
+                    await asyncio.sleep(self._settings.delay)
+            raise Unreachable(f"{_MOST_LOSSES} workers in a row died while fetching it")
+        finally:
+            self._busy[host] -= 1
+
+    async def _find_owner(self, host: str) -> Hand:
+        if self._clustered:
+            if host.startswith("/"):
+                return self._desk  # no other machine has our files
+            await self._await_cluster()
+        if host not in self._owners:
+            hand = min(self._weights, key=lambda hand: (self._loads[hand] + 1) / self._weights[hand])
+            self._owners[host] = hand
+            self._loads[hand] += 1
+        return self._owners[host]
+
+    async def _await_cluster(self) -> None:
+        from foafrec.crawl.cluster import employ
+
+        self._hiring = self._hiring or asyncio.create_task(employ(self._settings, self))
+        while not self._weights:
+            if self._hiring.done():
+                raise self._hiring.exception() or FoafrecError("The cluster has gone.")
+            await asyncio.sleep(0.05)
+
+
+class CrewClient(Client):
+    """A client whose requests the crew makes."""
+
+    def __init__(self, crew: Crew, settings: Settings) -> None:
+        super().__init__(settings)
+        self._crew = crew
+
+    async def send(self, hop: Hop) -> Response:
+        return await self._crew.send(hop)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,39 @@
+"""Taking sole charge of a store, for as long as a crawl or a pruning lasts."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from foafrec.errors import StoreBusy, StoreError
+from foafrec.store import Store
+
+
+@contextmanager
+def custody(store: Store) -> Iterator[None]:
+    """Hold the store's lock. The system releases it however this process ends."""
+    lock = FileLock(f"{store.path.resolve()}.lock", mode=0o600)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise StoreBusy(
+            f"Another crawl is using the store {store.path}. Try again when it has finished."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def refuse_if_damaged(store: Store) -> None:
+    """Look the whole file over, since writing to a damaged store could make it worse."""
+    try:
+        (finding,) = store.db.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.DatabaseError as error:
+        finding = str(error)
+    if finding != "ok":
+        raise StoreError(
+            f"The store {store.path} is damaged ({finding.splitlines()[-1]}). It was left untouched. "
+            "Restore a backup, or move it away and crawl again."
+        )

@@ -1,0 +1,112 @@
+"""One document at a time: checking it, or taking it into the store."""
+
+import asyncio
+import os
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import NamedTuple
+
+from foafrec.crawl.crew import Crew
+from foafrec.crawl.keys import KnownKeys
+from foafrec.crawl.reading import Reading, count_people
+from foafrec.crawl.recorder import Recorder
+from foafrec.crawl.visit import Request, Visit, Visitor
+from foafrec.model.documents import Content, Verdict
+from foafrec.model.keys import Key
+from foafrec.settings import Settings
+from foafrec.store import Store
+from foafrec.store.addresses import standing_of
+from foafrec.store.choices import blocked_hosts
+from foafrec.store.schedule import add_seed
+from foafrec.web import Client, Reach, as_url, fetch
+from foafrec.web.threads import in_thread
+
+
+class Verification(NamedTuple):
+    """The verdict on one document. Its `key` and `content` are only claims unless it `counts`."""
+
+    url: str
+    verdict: Verdict
+    reason: str
+    key: Key | None = None
+    content: Content = Content()
+    counts: bool = False
+    signed_at: float | None = None
+
+    @property
+    def people(self) -> int:
+        return count_people(self.content)
+
+
+def verify_document(
+    source: str | os.PathLike[str],
+    settings: Settings,
+    *,
+    signature: str | os.PathLike[str] | None = None,
+    key: str | os.PathLike[str] | None = None,
+) -> Verification:
+    """Check the document at a URL or path, storing nothing. Given a `key`, no other is looked for."""
+
+    def given(place: str | os.PathLike[str] | None, max_bytes: int) -> bytes | None:
+        return None if place is None else fetch(os.fspath(place), settings, max_bytes=max_bytes).body
+
+    request = Request(
+        as_url(os.fspath(source)),
+        Reach.FILES,
+        signature=given(signature, settings.max_signature_bytes),
+        key=given(key, settings.max_key_bytes),
+    )
+
+    async def make_visit() -> Visit:
+        async with Client(settings) as client:
+            return await Visitor(client.get, settings).visit(request)
+
+    visit = in_thread(lambda: asyncio.run(make_visit())).result()
+    reading = visit.reading
+    if reading and key is None:
+        with Store(settings=settings) if settings.store_path.exists() else nullcontext() as store:
+            reading = KnownKeys(store, settings).improve(reading)
+    return _verification(visit, reading)
+
+
+def take_in(store: Store, source: str | os.PathLike[str], *, seed: bool = False) -> Verification:
+    """Visit and store one document now, even while a crawl runs. Its links wait for the next crawl."""
+    request, blocked = Request(as_url(os.fspath(source)), Reach.FILES), blocked_hosts(store)
+
+    async def make_visit() -> Visit:
+        async with Crew(replace(store.settings, scheduler=""), blocked) as crew:
+            return await crew.visit(request)
+
+    visit = in_thread(lambda: asyncio.run(make_visit())).result()
+    if store.settings.offline and not request.url.startswith("file:"):
+        return _verification(visit, None)  # that says nothing of the document
+    recorder = Recorder(store)
+    with store.transaction():
+        recorder.record(visit)
+        if seed and visit.reading:
+            add_seed(store, request.url)
+    recorder.reconsider()
+    now = standing_of(store, visit.url)
+    verification = _verification(
+        visit, visit.reading and KnownKeys(store, store.settings).improve(visit.reading)
+    )
+    return (
+        verification._replace(verdict=now.verdict, reason=now.reason, counts=now.counts)
+        if now
+        else verification
+    )
+
+
+def reconsider(store: Store) -> None:
+    """Bring stored verdicts up to date with the keys and pins that are known now. It uses no network."""
+    Recorder(store).reconsider()
+
+
+def _verification(visit: Visit, reading: Reading | None) -> Verification:
+    if reading is None:
+        assert visit.failure
+        return Verification(visit.url, visit.failure.verdict, visit.failure.reason)
+    check = reading.check
+    return Verification(
+        visit.url, check.verdict, check.reason, check.key, reading.content, check.counts, check.signed_at
+    )

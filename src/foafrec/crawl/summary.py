@@ -1,0 +1,62 @@
+"""What a crawl did."""
+
+from typing import NamedTuple
+
+from foafrec.model.documents import Verdict
+from foafrec.store.addresses import Address, Standing
+
+
+class Change(NamedTuple):
+    """A document that has been edited, or whose verdict is not what it was."""
+
+    url: str
+    before: Verdict
+    verdict: Verdict
+    reason: str
+
+
+class Summary(NamedTuple):
+    visited: int
+    """How many addresses were asked for."""
+    new: int
+    unchanged: int
+    changes: tuple[Change, ...]
+    left: int
+    """How many addresses `max_documents` left for the next run. More may lie behind them."""
+    too_deep: bool
+    """Whether `max_depth` cut off any link."""
+    verdicts: dict[Verdict, int]
+    """Of every document in the store."""
+    failed_services: tuple[tuple[str, str], ...]
+    """Each of the user's mapping services that failed, with the cause."""
+    seconds: float
+    troubled_seeds: tuple[Standing, ...] = ()
+    """The seeds that could not be read, or whose signature does not count."""
+
+
+class Changes:
+    """Compares each document as the run found it with how the run leaves it."""
+
+    def __init__(self) -> None:
+        self._new: set[str] = set()
+        self._known: set[str] = set()
+        self._changes: dict[str, Change] = {}
+        self._edited: set[str] = set()
+
+    def note(self, before: Address, after: Address, read_anew: bool) -> None:
+        url = after.url
+        if after.verdict is None or url in self._new:
+            return
+        if before.verdict is None:
+            self._new.add(url)
+            return
+        self._known.add(url)
+        if read_anew and after.versions:
+            self._edited.add(url)
+        first = self._changes.pop(url).before if url in self._changes else before.verdict
+        if first is not after.verdict or url in self._edited:
+            self._changes[url] = Change(url, first, after.verdict, after.reason)
+
+    def tally(self) -> tuple[int, int, tuple[Change, ...]]:
+        """How many are new, how many are unchanged, and the changes."""
+        return len(self._new), len(self._known) - len(self._changes), tuple(sorted(self._changes.values()))

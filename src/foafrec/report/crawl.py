@@ -1,0 +1,104 @@
+"""A crawl's progress and summary."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from foafrec.crawl.summary import Change, Summary
+from foafrec.model.documents import Verdict
+from foafrec.report.places import place
+from foafrec.report.terminal import counted, inert, remark, say
+from foafrec.settings import Settings
+
+_MOST_LISTED = 10
+
+
+@contextmanager
+def progress_bar(*, hidden: bool) -> Iterator[Callable[[int, int], None] | None]:
+    """A bar on stderr, if that is a terminal."""
+    if hidden or not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = ("Crawling", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda visited, in_sight: bar.update(task, completed=visited, total=visited + in_sight)
+
+
+def tally(verdicts: Mapping[Verdict, int]) -> str:
+    """Such as "17 documents: 15 valid, 1 unsigned, 1 bad"."""
+    parts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts.get(verdict))
+    return counted(sum(verdicts.values()), "document") + (f": {parts}" if parts else "")
+
+
+def print_summary(summary: Summary, settings: Settings) -> None:
+    if summary.visited:
+        kinds = Counter("gone" if change.verdict is Verdict.GONE else "changed" for change in summary.changes)
+        counts = {
+            "new": summary.new,
+            "changed": kinds["changed"],
+            "gone": kinds["gone"],
+            "unchanged": summary.unchanged,
+        }
+        found = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+        visited = counted(summary.visited, "address", "addresses")
+        say(f"Visited {visited} in {summary.seconds:.1f} s" + (f": {found}." if found else "."))
+    else:
+        say("Nothing was due. `foafrec crawl --all` refreshes everything now.")
+    # New verdicts matter more than edits.
+    changes = sorted(summary.changes, key=lambda change: change.before is change.verdict)
+    for change in changes[:_MOST_LISTED]:
+        say(inert(f"  {place(change.url)}: {_what_changed(change)}"))
+    if changes[_MOST_LISTED:]:
+        say(f"  and {len(changes) - _MOST_LISTED:,} more")
+    all_valid = summary.verdicts.keys() <= {Verdict.VALID}
+    say(
+        f"The store has {tally(summary.verdicts)}."
+        + ("" if all_valid else " `foafrec status` gives the reasons.")
+    )
+    if summary.too_deep:
+        remark(f"The limit on depth, {settings.max_depth}, cut off some links. --max-depth raises it.")
+
+
+def _what_changed(change: Change) -> str:
+    return "edited" if change.before is change.verdict else f"was {change.before}, now {change.verdict}"
+
+
+def print_warnings(summary: Summary, settings: Settings) -> None:
+    """What needs the store's owner, even when the crawl is quiet."""
+    for seed in summary.troubled_seeds:
+        remark(inert(f"The seed {place(seed.url)} does not count: {seed.verdict}. {seed.reason}"))
+    seeds = {seed.url for seed in summary.troubled_seeds}
+    waiting = [
+        change
+        for change in summary.changes
+        if change.verdict is Verdict.KEY_CHANGED
+        and change.before is not change.verdict
+        and change.url not in seeds
+    ]
+    for change in waiting[:_MOST_LISTED]:
+        remark(inert(f"{place(change.url)}: {change.reason}"))
+    if waiting[_MOST_LISTED:]:
+        remark(f"{len(waiting):,} keys have changed. `foafrec status --verdict key-changed` lists them all.")
+    for url, cause in summary.failed_services:
+        remark(inert(f"{url}: {cause}"))
+    if summary.left:
+        remark(
+            f"Stopped at the limit of {counted(settings.max_documents, 'document')}, with at least "
+            f"{summary.left:,} left. The next crawl goes on from here; --max-documents raises the limit."
+        )
+
+
+def summary_json(summary: Summary) -> dict[str, object]:
+    return summary._asdict() | {
+        "changes": [change._asdict() for change in summary.changes],
+        "failed_services": [{"url": url, "message": cause} for url, cause in summary.failed_services],
+        "troubled_seeds": [
+            {"url": seed.url, "verdict": seed.verdict, "reason": seed.reason}
+            for seed in summary.troubled_seeds
+        ],
+    }

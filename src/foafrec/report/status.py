@@ -1,0 +1,76 @@
+"""Each document's verdict, and what was dropped."""
+
+from collections import Counter
+
+import click
+
+from foafrec.crawl.overview import Status
+from foafrec.model.documents import Verdict
+from foafrec.report.crawl import tally
+from foafrec.report.places import day, place, timestamp
+from foafrec.report.terminal import counted, inert, remark, say
+from foafrec.store.addresses import UNREAD, Standing
+
+_HARMLESS = (Verdict.UNSIGNED, Verdict.WEAK, Verdict.NO_KEY, *UNREAD)
+_ORDER = {verdict: position for position, verdict in enumerate(Verdict)}
+
+
+def verdict_in_colour(verdict: Verdict, *, counts: bool, width: int = 0) -> str:
+    colour = "green" if counts else "yellow" if verdict in _HARMLESS else "red"
+    return click.style(verdict.ljust(width), fg=colour)
+
+
+def print_status(status: Status, *, filtered: bool) -> None:
+    """Plain lines, since laying out a table of 100,000 rows would take minutes. Trouble comes last."""
+    if not status.documents and not status.problems:
+        remark(
+            "No document matches." if filtered else "No document has been visited. Try `foafrec crawl SEED`."
+        )
+        return
+    verdicts = Counter(each.verdict for each in status.documents)
+    width = max(map(len, ["Verdict", *verdicts]))
+    lines = [click.style(f"{'Verdict':{width}}  People  Opinions  Document", bold=True)]
+    for each in sorted(status.documents, key=lambda each: _ORDER[each.verdict]):
+        counts = f"{each.people:6,}  {each.recommendations:8,}" if each.people or each.recommendations else ""
+        verdict = verdict_in_colour(each.verdict, counts=each.counts, width=width)
+        lines.append(f"{verdict}  {counts:16}  {inert(place(each.url))}")
+        if notes := _notes(each, status):
+            lines.append(" " * (width + 22) + click.style(inert(notes), dim=True))
+    if status.problems:
+        lines += ["", click.style("Dropped", bold=True)]
+        lines += [inert(f"{place(url)}: {problem.message}") for url, problem in status.problems]
+    click.echo("\n".join(lines))
+    dropped = f" {counted(len(status.problems), 'item')} dropped." if status.problems else ""
+    say(f"\n{tally(verdicts)}.{dropped}")
+    if status.unfinished:
+        remark("The limit on documents stopped the last crawl. `foafrec crawl` goes on from there.")
+
+
+def _notes(document: Standing, status: Status) -> str:
+    notes = [document.reason]
+    if document.stale_until:
+        notes.append(f"The last good copy is stale, and counts until {day(document.stale_until)}.")
+    if document.url in status.unreached:
+        notes.append("No seed leads to it, so it is not refreshed.")
+    return " ".join(filter(None, notes))
+
+
+def status_json(status: Status) -> dict[str, object]:
+    documents = [
+        each._asdict()
+        | {
+            "fingerprint": each.fingerprint or None,
+            "visited": timestamp(each.visited),
+            "due": timestamp(max(each.due, each.visited)),
+            "stale": each.stale_until is not None,
+            "stale_until": timestamp(each.stale_until),
+            "reached": each.url not in status.unreached,
+        }
+        for each in status.documents
+    ]
+    return {
+        "documents": documents,
+        "problems": [{"url": url, **problem._asdict()} for url, problem in status.problems],
+        "redirects": [{"url": url, "target": target} for url, target in status.redirects],
+        "unfinished": status.unfinished,
+    }

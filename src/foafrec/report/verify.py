@@ -1,0 +1,49 @@
+"""The verdict on one document."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from foafrec.report.places import day, place, timestamp
+from foafrec.report.status import verdict_in_colour
+from foafrec.report.terminal import counted, inert, say
+from foafrec.store.addresses import UNREAD
+
+if TYPE_CHECKING:
+    from foafrec.crawl import Verification
+
+
+def print_verification(found: "Verification") -> None:
+    click.echo(f"{inert(place(found.url))}: {verdict_in_colour(found.verdict, counts=found.counts)}")
+    lines = [found.reason] if found.reason else []
+    if key := found.key:
+        genuine = found.counts and found.signed_at is not None
+        lines.append(
+            f"Signed on {day(found.signed_at or 0)} by key {key.fingerprint}"
+            if genuine
+            else f"It names key {key.fingerprint}"
+        )
+        if claims := " ".join(filter(None, [key.name, *(f"<{mailbox}>" for mailbox in key.mailboxes)])):
+            lines.append(f"The key calls its holder {claims}")
+    opinions = len(found.content.recommendations)
+    if found.verdict not in UNREAD or found.people:
+        holds = f"{counted(found.people, 'person', 'people')} and {counted(opinions, 'recommendation')}"
+        lines.append(holds + ("" if found.counts or not opinions else ", which would not count"))
+    lines += [f"Dropped: {problem.message}" for problem in found.content.problems]
+    for line in lines:
+        say(f"  {inert(line)}")
+
+
+def verification_json(found: "Verification") -> dict[str, object]:
+    return {
+        "url": found.url,
+        "verdict": found.verdict,
+        "reason": found.reason,
+        "counts": found.counts,
+        "fingerprint": found.key.fingerprint if found.key else None,
+        "mailboxes": found.key.mailboxes if found.key else [],
+        "signed_at": timestamp(found.signed_at),
+        "people": found.people,
+        "recommendations": len(found.content.recommendations),
+        "problems": [{"url": found.url, **problem._asdict()} for problem in found.content.problems],
+    }
