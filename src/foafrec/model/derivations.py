@@ -16,6 +16,8 @@ class Ranked(NamedTuple):
     """How far the greatest belief and the greatest disbelief among the recommenders exceed 1 together."""
     estimated: bool = False
     """Whether this is the cheaper, more cautious estimate that people far down a large ranking keep."""
+    total_conflict: bool = False
+    """Whether opposite certainties left the calculus with no answer. The opinion is then vacuous."""
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,15 @@ class Said:
 
 @dataclass(frozen=True)
 class Lowering:
-    """A step in a chain: the voice of `source` is scaled by `opinion.belief`, for disbelief in them."""
+    """A step in a chain: the voice of `source` is scaled by `opinion.belief`. `target` is the same person."""
 
     source: Hashable
     target: Hashable
     opinion: Opinion
+    reason: str = ""
+    """A phrase to follow "lowered, as"."""
+    critic: Hashable | None = None
+    """Whose disbelief did it, if that is the reason."""
 
 
 @dataclass(frozen=True)
@@ -85,3 +91,14 @@ class Explanation(NamedTuple):
     decisive: Hashable | None = None
     """The recommender whose opinion moves the result most."""
     without_decisive: Opinion | None = None
+    lowerings: tuple[Lowering, ...] = ()
+    """Those in the derivation, the heaviest first."""
+
+    @property
+    def sides(self) -> tuple[Voice, Voice] | None:
+        """The voices most for and most against, if they contradict each other."""
+        if not (self.result and self.result.contradiction):
+            return None
+        return max(self.voices, key=lambda v: v.worth.belief), max(
+            self.voices, key=lambda v: v.worth.disbelief
+        )

@@ -1,0 +1,149 @@
+"""A series-parallel part of the network between a gateway and a person, and its value."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from foafrec.evaluate.ranking.chains import Chains
+from foafrec.evaluate.ranking.network import Network, Statements
+from foafrec.logic.calculi import Masses
+
+T = TypeVar("T")
+
+_OUTSIDE, _NOBODY = -1, -2
+
+
+class Lowered(NamedTuple):
+    """The share of a voice that is left, why, and the edge whose disbelief took the rest, if one did."""
+
+    factor: float
+    reason: str = "they are distrusted"
+    objection: int = -1
+
+
+class Algebra(NamedTuple, Generic[T]):
+    """What to make of a cutset: only its numbers, or the record of how they came about."""
+
+    opinion: Callable[[int], T]
+    referral: Callable[[int], T]
+    lowering: Callable[[int, Lowered], T]
+    chain: Callable[[T, T], T]
+    fuse: Callable[[Sequence[T]], T]
+
+
+def arithmetic(network: Network, last_links: Statements) -> Algebra[Masses]:
+    discount = network.calculus.discount
+    return Algebra(
+        last_links.__getitem__,
+        network.referrals.__getitem__,
+        lambda _, lowered: (lowered.factor, 0.0, 1 - lowered.factor),
+        lambda trust, said: discount(trust[0], said),
+        network.calculus.fuse,
+    )
+
+
+class Cutset:
+    """It grows by one path at a time, and refuses any path that would make an opinion count twice.
+
+    Everyone in it is judged by one person `above` them, from the edges `heard` about them. The chains from that
+    judge to the authors of those edges form a tree, and the members of that tree `serve` the one who is judged.
+    """
+
+    def __init__(self, chains: Chains, gateway: int, person: int) -> None:
+        self.chains, self.gateway, self.person = chains, gateway, person
+        self.above = {gateway: _OUTSIDE, person: gateway}
+        self.serves = {gateway: _OUTSIDE, person: _NOBODY}
+        self.heard: dict[int, list[int]] = {person: []}
+        self.lowered: dict[int, Lowered] = {}
+        self.go_betweens: list[int] = []
+        """In the order in which they joined."""
+        self._forks: set[int] = set()  # those at whom the tree that they are in branches
+        self._widened: set[int] = set()  # those whose own tree branches at its root
+
+    def add(self, edge: int, detour: int = -1) -> bool:
+        """Hear `edge`, through its author's chain, if that fits. The chain may be left by the edge `detour`."""
+        network, link_of, cost_of = self.chains.network, self.chains.link_of, self.chains.cost_of
+        source_of, above = network.source_of, self.above
+        subject, member = network.target_of[edge], source_of[edge]
+        turn = network.target_of[detour] if detour >= 0 else _NOBODY
+        newcomers = []
+        while member not in above:
+            if cost_of[member] <= cost_of[self.gateway]:
+                return False
+            link = detour if member == turn else link_of[member]
+            newcomers.append((member, link))
+            member = source_of[link]
+
+        if member == above[subject]:
+            self._widened.add(subject)
+        elif self.serves[member] == subject:
+            self._forks.add(member)
+        elif not self._judge_from(member, subject):
+            return False
+        self.heard[subject].append(edge)
+        for member, link in newcomers:
+            above[member], self.serves[member], self.heard[member] = source_of[link], subject, [link]
+            self.go_betweens.append(member)
+        return True
+
+    def _judge_from(self, judge: int, subject: int) -> bool:
+        """Move the judging of `subject` up to `judge`, if the stretch between them has no branch."""
+        stretch, member = [], self.above[subject]
+        while member != judge:
+            if member in self._forks or self.serves[member] != self.serves[subject]:
+                return False
+            stretch.append(member)
+            member = self.above[member]
+        self.serves.update(dict.fromkeys(stretch, subject))
+        if subject in self._widened:
+            self._forks.add(stretch[0])
+        self._widened.add(subject)
+        self.above[subject] = judge
+        return True
+
+    def served_by(self, member: int) -> list[int]:
+        """`member`, and the go-betweens whose standing rests on them."""
+        served = []
+        while member != self.person:
+            served.append(member)
+            member = self.serves[member]
+        return served
+
+    def value(self, algebra: Algebra[T]) -> tuple[T, dict[int, T]]:
+        """The gateway's opinion of the person; and each go-between's judge's opinion of them, from the leaves up."""
+        opinion, referral, lowering, chain, fuse = algebra
+        above, serves, heard, lowered = self.above, self.serves, self.heard, self.lowered
+        source_of = self.chains.network.source_of
+        about: defaultdict[int, list[T]] = defaultdict(list)  # what has reached a person's judge about them
+        held: defaultdict[int, list[T]] = defaultdict(list)  # what has reached a person about whom they serve
+        for subject, edges in heard.items():
+            said, judge = opinion if subject == self.person else referral, above[subject]
+            for edge in edges:
+                author = source_of[edge]
+                (about[subject] if author == judge else held[author]).append(said(edge))
+
+        trusts = {}
+        for member in self._from_the_leaves():
+            parts = about[member]
+            trust = parts[0] if len(parts) == 1 else fuse(parts)
+            if member in lowered:
+                trust = chain(trust, lowering(member, lowered[member]))
+            trusts[member] = trust
+            parts, judge, subject = held[member], above[member], serves[member]
+            passed = chain(trust, parts[0] if len(parts) == 1 else fuse(parts))
+            (about[subject] if judge == above[subject] else held[judge]).append(passed)
+        parts = about[self.person]
+        return parts[0] if len(parts) == 1 else fuse(parts), trusts
+
+    def _from_the_leaves(self) -> list[int]:
+        """The go-betweens, each after all whom they wait for, and before their judge."""
+        above, serves = self.above, self.serves
+        waits_for = defaultdict(list)
+        for member in self.go_betweens:
+            judge, subject = above[member], serves[member]
+            waits_for[subject if judge == above[subject] else judge].append(member)
+        order = [self.person]
+        for member in order:
+            if member in waits_for:
+                order.extend(waits_for[member])
+        return order[:0:-1]

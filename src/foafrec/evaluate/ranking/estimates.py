@@ -1,0 +1,135 @@
+"""The cheap estimate of everyone at once: opinions fused up the tree of introductions, a level at a time."""
+
+import numpy as np
+
+from foafrec.evaluate.ranking.arrays import Floats, Ints, first_of_each, greatest, run_starts
+from foafrec.evaluate.ranking.chains import Chains
+from foafrec.evaluate.ranking.cutset import Cutset, Lowered
+from foafrec.evaluate.ranking.hearing import Hearing, planted
+from foafrec.evaluate.ranking.paths import NEVER, UNIT
+from foafrec.evaluate.ranking.trees import accumulate
+
+LEVELS = 12
+"""Of the opinions of one person that share their first so many links, only the weightiest is heard."""
+
+
+class Estimates:
+    """Nobody is widened, and nobody is heard whose strongest chain runs through the person in question."""
+
+    def __init__(self, chains: Chains) -> None:
+        self._chains, self._network = chains, chains.network
+        network, tree, calculus = chains.network, chains.tree, chains.network.calculus
+        introduced = chains.link >= 0
+        self._depth = accumulate(tree.parent, introduced.astype(np.int64))[0]
+        self._belief = np.ones(network.size)
+        self._belief[introduced] = network.referrals.belief[chains.link[introduced]]
+        self._objections, self._factors = self._weightiest_objections()
+        self._trust = calculus.along(self._belief, self._factors[0])
+
+        edges = np.flatnonzero(
+            (network.opinions.cost < NEVER) & ~tree.contains(network.target, network.source)
+        )
+        edges = edges[np.argsort(network.target[edges] * network.size + tree.first[network.source[edges]])]
+        self._edges, holder, masses = self._from_the_depths(edges)
+        self.masses = self._up_the_tree(holder, network.target[self._edges], masses)
+        """Rows of belief, disbelief and uncertainty."""
+
+    def _weightiest_objections(self) -> tuple[Ints, Floats]:
+        """To each go-between: the weightiest, and the weightiest from another of the viewer's branches."""
+        chains, network, tree = self._chains, self._network, self._chains.tree
+        objections, factors = np.full((2, network.size), -1), np.ones((2, network.size))
+        edges = np.flatnonzero(network.referrals.disbelief > 0)
+        edges = edges[~tree.contains(network.target[edges], network.source[edges])]
+        everyone = np.arange(network.size)
+        branch = accumulate(np.where(self._depth > 1, tree.parent, everyone), self._depth)[1]
+        for objection, factor in zip(objections, factors, strict=True):
+            critic, target = network.source[edges], network.target[edges]
+            cost = chains.cost[critic] + network.objection_cost[edges]
+            cost[edges == chains.link[target]] = NEVER  # heard already
+            least = np.full(network.size, NEVER - 1)
+            np.minimum.at(least, target, cost)
+            first = first_of_each(target, np.flatnonzero(cost == least[target]), network.size)
+            found = first >= 0
+            objection[found] = edges[first[found]]
+            factor[found] = network.calculus.lowering(
+                *(np.exp(c[found] / -UNIT) for c in (chains.cost, least))
+            )
+            edges = edges[branch[critic] != branch[critic[first[target]]]]
+        return objections, factors
+
+    def _choice(self, members: Ints, person: Ints | int) -> Ints:
+        """Which objection lowers each member: not one that comes through `person`, who could hush a critic so."""
+        objection = self._objections[0][members]
+        through = self._chains.tree.contains(person, self._network.source[objection])
+        return (through & (objection >= 0) & (self._depth[members] <= LEVELS)).astype(np.int64)
+
+    def _from_the_depths(self, edges: Ints) -> tuple[Ints, Ints, Floats]:
+        """The edges that are heard, who holds each within the first levels, and what it is worth to them."""
+        network, calculus = self._network, self._network.calculus
+        holder, masses = network.source[edges], np.array(network.opinions.of(edges))
+        deep = self._depth > LEVELS
+        parent = np.where(deep, self._chains.tree.parent, np.arange(network.size))
+        voice, top = accumulate(parent, np.where(deep, self._trust, 1.0), calculus.along)
+        low = np.flatnonzero(self._depth[holder] >= LEVELS)
+        if not len(low):
+            return edges, holder, masses
+        masses[:, low] = b, d, _ = calculus.discount(voice[holder[low]], tuple(masses[:, low]))
+        holder = top[holder]
+        run = np.zeros(len(low), np.int64)
+        run[run_starts(network.target[edges[low]], holder[low])] = 1
+        run = run.cumsum() - 1
+        weightiest = first_of_each(
+            run, np.flatnonzero(b + d == greatest(run, b + d, len(low))[run]), run[-1] + 1
+        )
+        heard = np.ones(len(edges), bool)
+        heard[np.delete(low, weightiest)] = False
+        return edges[heard], holder[heard], masses[:, heard]
+
+    def _up_the_tree(self, holder: Ints, person: Ints, masses: Floats) -> Floats:
+        """The opinions are sorted by person, then in preorder, so that those which meet are neighbours."""
+        calculus, (b, d, u) = self._network.calculus, masses
+        level = self._depth[holder].astype(np.int8)
+        is_lowered = self._factors[0] < 1
+        for depth in range(level.max(initial=0), -1, -1):
+            here = np.flatnonzero(level == depth)
+            holders, people = holder[here], person[here]
+            starts = run_starts(people, holders)
+            fused = calculus.fuse_runs((b[here], d[here], u[here]), starts)
+            here, holders, people = here[starts], holders[starts], people[starts]
+            trust = self._trust[holders]
+            lowered = np.flatnonzero(is_lowered[holders])
+            members = holders[lowered]
+            factor = self._factors[self._choice(members, people[lowered]), members]
+            trust[lowered] = calculus.along(self._belief[members], factor)
+            b[here], d[here], u[here] = calculus.discount(trust, fused)
+            holder[here], level[here] = self._chains.tree.parent[holders], depth - 1
+        estimates = np.zeros((3, self._network.size))
+        estimates[2] = 1
+        estimates[:, people] = fused
+        return estimates
+
+    def extremes(self) -> tuple[Floats, Floats]:
+        """The greatest belief and the greatest disbelief that one recommender's opinion of each person is worth."""
+        network = self._network
+        voice = accumulate(self._chains.tree.parent, self._trust, network.calculus.along)[0]
+        b, d, _ = network.calculus.discount(
+            voice[network.source[self._edges]], network.opinions.of(self._edges)
+        )
+        person = network.target[self._edges]
+        return greatest(person, b, network.size), greatest(person, d, network.size)
+
+    def hearing(self, person: int, without: int = -1) -> Hearing:
+        """One estimate in the form that can be explained."""
+        network = self._network
+        edges = self._edges[network.target[self._edges] == person]
+        cutset = planted(Cutset(self._chains, network.viewer, person), edges[edges != without].tolist())
+        members = np.array(cutset.go_betweens, np.int64)
+        choice = self._choice(members, person)
+        factors, objections = (
+            self._factors[choice, members].tolist(),
+            self._objections[choice, members].tolist(),
+        )
+        for member, factor, objection in zip(cutset.go_betweens, factors, objections, strict=True):
+            if factor < 1:
+                cutset.lowered[member] = Lowered(factor, objection=objection)
+        return Hearing(cutset, network.opinions)
