@@ -7,6 +7,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 ANY_SUBJECT = "https://w3id.org/foafrec/ns#AnySubject"
+_URI = re.compile(r'(?:[a-z][a-z0-9+.-]*://|(?:urn|tag|info):)[^\s<>"]+', re.IGNORECASE)
 _UNSEEN = re.compile("[\u00ad\u0300-\u036f\u200b-\u2015\ud800-\udfff]")
 
 
@@ -80,6 +81,12 @@ class Vocabulary(NamedTuple):
     prefixes: tuple[tuple[str, str], ...] = ()
     """Each CURIE prefix with its namespace."""
 
+    @property
+    def terms(self) -> set[str]:
+        """Every subject that it mentions."""
+        ends = (end for mapping in self.mappings for end in mapping[:2])
+        return {*ends, *(label.subject for label in self.labels), *(term for term, _ in self.definitions)}
+
 
 class Authority(StrEnum):
     """Where a vocabulary came from, which decides whose opinions it may move."""
@@ -146,6 +153,11 @@ def as_share(text: str) -> float | None:
     except ValueError:
         return None
     return share if 0 <= share <= 1 else None
+
+
+def is_uri(text: str) -> bool:
+    """Whether `text` is a whole URI, and so neither a CURIE nor a label."""
+    return bool(_URI.fullmatch(text))
 
 
 def last_part(uri: str) -> str:

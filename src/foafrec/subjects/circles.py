@@ -9,7 +9,7 @@ _CIRCLES = 3
 
 
 def circles(db: sqlite3.Connection, near: Collection[int] = ()) -> Iterator[set[int]]:
-    """The copies `near` (by default the user's own), then those of whom they recommend, and so on outwards."""
+    """The copies `near` (by default the user's own), then those of whom they recommend, and so on."""
     circle = set(near) or _own_copies(db)
     seen: set[int] = set()
     for outwards in reversed(range(_CIRCLES)):

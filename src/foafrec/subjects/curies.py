@@ -2,7 +2,8 @@
 
 import re
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from functools import cached_property
 from urllib.parse import urljoin
 
 from foafrec.model.subjects import Authority
@@ -32,20 +33,28 @@ def declared_prefixes(body: bytes, url: str) -> tuple[tuple[str, str], ...]:
     return tuple(found)
 
 
-def namespaces_of(
-    db: sqlite3.Connection, prefix: str, near: Collection[int]
-) -> Iterator[tuple[set[str], bool]]:
-    """What `prefix` stands for to the user, then by custom, then to others; and whether it can be relied on."""
-    stored = db.execute(
-        "SELECT namespace, authority FROM prefixes JOIN vocabularies ON id = vocabulary WHERE prefix = ?",
-        (prefix,),
-    ).fetchall()
-    own = {namespace for namespace, authority in stored if authority in (Authority.ADDED, Authority.LEARNED)}
-    documents = db.execute(
-        f"SELECT body, url FROM copies JOIN bodies ON copy = id WHERE id {AMONG}",
-        (listed(next(circles(db, near), ())),),
-    )
-    own |= {space for row in documents for name, space in declared_prefixes(*row) if name == prefix}
-    yield own, True
-    yield ({_WELL_KNOWN[prefix]} if prefix in _WELL_KNOWN else set()), True
-    yield {namespace for namespace, _ in stored}, False
+class Prefixes:
+    """A prefix means what the user's own files say, else what it does by custom, else what others say."""
+
+    def __init__(self, db: sqlite3.Connection, near: Collection[int]) -> None:
+        self._db, self._near = db, near
+
+    def namespaces(self, prefix: str) -> tuple[set[str], bool]:
+        """What `prefix` may stand for, and whether that rests on more than a stranger's word."""
+        stored = self._db.execute(
+            "SELECT namespace, authority FROM prefixes JOIN vocabularies ON id = vocabulary WHERE prefix = ?",
+            (prefix,),
+        ).fetchall()
+        own = {namespace for namespace, authority in stored if authority == Authority.ADDED}
+        own |= {namespace for name, namespace in self._in_own_documents if name == prefix}
+        if own or prefix in _WELL_KNOWN:
+            return own or {_WELL_KNOWN[prefix]}, True
+        return {namespace for namespace, _ in stored}, False
+
+    @cached_property
+    def _in_own_documents(self) -> set[tuple[str, str]]:
+        rows = self._db.execute(
+            f"SELECT body, url FROM copies JOIN bodies ON copy = id WHERE id {AMONG}",
+            (listed(next(circles(self._db, self._near), ())),),
+        )
+        return {pair for body, url in rows for pair in declared_prefixes(body, url)}

@@ -3,7 +3,7 @@
 import sqlite3
 
 from foafrec.errors import FoafrecError
-from foafrec.model.subjects import label_key, last_part
+from foafrec.model.subjects import is_uri, label_key, last_part
 from foafrec.settings import Settings
 from foafrec.store import Store
 from foafrec.store.subjects import met_subjects
@@ -23,12 +23,12 @@ def search_labels(db: sqlite3.Connection, text: str) -> dict[str, str]:
     return dict(sorted(names, key=lambda pair: (-len(pair[1]), pair[1])))
 
 
-def near_misses(db: sqlite3.Connection, text: str, *, as_uri: bool = False) -> list[str]:
+def near_misses(db: sqlite3.Connection, text: str) -> list[str]:
     """The few labels, or URIs, that are most like `text`. Those of subjects in use come first."""
     from difflib import get_close_matches
 
-    used = met_subjects(db)
-    key = label_key(last_part(text) if as_uri or ":" in text else text)[:100]
+    used, as_uri = met_subjects(db), is_uri(text)
+    key = label_key(last_part(text) if ":" in text else text)[:100]
     rows = db.execute(
         "SELECT key, subject, text FROM labels WHERE length(key) BETWEEN ?1 - 3 AND ?1 + 3 OR instr(key, ?2)",
         (len(key), key),

@@ -1,17 +1,11 @@
 -- Labels, mappings, and who gave them.
 
 CREATE TABLE vocabularies (
-    id            INTEGER PRIMARY KEY,
-    authority     TEXT NOT NULL,
-    address       TEXT NOT NULL,  -- what was asked for
-    origin        TEXT NOT NULL,  -- what answered, after redirects
-    copy          INTEGER UNIQUE REFERENCES copies ON DELETE CASCADE,
-    -- The rest is for those that a crawl keeps fresh.
-    due           REAL NOT NULL DEFAULT 0,
-    scope         TEXT NOT NULL DEFAULT '',  -- a digest of the terms that it was fetched for
-    etag          TEXT NOT NULL DEFAULT '',
-    last_modified TEXT NOT NULL DEFAULT '',
-    reach         INTEGER NOT NULL DEFAULT 0
+    id        INTEGER PRIMARY KEY,
+    authority TEXT NOT NULL,
+    address   TEXT NOT NULL,  -- what was asked for
+    origin    TEXT NOT NULL,  -- what answered, after redirects
+    copy      INTEGER UNIQUE REFERENCES copies ON DELETE CASCADE
 );
 
 CREATE UNIQUE INDEX vocabularies_by_address ON vocabularies (address, authority) WHERE copy IS NULL;
@@ -72,3 +66,19 @@ FROM vocabularies claimed
 JOIN definitions ON document = claimed.address
 JOIN vocabularies signed ON signed.id = definitions.vocabulary
 WHERE claimed.authority = 'claimed' AND signed.copy IS NOT NULL;
+
+-- What came of each address that a crawl looks up.
+CREATE TABLE lookups (
+    authority     TEXT NOT NULL,
+    address       TEXT NOT NULL,
+    scope         TEXT NOT NULL,  -- a digest of what it was fetched for
+    due           REAL NOT NULL,
+    answered      REAL,  -- when it last gave a vocabulary
+    origin        TEXT NOT NULL,
+    etag          TEXT NOT NULL,
+    last_modified TEXT NOT NULL,
+    reach         INTEGER NOT NULL,
+    failure       TEXT NOT NULL,
+    dropped       TEXT NOT NULL,  -- a JSON array of messages
+    PRIMARY KEY (authority, address)
+) WITHOUT ROWID;

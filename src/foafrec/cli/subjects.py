@@ -1,0 +1,148 @@
+"""The `subjects` commands."""
+
+import click
+
+from foafrec.cli.options import _complete_subject, configured, json_option
+from foafrec.report import subjects as report
+from foafrec.report.terminal import remark, say, say_json
+from foafrec.settings import Settings
+from foafrec.store import Store
+from foafrec.store.subjects import sources
+from foafrec.subjects.catalogue import describe_subject, list_subjects
+
+_top_option = click.option(
+    "--top",
+    type=click.IntRange(0),
+    metavar="N",
+    help="How many to show; 0 for all. Default: 50, or all in JSON.",
+)
+
+
+def _limit(top: int | None, as_json: bool) -> int:
+    return top if top is not None else 0 if as_json else 50
+
+
+class _ListsByDefault(click.Group):
+    """Takes `subjects tea` for `subjects list tea`, and lets options come before a command's name."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if ctx.resilient_parsing or (args and args[0] in ctx.help_option_names):
+            return super().parse_args(ctx, args)
+        at = 0
+        while at < len(args) and args[at].startswith("-") and args[at] != "--":
+            at += 2 if args[at] in ("--db", "--top") else 1
+        if at < len(args) and self.get_command(ctx, args[at]):
+            return super().parse_args(ctx, [args[at], *args[:at], *args[at + 1 :]])
+        return super().parse_args(ctx, ["list", *args])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return super().get_command(ctx, "list" if cmd_name == "search" else cmd_name)
+
+
+@click.group("subjects", cls=_ListsByDefault, subcommand_metavar="[TEXT | COMMAND ...]")
+def subjects_command() -> None:
+    """List, search and map subjects.
+
+    \b
+    foafrec subjects             the subjects in use
+    foafrec subjects tea         those with "tea" in a label, in any language
+    foafrec subjects show tea    what counts in Tea, and by how much
+    """
+
+
+@subjects_command.command("list")
+@click.argument("words", metavar="[TEXT]", nargs=-1)
+@_top_option
+@json_option
+@configured
+def _list(settings: Settings, words: tuple[str, ...], top: int | None, as_json: bool) -> None:
+    """List the subjects in use, or search every label for TEXT."""
+    search = " ".join(words)
+    with Store(settings=settings, create=False) as store:
+        entries = list_subjects(store, search)
+    if as_json:
+        say_json(report.entries_json(entries, _limit(top, as_json)))
+    else:
+        report.show_entries(entries, search, _limit(top, as_json))
+
+
+@subjects_command.command("show")
+@click.argument("words", metavar="SUBJECT", nargs=-1, required=True, shell_complete=_complete_subject)
+@_top_option
+@json_option
+@configured
+def _show(settings: Settings, words: tuple[str, ...], top: int | None, as_json: bool) -> None:
+    """Show what feeds a subject, and by how much."""
+    with Store(settings=settings, create=False) as store:
+        profile = describe_subject(store, " ".join(words))
+    if profile.subject.note:
+        remark(profile.subject.note)
+    if as_json:
+        say_json(report.profile_json(profile, _limit(top, as_json)))
+    else:
+        report.show_profile(profile, _limit(top, as_json))
+
+
+@subjects_command.command("add")
+@click.argument("source", metavar="FILE_OR_URL", type=click.Path(readable=False))
+@click.option("--fuzzy", is_flag=True, help="Its degrees are fuzzy: the least along a path stands.")
+@json_option
+@configured
+def _add(settings: Settings, source: str, fuzzy: bool, as_json: bool) -> None:
+    """Load a vocabulary or an alignment.
+
+    It may be SKOS or rec:Overlap statements in any RDF syntax, an SSSOM table, or an Alignment API file.
+    Adding it again replaces what it said before.
+    """
+    from foafrec.subjects.loading import add_vocabulary
+
+    with Store(settings=settings) as store:
+        loaded = add_vocabulary(store, source, fuzzy=fuzzy)
+    if as_json:
+        say_json(report.loaded_json(loaded))
+    else:
+        report.show_loaded(loaded, source)
+
+
+@subjects_command.command("learn")
+@click.argument("source", metavar="FILE_OR_URL", type=click.Path(readable=False))
+@json_option
+@configured
+def _learn(settings: Settings, source: str, as_json: bool) -> None:
+    """Measure overlap in a corpus of classified documents.
+
+    It may be RDF with dct:subject or foaf:topic, or a table with the headings "document" and "subject".
+    """
+    from foafrec.subjects.loading import learn_overlaps
+
+    with Store(settings=settings) as store:
+        loaded = learn_overlaps(store, source)
+    if as_json:
+        say_json(report.loaded_json(loaded))
+    else:
+        report.show_loaded(loaded, source)
+
+
+@subjects_command.command("sources")
+@json_option
+@configured
+def _sources(settings: Settings, as_json: bool) -> None:
+    """List where labels and mappings came from."""
+    with Store(settings=settings, create=False) as store:
+        found = sources(store.db)
+    if as_json:
+        say_json(report.sources_json(found))
+    else:
+        report.show_sources(found)
+
+
+@subjects_command.command("remove")
+@click.argument("source", metavar="FILE_OR_URL", type=click.Path(readable=False))
+@configured
+def _remove(settings: Settings, source: str) -> None:
+    """Forget what was added or learned from a file."""
+    from foafrec.subjects.loading import remove_source
+
+    with Store(settings=settings, create=False) as store:
+        remove_source(store, source)
+    say(f"Removed the labels and mappings from {source}.")

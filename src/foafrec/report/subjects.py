@@ -1,0 +1,142 @@
+"""Subjects and their sources, as text and as JSON."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from foafrec.model.subjects import Relation, Route
+from foafrec.report.terminal import counted, inert, remark, say, show_table
+from foafrec.store.subjects import Source
+from foafrec.subjects.catalogue import Entry, Feed, Profile
+
+if TYPE_CHECKING:
+    from foafrec.subjects.loading import Loaded
+
+_SHOWN = 20
+_LINKS = {
+    Relation.OVERLAP: "overlaps",
+    Relation.EXACT: "is the same as",
+    Relation.CLOSE: "is close to",
+    Relation.MAJOR: "is mostly in",
+    Relation.MINOR: "is partly in",
+    Relation.BROADER: "is narrower than",
+    Relation.NARROWER: "is broader than",
+    Relation.RELATED: "is related to",
+}
+
+
+def entries_json(entries: Sequence[Entry], top: int) -> dict[str, object]:
+    return {"subjects": [entry._asdict() for entry in entries[: top or None]], "total": len(entries)}
+
+
+def show_entries(entries: Sequence[Entry], search: str, top: int) -> None:
+    if not entries:
+        remark(
+            f'No subject has "{search}" in a label. `foafrec subjects` lists those in use.'
+            if search
+            else "No recommendation has been gathered yet, so no subject is in use. Try `foafrec crawl SEED`."
+        )
+        return
+    rows = [(_found_as(e), f"{e.recommendations:,}", f"{e.authors:,}", e.uri) for e in entries[: top or None]]
+    show_table(("Subject", ">Recommendations", ">Authors", "URI"), rows)
+    _say_more(len(entries), top)
+
+
+def _found_as(entry: Entry) -> str:
+    return entry.label if entry.matched in ("", entry.label) else f"{entry.label} ({entry.matched})"
+
+
+def _say_more(total: int, top: int) -> None:
+    if 0 < top < total:
+        remark(f"And {total - top:,} more. `--top 0` shows them all.")
+
+
+def profile_json(profile: Profile, top: int) -> dict[str, object]:
+    def entry(its: Entry) -> dict[str, object]:
+        return {name: value for name, value in its._asdict().items() if name != "matched"}
+
+    return {
+        "subject": entry(profile.entry),
+        "labels": [
+            {"text": text, "language": tag, "preferred": first} for _, text, tag, first in profile.labels
+        ],
+        "feeds": [
+            entry(feed.entry)
+            | {
+                "proportion": feed.route.proportion,
+                "steps": [step._asdict() for step in feed.route.steps],
+                "only_for": list(feed.only_for),
+            }
+            for feed in profile.feeds[: top or None]
+        ],
+        "total": len(profile.feeds),
+    }
+
+
+def show_profile(profile: Profile, top: int) -> None:
+    entry = profile.entry
+    say(inert(f"{entry.label} <{entry.uri}>"))
+    others = [
+        f"{x.text} ({x.language})" if x.language else x.text for x in profile.labels if x.text != entry.label
+    ]
+    if others:
+        say(inert(f"Also called {', '.join(others[:_SHOWN])}{', …' * (len(others) > _SHOWN)}"))
+    say(f"{counted(entry.recommendations, 'recommendation')} by {counted(entry.authors, 'author')}.\n")
+    if not profile.feeds:
+        say("No other subject counts in it. `foafrec subjects add` loads mappings.")
+        return
+    rows = [
+        (
+            feed.entry.label,
+            f"{feed.route.proportion:.2f}",
+            f"{feed.entry.recommendations:,}",
+            _because(feed.route, profile.names),
+            _according_to(feed),
+        )
+        for feed in profile.feeds[: top or None]
+    ]
+    show_table(("Fed by", ">Share", ">Recommendations", "Because it", "According to"), rows)
+    _say_more(len(profile.feeds), top)
+
+
+def _because(route: Route, names: dict[str, str]) -> str:
+    return ", which ".join(f"{_LINKS[step.relation]} {names[step.target]}" for step in route.steps)
+
+
+def _according_to(feed: Feed) -> str:
+    origins = ", ".join(dict.fromkeys(_short(step.origin) for step in feed.route.steps))
+    return origins + (f" (for {counted(len(feed.only_for), 'document')} only)" if feed.only_for else "")
+
+
+def _short(url: str) -> str:
+    return url.rpartition("/")[2] if url.startswith("file:") else url
+
+
+def sources_json(sources: Sequence[Source]) -> dict[str, object]:
+    return {"sources": [source._asdict() for source in sources]}
+
+
+def show_sources(sources: Sequence[Source]) -> None:
+    if not sources:
+        remark("There are no vocabularies yet. A crawl finds them, and `foafrec subjects add` loads one.")
+        return
+    rows = [(s.authority.value, f"{s.labels:,}", f"{s.mappings:,}", s.address) for s in sources]
+    show_table(("Kind", ">Labels", ">Mappings", "Address"), rows)
+
+
+def loaded_json(loaded: "Loaded") -> dict[str, object]:
+    problems = [problem._asdict() for problem in loaded.problems]
+    return {"source": loaded.source._asdict(), "documents": loaded.documents, "problems": problems}
+
+
+def show_loaded(loaded: "Loaded", typed: str) -> None:
+    source, problems, documents = loaded
+    for problem in problems[:_SHOWN]:
+        remark(inert(f"{typed}: {problem.message}"))
+    if len(problems) > _SHOWN:
+        remark(f"And {len(problems) - _SHOWN:,} more. `--json` lists them all.")
+    if documents is None:
+        done = f"Added {counted(source.labels, 'label')} and {counted(source.mappings, 'mapping')} from"
+    else:
+        done = f"Learned {counted(source.mappings, 'overlap')} from {counted(documents, 'document')} in"
+    faults = f" Left out {counted(len(problems), 'faulty entry', 'faulty entries')}." if problems else ""
+    say(f"{done} {typed}.{faults}")
