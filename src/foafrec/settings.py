@@ -64,6 +64,9 @@ class Settings:
 
     # Subjects: the share of an opinion in one subject that counts in the one asked about
     mapping_services: tuple[str, ...] = ()
+    max_lookups: int = 1_000
+    max_lookup_bytes: int = 32 * MB
+    lookup_seconds: float = 120.0
     max_mapping_steps: int = 3
     min_overlap: float = 0.05
     overlap_close: float = 0.85
@@ -79,7 +82,7 @@ class Settings:
                 raise InvalidValue(f"The setting {field.name} {fault}, not {getattr(self, field.name)!r}.")
 
     @classmethod
-    def load(cls, **flags: object) -> Self:
+    def load(cls, **flags: Any) -> Self:
         """Flags beat `FOAFREC_*` variables, which beat the settings file. A flag of None is not given."""
         values: dict[str, Any] = _read_file(settings_file())
         for field in fields(cls):

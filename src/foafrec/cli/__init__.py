@@ -75,7 +75,7 @@ class Commands(click.Group):
         from foafrec.report.terminal import remark
 
         remark(message)
-        ctx.exit(code)
+        raise click.exceptions.Exit(code)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -46,9 +46,11 @@ class Opinion(_Masses):
     @classmethod
     def from_evidence(cls, positive: float, negative: float = 0, base_rate: float = 0.5) -> Self:
         """The opinion that so many good and bad observations justify."""
+        if not (0 <= positive <= 1e300 and 0 <= negative <= 1e300):
+            raise InvalidValue(
+                f"evidence counts must be finite, and 0 or more, not {positive} and {negative}"
+            )
         total = positive + negative + PRIOR_WEIGHT
-        if not (positive >= 0 and negative >= 0 and total < inf):
-            raise InvalidValue(f"evidence counts must be 0 or more, not {positive:g} and {negative:g}")
         return cls(positive / total, negative / total, PRIOR_WEIGHT / total, base_rate)
 
     @property

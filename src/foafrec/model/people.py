@@ -8,7 +8,7 @@ from foafrec.model.addresses import document_url
 
 HASHED = "sha1:"
 _HASH = re.compile(HASHED + "([0-9a-f]{40})")
-_FINGERPRINT = re.compile(r"(?:OPENPGP4FPR:|0X)?([0-9A-F]{40}|[0-9A-F]{64})")
+_FINGERPRINT = re.compile(r"(?:0X)?([0-9A-F]{40}|[0-9A-F]{64})")
 _MAILBOX = re.compile(r"(?:mailto:)?([^\s@<>/:,;]+@[^\s@<>/:,;?]+)", re.IGNORECASE)
 
 
@@ -30,7 +30,9 @@ class Mention(NamedTuple):
 
 def as_fingerprint(text: str) -> str | None:
     """A full OpenPGP fingerprint in upper case, however it was grouped."""
-    found = _FINGERPRINT.fullmatch("".join(text.split()).upper())
+    found = _FINGERPRINT.fullmatch(
+        "".join(text.split()).upper().removeprefix("OPENPGP4FPR:").replace(":", "")
+    )
     return found[1] if found else None
 
 

@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -32,6 +34,20 @@ def say(text: str = "", *, err: bool = False) -> None:
     click.echo("\n".join(map(inert, text.split("\n"))), err=err)
 
 
+def say_wrapped(text: str, indent: str = "", later_indent: str = "", *, dim: bool = False) -> None:
+    """Print one line of a result, wrapped at its spaces if it goes to a terminal."""
+    width = shutil.get_terminal_size().columns if _is_fitted() else sys.maxsize
+    lines = textwrap.wrap(
+        inert(text), max(width - len(later_indent), 20), break_long_words=False, break_on_hyphens=False
+    )
+    for number, line in enumerate(lines):
+        click.echo((later_indent if number else indent) + (click.style(line, dim=True) if dim else line))
+
+
+def _is_fitted() -> bool:
+    return sys.stdout.isatty() or "COLUMNS" in os.environ
+
+
 def remark(text: str) -> None:
     """Print what is not a result, on stderr."""
     say(text, err=True)
@@ -43,11 +59,10 @@ def say_json(report: Mapping[str, object]) -> None:
 
 
 def show(renderable: "RenderableType") -> None:
-    """Print something from rich: in colour and to the width of a terminal, or plain and unwrapped to a pipe."""
+    """Print something from rich: coloured and fitted on a terminal, plain and unwrapped to a pipe."""
     from rich.console import Console
 
-    fitted = sys.stdout.isatty() or "COLUMNS" in os.environ
-    console = Console(width=None if fitted else 10_000, markup=False, emoji=False, highlight=False)
+    console = Console(width=None if _is_fitted() else 10_000, markup=False, emoji=False, highlight=False)
     with console.capture() as captured:
         console.print(renderable)
     click.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from foafrec.model.documents import Copy
 from foafrec.model.people import Mention, mailbox_hash, mailbox_spellings
 from foafrec.store.database import Store
+from foafrec.store.subjects import save_signed_vocabulary
 
 
 class CopyWriter:
@@ -57,6 +58,7 @@ class CopyWriter:
                 for position, said in enumerate(content.recommendations)
             ],
         )
+        save_signed_vocabulary(db, copy_id, content.vocabulary)
         things = {said.about for said in content.recommendations if said.about}
         db.executemany(
             "INSERT OR IGNORE INTO first_ratings VALUES (?, ?, ?)",

@@ -93,8 +93,9 @@ def load_statements(store: Store, subjects: Collection[str] | None) -> Statement
         n: uri for n, uri in db.execute("SELECT id, uri FROM subjects") if subjects is None or uri in subjects
     }
     rows = db.execute(
-        "SELECT copy, position, subject, person, about, belief, disbelief, uncertainty, base_rate, date, makers"
-        " FROM recommendations WHERE subject IN (SELECT value FROM json_each(?)) ORDER BY copy, position",
+        "SELECT copy, position, subject, person, about, belief, disbelief, uncertainty, base_rate, date,"
+        " makers FROM recommendations WHERE subject IN (SELECT value FROM json_each(?))"
+        " ORDER BY copy, position",
         (json.dumps(list(uris)),),
     )
     statements = [
@@ -151,3 +152,19 @@ def subjects_used(store: Store, documents: Collection[int]) -> list[tuple[str, i
         " WHERE copy IN (SELECT value FROM json_each(?)) GROUP BY uri ORDER BY 2 DESC, uri",
         (json.dumps(list(documents)),),
     ).fetchall()
+
+
+def subjects_about(store: Store, people: Collection[int], thing: str) -> list[str]:
+    """The subjects in which anyone has published an opinion of these descriptions, or of this thing."""
+    rows = store.db.execute(
+        "SELECT uri FROM recommendations JOIN subjects ON subject = subjects.id"
+        " WHERE about = ? OR (about IS NULL AND person IN (SELECT value FROM json_each(?)))"
+        " GROUP BY uri ORDER BY count(*) DESC, uri",
+        (thing, json.dumps(list(people))),
+    )
+    return [uri for (uri,) in rows]
+
+
+def things_rated(store: Store) -> set[str]:
+    rows = store.db.execute("SELECT DISTINCT about FROM recommendations WHERE about IS NOT NULL")
+    return {about for (about,) in rows}

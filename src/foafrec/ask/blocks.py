@@ -1,0 +1,89 @@
+"""Silencing a person or a host. A block counts from the next question on."""
+
+import re
+from urllib.parse import urlsplit
+
+from foafrec.ask.standpoint import Standpoint, steady
+from foafrec.errors import InvalidValue, NotFound
+from foafrec.evaluate.identity.lookup import identifier_typed
+from foafrec.model.addresses import document_url
+from foafrec.store import Store, choices
+from foafrec.store.choices import Block
+
+_HOST = re.compile(
+    r"(?:https?://)?(?:[\w*-]+(?:\.[\w-]+)+\.?|localhost|\[[0-9a-f:]+\])(?::\d+)?/?", re.IGNORECASE
+)
+
+
+def block(store: Store, target: str, *, host: bool = False) -> tuple[str, str]:
+    """Block a person or a host, and return the block's kind and label.
+
+    A bare host name is a host even if somebody has made it their name. A URL is a person, if it is one's.
+    """
+    if not host and (not _HOST.fullmatch(target) or "/" in target):
+        try:
+            return "person", _block_person(store, target)
+        except NotFound:
+            if not _HOST.fullmatch(target):
+                raise
+    name = _host(target)
+    choices.add_block(store, Block("host", name, name))
+    return "host", name
+
+
+def _block_person(store: Store, person: str) -> str:
+    """Drop a person's opinions and vouches, and leave them out of rankings."""
+    with steady(store):
+        standpoint = Standpoint(store)
+        found, survey = standpoint.find(person), standpoint.survey
+    if survey and found == survey.walk.viewer:
+        raise InvalidValue(f'"{person}" is you. Blocking yourself would leave nothing to rank.')
+    # A key that only claims a mailbox must not take that mailbox's owner down with it.
+    targets = {found}
+    typed = None if document_url(person) else identifier_typed(standpoint.directory, person)
+    if typed:
+        targets = {typed} | (targets if survey and survey.best_known_as(typed) else set())
+    elif survey:
+        targets |= {name for name, node in survey.merged.items() if node == found}
+    label = f"{standpoint.described(found).name} ({found})"
+    with store.transaction():
+        for target in targets:
+            choices.add_block(store, Block("person", target, label))
+    return label
+
+
+def _host(text: str) -> str:
+    url = document_url(text if "://" in text else f"http://{text}")
+    if not url or not (name := urlsplit(url).netloc) or "@" in name or len(text.split()) != 1:
+        raise InvalidValue(f'"{text}" is not a host. Give one such as spam.example or 127.0.0.1:8080.')
+    return name.removeprefix("*.").rstrip(".")
+
+
+def list_blocks(store: Store) -> list[tuple[str, str]]:
+    """The kind and the label of each block."""
+    return list(dict.fromkeys((x.kind, x.label) for x in choices.blocks(store)))
+
+
+def unblock(store: Store, text: str) -> list[str]:
+    """Lift the block on a person or a host, and return its label."""
+    held = choices.blocks(store)
+    host = urlsplit(document_url(text if "://" in text else f"http://{text}") or "").netloc
+    labels = {
+        x.label
+        for x in held
+        if x.target in (text, host) or x.label.rpartition(" (")[0].casefold() == text.casefold()
+    }
+    if not labels and any(x.kind == "person" for x in held):
+        with steady(store):
+            standpoint = Standpoint(store)
+            meant = {identifier_typed(standpoint.directory, text)}
+            if meant.isdisjoint(x.target for x in held):
+                meant |= standpoint.candidates(text)
+        labels = {x.label for x in held if x.target in meant}
+    if not labels:
+        raise NotFound(f'"{text}" is not blocked. `foafrec block` lists the blocks.')
+    with store.transaction():
+        for lifted in held:
+            if lifted.label in labels:
+                choices.remove_block(store, lifted)
+    return sorted(labels)

@@ -1,0 +1,154 @@
+"""Listing, pinning and importing keys. Each change counts from the next question on."""
+
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from foafrec.ask.standpoint import Standpoint, steady
+from foafrec.errors import InvalidValue, NotFound
+from foafrec.evaluate.identity.lookup import identifier_typed
+from foafrec.evaluate.identity.people import Person
+from foafrec.evaluate.identity.walk import USER
+from foafrec.model.addresses import document_url
+from foafrec.model.keys import Key
+from foafrec.model.people import HASHED, as_fingerprint, mailbox_hash
+from foafrec.store import Store, choices
+from foafrec.store.choices import Pin
+from foafrec.store.keys import load_key, save_key
+
+
+class KeyReport(NamedTuple):
+    owner: Person
+    """As the key describes them."""
+    mailboxes: tuple[str, ...]
+    state: str
+    """live, expired or revoked."""
+    standing: str
+    """yours, pinned, keyring, vouched, unvouched or blocked."""
+    voucher: Person | None
+    rivals: tuple[str, ...]
+    """The other keys that claim, or are vouched for as, the same person."""
+
+
+def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
+    """Every stored key, or those that anyone connects with `person`, from the user's standpoint."""
+    with steady(store):
+        standpoint = Standpoint(store)
+        survey, pinned = standpoint.survey, {pin.fingerprint for pin in choices.pins(store)}
+    directory, facts = standpoint.directory, standpoint.directory.facts
+    vouches_for = survey.walk.vouches_for_key if survey else {}
+    names = {
+        key: directory.claims(key).union(*(vouch.identifiers for vouch in vouches_for.get(key, ())))
+        for key in facts.keys
+    }
+    holders: dict[str, set[str]] = {}
+    for key, identifiers in names.items():
+        for identifier in identifiers:
+            holders.setdefault(identifier, set()).add(key)
+
+    def standing(key: str) -> str:
+        tests = {
+            "blocked": key in facts.blocked,
+            "yours": survey is not None and key == survey.walk.viewer,
+            "pinned": key in pinned,
+            "keyring": key in valid,
+            "vouched": key in vouches_for,
+        }
+        return next((word for word, holds in tests.items() if holds), "unvouched")
+
+    def report(key: str) -> KeyReport:
+        claims = facts.keys[key]
+        expired = claims.expires is not None and claims.expires <= time.time()
+        voucher = next((x.voucher for x in vouches_for.get(key, ()) if x.voucher not in (USER, key)), None)
+        return KeyReport(
+            standpoint.described(key),
+            tuple(claims.mailboxes),
+            "revoked" if claims.revoked else "expired" if expired else "live",
+            standing(key),
+            survey.person(survey.node(voucher)) if survey and voucher else None,
+            tuple(sorted(set().union(*(holders[name] for name in names[key])) - {key})[:20]),
+        )
+
+    valid = {key for keys in facts.pins.values() for key in keys}
+    wanted = set(facts.keys)
+    if person:
+        found = standpoint.candidates(person)
+        wanted &= found.union(*(holders[name] for key in found for name in names.get(key, ())))
+    return sorted(map(report, wanted), key=lambda x: (x.owner.name.casefold(), x.owner.id))
+
+
+def pin(store: Store, person: str, fingerprint: str) -> Pin:
+    """Settle that this key, and no other, speaks for a person."""
+    key = as_fingerprint(fingerprint)
+    if key is None:
+        raise InvalidValue(f'"{fingerprint}" is not a full fingerprint. `foafrec keys` lists them.')
+    with steady(store):
+        standpoint = Standpoint(store)
+        identifier = _identifier(standpoint, person)
+    if key not in standpoint.directory.facts.keys:
+        raise NotFound(
+            f"The store has no key {key}. Check it against `foafrec keys`, "
+            "crawl a document that it signed, or load it with `foafrec keys import FILE`."
+        )
+    made = Pin(identifier, key, person)
+    choices.add_pin(store, made)
+    _reconsider(store)
+    return made
+
+
+def _identifier(standpoint: Standpoint, person: str) -> str:
+    """The mailbox or WebID that a pin is for. A name or an address goes by what recommenders call them."""
+    directory = standpoint.directory
+    typed = identifier_typed(directory, person)
+    if typed and (
+        not document_url(typed) or any(typed in x.identifiers for x in directory.facts.descriptions.values())
+    ):
+        return typed
+    found = standpoint.find(person)
+    if found not in directory.facts.keys:
+        return found
+    vouches = standpoint.survey.walk.vouches_for_key.get(found, ()) if standpoint.survey else ()
+    known_as = [identifier for vouch in vouches for identifier in vouch.identifiers]
+    claimed = [HASHED + mailbox_hash(mailbox) for mailbox in directory.facts.keys[found].mailboxes]
+    if not known_as and len(claimed) != 1:
+        raise NotFound(f'"{person}" is not known by one mailbox. Give the mailbox or WebID to pin.')
+    return (known_as or claimed)[0]
+
+
+def unpin(store: Store, person: str) -> list[Pin]:
+    """Lift the pins on a person, or on a fingerprint."""
+    with steady(store):
+        standpoint = Standpoint(store)
+        held = choices.pins(store)
+        found = [x for x in held if x.label == person or x.fingerprint == as_fingerprint(person)]
+        if not found and held:
+            identifier = _identifier(standpoint, person)
+            found = [x for x in held if x.person == identifier]
+    if not found:
+        raise NotFound(f'No key is pinned for "{person}". `foafrec keys` shows the pins.')
+    with store.transaction():
+        for each in found:
+            choices.remove_pin(store, each)
+    return found
+
+
+def import_keys(store: Store, source: str | Path) -> list[Key]:
+    """Add the public keys in a file or at a URL. That vouches for none of them."""
+    from foafrec.verify import merge_keys, read_keys
+    from foafrec.web import fetch
+
+    body = fetch(str(source), store.settings, max_bytes=store.settings.max_key_bytes).body
+    keys = []
+    with store.transaction():
+        for key in read_keys(body, store.settings):
+            held = load_key(store, key.fingerprint)
+            keys.append(merge_keys(held, key) if held else key)
+            save_key(store, keys[-1])
+    _reconsider(store)
+    return keys
+
+
+def _reconsider(store: Store) -> None:
+    from foafrec.crawl import reconsider
+
+    reconsider(store)

@@ -1,0 +1,81 @@
+"""What a user should know beside a ranking: who is unheard, whose key is disputed, why it is empty."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+from foafrec.ask.results import Rival, Rivalry, Unheard
+from foafrec.ask.standpoint import Standpoint
+from foafrec.evaluate.identity.gaps import Cause, Gap, gaps
+from foafrec.evaluate.identity.people import People
+from foafrec.model.documents import Verdict
+from foafrec.store.facts import subjects_used
+from foafrec.subjects import label_of
+
+if TYPE_CHECKING:
+    from foafrec.ask.inquiry import Inquiry
+
+MOST_REMARKS = 100
+
+# Most people's links lead to no signed document at all, which is nothing to remark on.
+_ORDINARY = (Verdict.UNREADABLE, Verdict.UNSIGNED, "not crawled")
+
+
+def unheard(inquiry: "Inquiry") -> tuple[Unheard, ...]:
+    found = []
+    for gap in gaps(inquiry.drawn):
+        remark = describe_gap(inquiry, gap)
+        if remark.remedies or not remark.detail.removeprefix("their document is ").startswith(_ORDINARY):
+            found.append(remark)
+        if len(found) == MOST_REMARKS:
+            break
+    return tuple(found)
+
+
+def describe_gap(inquiry: "Inquiry", gap: Gap) -> Unheard:
+    standpoint, walk = inquiry.standpoint, inquiry.drawn.walk
+    if gap.cause is Cause.NO_VOUCHER:
+        detail = "nobody you trust in this subject vouches for their key"
+    elif gap.cause is Cause.FAINT_VOUCHER:
+        voucher = inquiry.person(inquiry.drawn.people.node(walk.vouches[gap.identifier][0].voucher))
+        detail = f"they are heard no louder than {voucher.name}, who vouches for their key"
+    elif gap.cause is Cause.KEY_CHANGED:
+        detail = "their key has changed, and nobody has confirmed the new one"
+    else:
+        trouble = standpoint.trouble_at(list(gap.links)) or "signed by another key, or blocked"
+        detail = f"their document is {trouble}"
+    typed = shlex.quote(standpoint.spelled(gap.identifier, gap.keys))
+    remedies = tuple(f"foafrec keys pin {typed} {key}" for key in gap.keys)
+    return Unheard(inquiry.person(gap.node), gap.cause, detail, remedies)
+
+
+def rivalries(standpoint: Standpoint, people: People) -> tuple[Rivalry, ...]:
+    return tuple(
+        Rivalry(
+            standpoint.spelled(identifier, tuple(vouch.key for vouch in vouches)),
+            tuple(
+                Rival(standpoint.described(x.key), people.person(people.node(x.voucher)))
+                for x in vouches[:10]
+            ),
+        )
+        for identifier, vouches in list(people.rivals().items())[:MOST_REMARKS]
+    )
+
+
+def why_empty(inquiry: "Inquiry", distrusted: int) -> str:
+    name = inquiry.viewer.name
+    opening = f'No experts in "{inquiry.subject.label}" for {name}'
+    if distrusted:
+        return (
+            f"{opening}: everyone who is reached is more disbelieved than believed.\nAdd --all to list them."
+        )
+    documents = inquiry.drawn.walk.documents[inquiry.drawn.walk.viewer]
+    if not documents:
+        return f"{opening}, who has no document that counts.\nSee `foafrec status`, or try --as someone else."
+    used = subjects_used(inquiry.store, [document.id for document in documents])
+    used = [(uri, count) for uri, count in used if uri != inquiry.subject.uri]
+    listing = ", ".join(f"{label_of(inquiry.store, uri)} ({count:,})" for uri, count in used[:6])
+    if not listing:
+        advice = "Add one with `foafrec recommend`, see `foafrec status`, or try --as someone else."
+        return f"{opening}, who has no recommendation that counts.\n{advice}"
+    advice = "Try `foafrec subjects`, or --as someone else."
+    return f"{opening}, who recommends nobody in it.\n{name}'s recommendations are in {listing}. {advice}"

@@ -1,0 +1,173 @@
+"""The store's facts, and whose view of them is taken."""
+
+import gc
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from foafrec.errors import NotFound
+from foafrec.evaluate.identity import lookup
+from foafrec.evaluate.identity.directory import Directory
+from foafrec.evaluate.identity.opinions import Opinions
+from foafrec.evaluate.identity.people import People, Person
+from foafrec.evaluate.identity.walk import Walk
+from foafrec.model.documents import Verdict
+from foafrec.model.people import HASHED, mailbox_hash
+from foafrec.store import Store
+from foafrec.store.addresses import verdict_of
+from foafrec.store.facts import load_facts, load_statements
+from foafrec.verify.keyring import valid_keys
+
+_LISTED = 10
+
+
+@contextmanager
+def steady(store: Store) -> Iterator[None]:
+    """One view of the store, with no pauses to look for cycles among millions of records that have none."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with store.transaction(write=False):
+            yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+class Standpoint:
+    """Use it inside `steady`. With `private=False`, the user's private opinions are left out."""
+
+    def __init__(self, store: Store, *, private: bool = True) -> None:
+        self.store = store
+        own = store.settings.document and Path(store.settings.document).expanduser().resolve().as_uri()
+        self.directory = Directory(
+            load_facts(store, now=time.time(), keyring=valid_keys(), own_document=own, private=private)
+        )
+
+    def viewer(self, text: str | None) -> str:
+        """The key or identifier of `--as`, else of `me`, else of the only signed seed's signer."""
+        return self.find(text) if text else self.user
+
+    @cached_property
+    def user(self) -> str:
+        signers = self._seed_signers()
+        if me := self.store.settings.me:
+            found = self._speakers(self.candidates(me, "The setting `me` names nobody. "))
+            if len(found) > 1 and len(signers) == 1:
+                found = self.settle(me, found, self._survey(signers[0]))
+            return self.only(me, found.intersection(signers) or found)
+        if len(signers) == 1:
+            return signers[0]
+        if signers:
+            listing = self._listing(set(signers))
+            raise NotFound(f"Several people signed the seeds. Choose with --as, or set `me`:\n{listing}")
+        raise NotFound(self._why_no_viewer())
+
+    def _seed_signers(self) -> list[str]:
+        directory = self.directory
+        return sorted(key for key in directory.signers(directory.facts.seeds) if key in directory.signed_by)
+
+    def _why_no_viewer(self) -> str:
+        facts = self.directory.facts
+        if not facts.seeds:
+            step = "Choose someone with --as." if facts.tables else "Start with `foafrec crawl SEED`."
+            return f"There is no viewer, because the store has no seed. {step}"
+        lines = [
+            f"  {seed}: {self.trouble_at([seed]) or 'expired, revoked or blocked'}" for seed in facts.seeds
+        ]
+        advice = "Mend the seed and crawl again, or choose someone with --as."
+        return "\n".join(["There is no viewer, because no seed is validly signed:", *lines[:_LISTED], advice])
+
+    def trouble_at(self, links: list[str]) -> str:
+        """The verdict on the last of these addresses that has one, unless that is `valid`."""
+        for url in reversed(self.directory.addresses(links)):
+            if found := verdict_of(self.store, url):
+                verdict, reason = found
+                return "" if verdict == Verdict.VALID else f"{verdict}{f' ({reason})' if reason else ''}"
+        return "not crawled yet"
+
+    @cached_property
+    def survey(self) -> People | None:
+        """Whom the user hears, in any subject."""
+        try:
+            return self._survey(self.user)
+        except NotFound:
+            return None
+
+    def _survey(self, viewer: str) -> People:
+        opinions = Opinions(self.directory, load_statements(self.store, None))
+        return People(Walk.from_viewer(self.directory, opinions, viewer))
+
+    def survey_from(self, viewer: str | None) -> People | None:
+        return self._survey(self.find(viewer)) if viewer else self.survey
+
+    def find(self, text: str) -> str:
+        """The key, or else the identifier, that `text` means. The user's standpoint settles rival claims."""
+        found = self._speakers(self.candidates(text))
+        if len(found) > 1 and self.survey:
+            found = self.settle(text, found, self.survey)
+        return self.only(text, found)
+
+    def candidates(self, text: str, preface: str = "") -> set[str]:
+        found = lookup.candidates(self.directory, text)
+        if not found and _is_file(text):
+            found = lookup.candidates(self.directory, Path(text).resolve().as_uri())
+        if not found:
+            hints = " or ".join(f'"{name}"' for name in lookup.near_names(self.directory, text))
+            hint = f" Did you mean {hints}?" if hints else ""
+            raise NotFound(
+                f'{preface}No verified document mentions "{text}".{hint}\n'
+                "Give a mailbox, fingerprint, WebID, document address or name. "
+                "`foafrec status` lists the documents that do not count."
+            )
+        return found
+
+    def _speakers(self, found: set[str]) -> set[str]:
+        """Without the identifiers that a key among them claims: only the key has anything to say."""
+        keys = found & self.directory.signed_by.keys()
+        claimed = set().union(*map(self.directory.claims, keys)) if len(keys) < len(found) else set()
+        return found - claimed
+
+    def settle(self, text: str, found: set[str], people: People) -> set[str]:
+        """The keys and identifiers among `found` that are vouched for as `text`, or at least were met."""
+        if node := people.best_known_as(lookup.identifier_typed(self.directory, text) or ""):
+            return {people.key(node)}
+        return {people.key(node) for node in map(people.find, found) if node} or found
+
+    def only(self, text: str, found: set[str]) -> str:
+        if len(found) > 1:
+            raise NotFound(
+                f'Several people or keys answer to "{text}". Give the ID of the one that you mean, '
+                f"or settle it with `foafrec keys pin`:\n{self._listing(found)}"
+            )
+        return next(iter(found))
+
+    def _listing(self, found: set[str]) -> str:
+        people = sorted((self.described(x) for x in sorted(found)[:_LISTED]), key=lambda person: person.name)
+        lines = [f"  {person.id}  {person.name}  {person.url}".rstrip() for person in people]
+        return "\n".join([*lines, f"  and {len(found) - _LISTED:,} more"] if len(found) > _LISTED else lines)
+
+    def described(self, speaker: str) -> Person:
+        """A key or identifier by its own account, or anyone's: for those whom the viewer does not hear."""
+        directory = self.directory
+        if speaker in directory.facts.keys:
+            urls = (document.url for document in directory.signed_by.get(speaker, ()))
+            return Person(speaker, directory.own_name(speaker) or speaker, min(urls, default=""))
+        people = directory.facts.descriptions.values()
+        names = (x.name for x in people if x.name and (speaker in x.identifiers or speaker in x.fingerprints))
+        return Person(speaker, min(names, default=speaker))
+
+    def spelled(self, identifier: str, keys: tuple[str, ...]) -> str:
+        """An identifier as a user would type it: the mailbox itself, if one of these keys gives it."""
+        held = self.directory.facts.keys
+        mailboxes = (mailbox for key in keys if key in held for mailbox in held[key].mailboxes)
+        return next((x for x in mailboxes if HASHED + mailbox_hash(x) == identifier), identifier)
+
+
+def _is_file(text: str) -> bool:
+    try:
+        return Path(text).is_file()
+    except (OSError, ValueError):
+        return False

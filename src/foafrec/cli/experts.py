@@ -1,0 +1,69 @@
+"""`foafrec experts`"""
+
+import click
+
+from foafrec.cli.options import (
+    all_option,
+    configured,
+    json_option,
+    standpoint_options,
+    subject_option,
+    top_option,
+)
+from foafrec.settings import Settings
+
+
+@click.command("experts")
+@subject_option(multiple=True)
+@click.option(
+    "--match",
+    type=click.Choice(["all", "any"]),
+    default="all",
+    help="With several subjects: an expert in all of them (the default), or in any.",
+)
+@top_option
+@all_option
+@standpoint_options
+@click.option("--compare", is_flag=True, help="Show the top people under all five calculi, side by side.")
+@json_option
+@configured
+def experts_command(
+    settings: Settings,
+    subjects: tuple[str, ...],
+    match: str,
+    top: int,
+    include_distrusted: bool,
+    viewer: str | None,
+    compare: bool,
+    as_json: bool,
+) -> None:
+    """Rank the experts in a subject, according to the people you trust.
+
+    \b
+    foafrec experts --subject tea
+    foafrec experts -s tea -s coffee --match any --as bob@example.org
+    """
+    from foafrec import ask
+    from foafrec.report import experts as report
+    from foafrec.report.terminal import say_json
+    from foafrec.store import Store
+
+    if compare and len(subjects) > 1:
+        raise click.UsageError("--compare takes one subject.")
+    with Store(settings=settings, create=False) as store:
+        if compare:
+            comparison = ask.compare_methods(
+                store, subjects[0], viewer=viewer, top=top, include_distrusted=include_distrusted
+            )
+            answer = comparison.default
+        else:
+            answer = ask.experts(
+                store, subjects, viewer=viewer, top=top, include_distrusted=include_distrusted, match=match
+            )
+    if as_json:
+        say_json(report.comparison_json(comparison) if compare else report.experts_json(answer))
+    elif compare:
+        report.show_comparison(comparison)
+    else:
+        report.show_experts(answer)
+    report.remark_on(answer.subjects, answer.unheard, answer.rivalries)

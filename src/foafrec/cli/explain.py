@@ -1,0 +1,74 @@
+"""`foafrec explain` and `foafrec assess`"""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from foafrec.cli.options import configured, json_option, standpoint_options, subject_option
+from foafrec.settings import Settings
+
+if TYPE_CHECKING:
+    from foafrec.ask.results import Explained
+
+_full_option = click.option("--full", is_flag=True, help="Fold nothing away.")
+
+
+@click.command("explain")
+@click.argument("person")
+@subject_option()
+@standpoint_options
+@_full_option
+@json_option
+@configured
+def explain_command(
+    settings: Settings, person: str, subject: str, viewer: str | None, full: bool, as_json: bool
+) -> None:
+    """Show why PERSON has their result in a subject, or has none.
+
+    PERSON is a mailbox, its hash, a fingerprint, a WebID, a document's address or a name.
+
+    \b
+    foafrec explain dave@example.org --subject tea
+    """
+    from foafrec.ask import explain
+    from foafrec.store import Store
+
+    with Store(settings=settings, create=False) as store:
+        _print(explain(store, person, subject, viewer=viewer), settings, full, as_json)
+
+
+@click.command("assess")
+@click.argument("thing")
+@subject_option()
+@standpoint_options
+@_full_option
+@json_option
+@configured
+def assess_command(
+    settings: Settings, thing: str, subject: str, viewer: str | None, full: bool, as_json: bool
+) -> None:
+    """Give the network's opinion of THING, weighing each rater as an expert in the subject.
+
+    THING is the IRI of a document, film or recommendation, or a triple in N-Triples.
+
+    \b
+    foafrec assess https://example.org/water.html --subject tea
+    foafrec assess '<urn:x:tea> <urn:x:cures> "colds"' --subject tea
+    """
+    from foafrec.ask import assess
+    from foafrec.store import Store
+
+    with Store(settings=settings, create=False) as store:
+        _print(assess(store, thing, subject, viewer=viewer), settings, full, as_json)
+
+
+def _print(explained: "Explained", settings: Settings, full: bool, as_json: bool) -> None:
+    from foafrec.report.experts import remark_on
+    from foafrec.report.explain import explained_json, show_explained
+    from foafrec.report.terminal import say_json
+
+    if as_json:
+        say_json(explained_json(explained, settings.base_rate))
+    else:
+        show_explained(explained, full=full)
+    remark_on([explained.subject], explained.unheard)

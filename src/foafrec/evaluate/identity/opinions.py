@@ -1,0 +1,145 @@
+"""What one author's statements come to in the subject: one opinion of each person or thing."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from math import fsum
+from typing import NamedTuple
+
+from foafrec.evaluate.identity.directory import Directory
+from foafrec.evaluate.overlap import reexpress
+from foafrec.logic import Opinion
+from foafrec.model.documents import PRIVATE
+from foafrec.model.facts import Document, Statement, Statements
+from foafrec.model.subjects import ANY_SUBJECT, Route
+
+_ITSELF = Route(1.0)
+
+
+class Target(NamedTuple):
+    """Whom or what an opinion is of, as its author has it."""
+
+    id: str
+    """The key that the author vouches for, else the person's identifier, or a thing's node."""
+    identifier: str
+    """What the author knows the person by."""
+    vouched: bool = False
+    description: int | None = None
+    """None for a thing."""
+
+
+class Heard(NamedTuple):
+    target: Target
+    opinion: Opinion
+    """In the subject that was asked about."""
+    statement: Statement
+    works: Sequence[Statement] = ()
+    """If the opinion is the sum of the author's ratings of the person's work: those ratings."""
+
+
+def thing_node(about: str) -> str:
+    """A thing's node in the graph. The brackets keep it apart from a person with that WebID."""
+    return f"<{about}>"
+
+
+def is_thing(node: str) -> bool:
+    return node.startswith("<")
+
+
+class Opinions:
+    """The statements that bear on one subject, or with `subject=None` all of them as they stand."""
+
+    def __init__(
+        self,
+        directory: Directory,
+        statements: Statements,
+        subject: str | None = None,
+        shared_routes: Mapping[str, Route] | None = None,
+        own_routes: Mapping[int, Mapping[str, Route]] | None = None,
+        rule: str = "cautious",
+    ) -> None:
+        self._directory, self.statements, self._subject, self._rule = directory, statements, subject, rule
+        self._shared_routes, self._own_routes = shared_routes or {}, own_routes or {}
+        self._siblings: dict[int, Sequence[Document]] = {}
+
+    def route(self, statement: Statement) -> Route | None:
+        """How the statement's subject bears on ours, if it does."""
+        if self._subject is None or statement.subject in (self._subject, ANY_SUBJECT):
+            return _ITSELF
+        routes = [self._shared_routes.get(statement.subject)]
+        if self._own_routes:
+            own = (self._own_routes.get(x.id, {}) for x in self._siblings.get(statement.document, ()))
+            routes += [by_subject.get(statement.subject) for by_subject in own]
+        return max(filter(None, routes), key=lambda route: route.proportion, default=None)
+
+    def closeness(self, statement: Statement) -> tuple[float, bool, bool]:
+        """The subject itself is closest, then its synonyms, then "any subject", then partial overlaps."""
+        route = self.route(statement) or _ITSELF
+        return route.proportion, statement.subject != ANY_SUBJECT, not route.steps
+
+    def reexpressed(self, statement: Statement) -> Opinion | None:
+        route = self.route(statement)
+        if route is None or not route.steps:
+            return route and statement.opinion
+        return reexpress(statement.opinion, route, self._rule)
+
+    def of(self, documents: Sequence[Document], target: Callable[[int], Target | None]) -> list[Heard]:
+        """What an author holds, given their documents and whom they mean by each description."""
+        if self._own_routes:
+            self._siblings |= {document.id: documents for document in documents}
+        people, things = [], []
+        for document in documents:
+            for statement in self.statements.by_document.get(document.id, ()):
+                _, _, subject, person, about, opinion, _, _ = statement
+                if subject != self._subject:
+                    if not (mapped := self.reexpressed(statement)):
+                        continue
+                    opinion = mapped
+                if about:
+                    node = thing_node(about)
+                    things.append(Heard(Target(node, node), opinion, statement))
+                elif person and (whom := target(person)):
+                    people.append(tuple.__new__(Heard, (whom, opinion, statement, ())))
+        if things:
+            things = self.once_each(things)
+            people += _evidence_on_makers(things, target)
+        return self.once_each(people) + things
+
+    def once_each(self, opinions: list[Heard]) -> list[Heard]:
+        """One opinion for each key and each identifier: the one that takes precedence."""
+        if len({x[0][0] for x in opinions}) == len({x[0][1] for x in opinions}) == len(opinions):
+            return opinions
+        standing: list[Heard] = []
+        taken: set[str] = set()
+        for heard in sorted(opinions, key=self.precedence, reverse=True):
+            if taken.isdisjoint(heard.target[:2]):
+                standing.append(heard)
+            taken.update(heard.target[:2])
+        return standing
+
+    def precedence(self, heard: Heard) -> tuple[object, ...]:
+        """The closest subject stands, then the private, the explicit, the newest and the more cautious."""
+        statement = heard.statement
+        document = self._directory.document(statement.document)
+        age = (statement.date or document.signed_at, document.signed_at)
+        last_word = (-heard.opinion.expectation, heard.opinion[:3], heard.target[:2], document.url)
+        return (self.closeness(statement), document.url == PRIVATE, not heard.works, *age, *last_word)
+
+
+def _evidence_on_makers(ratings: list[Heard], target: Callable[[int], Target | None]) -> list[Heard]:
+    """Each rating of a work adds its belief and disbelief to the evidence on whoever made it."""
+    makers: dict[str, Target] = {}
+    works: dict[str, list[Heard]] = defaultdict(list)
+    for rating in sorted(ratings, key=lambda rating: rating.target.id):
+        named = {maker.id: maker for maker in map(target, rating.statement.makers or ()) if maker}
+        for maker in named.values():
+            makers.setdefault(maker.id, maker)
+            works[maker.id].append(rating)
+    return [
+        Heard(
+            makers[maker],
+            Opinion.from_evidence(*(fsum(rating.opinion[mass] for rating in rated) for mass in (0, 1))),
+            rated[0].statement,
+            [rating.statement for rating in rated],
+        )
+        for maker, rated in works.items()
+    ]

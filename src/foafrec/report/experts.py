@@ -1,0 +1,141 @@
+"""A ranking, as a table or as JSON."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from foafrec.ask.results import Comparison, Expert, Experts, Rivalry, Unheard
+from foafrec.evaluate.identity.gaps import Cause
+from foafrec.evaluate.identity.people import Person
+from foafrec.model.subjects import Subject
+from foafrec.report.opinions import LEGEND, bar, in_words, is_contested, result_json
+from foafrec.report.terminal import counted, inert, remark, say, show_table
+from foafrec.settings import METHODS
+
+_REMARKS = 3
+
+
+def subject_json(subject: Subject) -> dict[str, str]:
+    return {"uri": subject.uri, "label": subject.label}
+
+
+def unheard_json(unheard: Unheard) -> dict[str, object]:
+    person, cause, detail, remedies = unheard
+    return {**person._asdict(), "cause": cause, "detail": detail, "remedies": remedies}
+
+
+def _expert_json(expert: Expert) -> dict[str, object]:
+    return {"rank": expert.rank, **expert.person._asdict(), **result_json(expert.result)}
+
+
+def experts_json(answer: Experts) -> dict[str, object]:
+    return {
+        "viewer": answer.viewer._asdict(),
+        "subjects": [subject_json(subject) for subject in answer.subjects],
+        "match": answer.match,
+        "method": answer.method,
+        "experts": [_expert_json(expert) for expert in answer.experts],
+        "more": answer.more,
+        "why_empty": answer.why_empty,
+        "unheard": [unheard_json(unheard) for unheard in answer.unheard],
+        "rivals": [
+            {
+                "identifier": identifier,
+                "keys": [{**key._asdict(), "voucher": voucher._asdict()} for key, voucher in rivals],
+            }
+            for identifier, rivals in answer.rivalries
+        ],
+    }
+
+
+def comparison_json(comparison: Comparison) -> dict[str, object]:
+    people = [
+        {**person._asdict(), "methods": {method: _expert_json(place) for method, place in places.items()}}
+        for person, places in comparison.people
+    ]
+    return {**experts_json(comparison.default), "comparison": people}
+
+
+def distinct_names(people: Iterable[Person]) -> dict[str, str]:
+    """Each person's name by ID, with the end of the ID where two share a name."""
+    unique = {person.id: person.name for person in people}
+    counts = Counter(unique.values())
+    return {node: name if counts[name] == 1 else f"{name} ({node[-8:]})" for node, name in unique.items()}
+
+
+def _title(answer: Experts, method: str) -> str:
+    subjects = f" {'and' if answer.match == 'all' else 'or'} ".join(
+        subject.label for subject in answer.subjects
+    )
+    by = "" if method == "subjective" else f", by {method}"
+    return inert(f"Experts in {subjects}, as {answer.viewer.name} sees them{by}")
+
+
+def show_experts(answer: Experts) -> None:
+    if not answer.experts:
+        say(answer.why_empty)
+        return
+    names = distinct_names([answer.viewer, *(expert.person for expert in answer.experts)])
+    plausibility = answer.method == "dempster"
+    say(_title(answer, answer.method) + "\n")
+    show_table(
+        [">#", "Name", "Opinion", ">Expect.", *[">Plaus."] * plausibility, "In words"],
+        (
+            [
+                str(rank),
+                names[person.id],
+                bar(result.opinion),
+                f"{result.opinion.expectation:.2f}",
+                *[f"{1 - result.opinion.disbelief:.2f}"] * plausibility,
+                in_words(result),
+            ]
+            for rank, person, result in answer.experts
+        ),
+    )
+    say(f"\n{LEGEND}")
+    if any(is_contested(expert.result) for expert in answer.experts):
+        say("contested: people you trust disagree. `foafrec explain` names the two sides.")
+    if answer.more:
+        say("There are more. --top 0 shows everyone.")
+
+
+def show_comparison(comparison: Comparison) -> None:
+    if not comparison.people:
+        say(comparison.default.why_empty)
+        return
+    names = distinct_names(person for person, _ in comparison.people)
+    say(_title(comparison.default, "each calculus") + "\n")
+    show_table(
+        ["Name", *(f">{method}" for method in METHODS)],
+        (
+            [names[person.id], *(_place(places.get(method)) for method in METHODS)]
+            for person, places in comparison.people
+        ),
+    )
+    say("\nEach cell has the rank and the expectation.")
+
+
+def _place(expert: Expert | None) -> str:
+    return f"#{expert.rank} {expert.opinion.expectation:.2f}" if expert else "-"
+
+
+def remark_on(
+    subjects: Sequence[Subject], unheard: Sequence[Unheard], rivalries: Sequence[Rivalry] = ()
+) -> None:
+    """What the user should know beside the result, on stderr."""
+    lines = [subject.note for subject in subjects if subject.note]
+    for person, cause, detail, remedies in unheard[:_REMARKS]:
+        lines.append(
+            f"{person.name} is not heard{' in full' if cause is Cause.FAINT_VOUCHER else ''}: {detail}."
+        )
+        if remedies:
+            lines.append("  Check the fingerprint with them, then run:")
+            lines += [f"  {remedy}" for remedy in remedies[:_REMARKS]]
+    if len(unheard) > _REMARKS:
+        lines.append(f"{counted(len(unheard) - _REMARKS, 'other')} or more go unheard. --json lists them.")
+    for identifier, rivals in rivalries[:_REMARKS]:
+        vouchers = ", ".join(f"…{key.id[-8:]} by {voucher.name}" for key, voucher in rivals[:_REMARKS])
+        lines.append(f"Rival keys are vouched for as {identifier}: {vouchers}.")
+    if rivalries:
+        lines.append("  See `foafrec keys rivals`, and settle it with `foafrec keys pin`.")
+    if lines:
+        remark("\n".join(["", *map(inert, lines)]))
