@@ -107,9 +107,7 @@ def main():
             shutil.copy(without, loaded)
             parsing.append(cpu_time(partial(parse, file)))
             loading.append(cpu_time(partial(load, file, loaded)))
-        print(
-            f"{options.concepts:,} concepts, {len(body) / 1e6:.0f} MB; store {loaded.stat().st_size / 1e6:.0f} MB"
-        )
+        print(f"{options.concepts:,} concepts, {len(body) >> 20} MB; store {loaded.stat().st_size >> 20} MB")
         print(
             f"parse {min(parsing):.2f} s, load {min(loading):.2f} s: {min(loading) / min(parsing):.1f} times"
         )

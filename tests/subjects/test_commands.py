@@ -112,6 +112,7 @@ def test_an_alignments_degrees(file, foafrec, shares, options, expected):
             PREFIXES + f"<1> dct:subject <{TEA}>, <urn:x:b> . <2> foaf:topic <urn:x:b> ; dct:subject 'Tea' .",
         ),
         ("c.csv", f"document,subject\n1,{TEA}\n1,urn:x:b\n2,urn:x:b\n2,Tea\n2,tea\n"),
+        ("wide.csv", "Document,Subject 1,Subject 2\n1,Tea,urn:x:b\n2,urn:x:b,tea\n"),
         ("corpus", f"Title\tID\tTopics\nSame\t1\t{TEA} urn:x:b\nSame\t2\turn:x:b; Tea\n"),
     ],
 )

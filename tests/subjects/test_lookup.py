@@ -6,6 +6,7 @@ import pytest
 
 from foafrec import Settings, Store
 from foafrec.errors import NotFound
+from foafrec.model.subjects import ANY_SUBJECT
 from foafrec.settings import DAY
 from foafrec.subjects.lookup import refresh_vocabularies
 from foafrec.web import Client, Reach
@@ -159,9 +160,9 @@ def test_robots_txt_is_obeyed(site, vocabulary, uses):
     assert requests(site, "v.ttl") == []
 
 
-def test_example_domains_are_not_looked_up(site, uses):
+def test_example_domains_and_the_projects_own_vocabulary_are_not_looked_up(site, uses):
     hosts = set()
-    uses("https://example.org/tea", "https://drinks.example/tea", site.url("tea"))
+    uses("https://example.org/tea", "https://drinks.example/tea", ANY_SUBJECT, site.url("tea"))
     refresh(transport=httpx.MockTransport(lambda request: hosts.add(request.url.host) or httpx.Response(404)))
     assert hosts == {"127.0.0.1"}
 
@@ -182,6 +183,19 @@ def test_size_and_time_are_bounded(site, vocabulary, uses):
     assert "larger than" in refresh(max_lookup_bytes=100)[0]
     site.put("v.ttl", lambda _: time.sleep(2))
     assert any("lookup_seconds" in message for message in refresh(everything=True, lookup_seconds=0.2))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "# prefix x: <//℀>\n<#it> <http://www.w3.org/2004/02/skos/core#broader> <http://[x> .",
+        '{"@id": "#it", "http://www.w3.org/2000/01/rdf-schema#label": "a\\ud800\\u0000"}',
+    ],
+)
+def test_odd_text_in_a_vocabulary_does_not_stop_the_rest(site, vocabulary, uses, feeding, page):
+    uses(site.put("odd", page) + "#it", vocabulary("v.ttl", GREEN) + "green")
+    refresh()
+    assert feeding(TEA)
 
 
 def test_a_faulty_mapping_shows_in_status(web, vocabulary, foafrec, feeding):

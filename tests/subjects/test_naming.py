@@ -128,6 +128,6 @@ def test_a_label_means_what_it_does_to_the_viewer(web):
 
 def test_completion_gives_words_that_name_the_subject_and_are_safe_to_paste(add, find):
     assert complete_subject(Settings.load(), "gr") == []
-    add(GREEN + ':t2 skos:prefLabel "Grab $(this); `that`" .')
-    assert complete_subject(Settings.load(), "gr") == ["green-tea"]
-    assert find("green-tea").uri == "urn:example:t1"
+    add(GREEN + ':t2 skos:prefLabel "Grab $(this); `that`" . :t3 skos:prefLabel "Greek (modern)" .')
+    assert complete_subject(Settings.load(), "gr") == ["greek-modern", "green-tea"]
+    assert find("greek-modern").uri == "urn:example:t3"

@@ -7,6 +7,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 ANY_SUBJECT = "https://w3id.org/foafrec/ns#AnySubject"
+IGNORED_MARKS = str.maketrans("-_(),", "     ", "'’")
 _URI = re.compile(r'(?:[a-z][a-z0-9+.-]*://|(?:urn|tag|info):)[^\s<>"]+', re.IGNORECASE)
 _UNSEEN = re.compile("[\u00ad\u0300-\u036f\u200b-\u2015\ud800-\udfff]")
 
@@ -166,7 +167,7 @@ def last_part(uri: str) -> str:
 
 
 def label_key(text: str) -> str:
-    """`text` without the case, accents, spaces and hyphens that people type in different ways."""
+    """`text` without the case, accents, spaces and marks that people type in different ways."""
     if not text.isascii():
         text = _UNSEEN.sub("", normalize("NFKD", text))
-    return "".join(text.casefold().replace("-", "").replace("_", "").split())
+    return "".join(text.casefold().translate(IGNORED_MARKS).split())

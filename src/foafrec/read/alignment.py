@@ -1,6 +1,7 @@
 """Files in the format of the Alignment API, with EDOAL's named entities."""
 
 import re
+from typing import cast
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -47,7 +48,8 @@ def read_alignment(body: bytes, url: str) -> tuple[Vocabulary, list[Problem]]:
         try:
             mappings += _mappings(cell)
         except InvalidValue as fault:
-            problems.append(Problem("mapping", f"line {blank_lines + (cell.sourceline or 0)}: {fault}"))
+            line = blank_lines + cast(int, cell.sourceline)
+            problems.append(Problem("mapping", f"line {line}: {fault}"))
     return Vocabulary(mappings=tuple(mappings)), problems
 
 

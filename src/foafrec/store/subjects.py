@@ -164,6 +164,12 @@ def statements_about(
             yield number, Statement(mapping, Authority(authority), *rest)
 
 
+def count_mappings(db: sqlite3.Connection, subjects: Collection[str]) -> int:
+    """How many mappings start or end at these subjects."""
+    counts = (f"(SELECT count(*) FROM mappings WHERE {end} {AMONG})" for end in ("source", "target"))
+    return int(db.execute(f"SELECT {' + '.join(counts)}", (listed(subjects),) * 2).fetchone()[0])
+
+
 def authors_behind(db: sqlite3.Connection, vocabularies: Collection[int]) -> list[tuple[int, int]]:
     """Each of these personal vocabularies, with each copy that holds or claims it."""
     return db.execute(

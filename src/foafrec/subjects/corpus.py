@@ -20,9 +20,20 @@ _FILED_UNDER = {
     "http://xmlns.com/foaf/0.1/primaryTopic",
 }
 _CORPUS_COLUMNS = {
-    "subject": ("subjects", "topic", "topics", "category", "categories", "tag", "tags", "keywords"),
+    "subject": (
+        "subjects",
+        "subject 1",
+        "topic",
+        "topics",
+        "category",
+        "categories",
+        "tag",
+        "tags",
+        "keywords",
+    ),
     "document": ("doc", "document id", "doc id", "id", "uri", "url", "item", "article", "title"),
 }
+_MORE_SUBJECTS = dict.fromkeys((f"subject {number}" for number in range(2, 21)), ())
 _BETWEEN_SUBJECTS = re.compile(r"[|;\n]|(?:, ?| )(?=https?://|urn:)")
 _MOST_SUBJECTS = 100
 """Of one document. Its pairs of subjects grow as the square."""
@@ -50,12 +61,14 @@ def _rdf_filings(triples: list[Triple]) -> Iterator[_Filing]:
 
 
 def _table_filings(body: bytes, problems: list[Problem]) -> Iterator[_Filing]:
-    table = read_table(body, _CORPUS_COLUMNS, required=("document", "subject"))
+    table = read_table(body, _CORPUS_COLUMNS | _MORE_SUBJECTS, required=("document", "subject"))
+    columns = [column for column in table.columns if column != "document"]
     for line, cells in table.rows:
         if not cells["document"]:
             table.problems.append(Problem("row", f"line {line}: the document is missing"))
             continue
-        for subject in filter(None, map(str.strip, _BETWEEN_SUBJECTS.split(cells["subject"]))):
+        subjects = _BETWEEN_SUBJECTS.split("|".join(cells[column] for column in columns))
+        for subject in filter(None, map(str.strip, subjects)):
             yield _Filing(cells["document"], Literal(subject), f"line {line}")
     problems += table.problems
 

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cached_property
 from urllib.parse import urljoin
 
@@ -27,9 +28,8 @@ def declared_prefixes(body: bytes, url: str) -> tuple[tuple[str, str], ...]:
     found = []
     for prefix, namespace in _DECLARATION.findall(body[:_HEAD_BYTES].decode(errors="replace")):
         path, mark, fragment = namespace.partition("#")  # urljoin would drop a final "#"
-        found.append(
-            (prefix, namespace if ":" in path or "[" in path else urljoin(url, path) + mark + fragment)
-        )
+        with suppress(ValueError):
+            found.append((prefix, namespace if ":" in path else urljoin(url, path) + mark + fragment))
     return tuple(found)
 
 

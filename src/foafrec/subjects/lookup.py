@@ -11,7 +11,7 @@ from foafrec.errors import Refused, Unreadable
 from foafrec.extract.vocabulary import extract_vocabulary
 from foafrec.model.addresses import document_url
 from foafrec.model.documents import Problem
-from foafrec.model.subjects import Authority, Relation, Vocabulary
+from foafrec.model.subjects import ANY_SUBJECT, Authority, Relation, Vocabulary
 from foafrec.store import Store
 from foafrec.store.choices import blocked_hosts, is_on_host
 from foafrec.store.lookups import Lookup
@@ -24,6 +24,7 @@ from foafrec.subjects.services import ask_services
 from foafrec.web import Client, Reach, Response, Unreachable, is_reserved
 
 _AT_ONCE = 8
+_BUILT_IN = document_url(ANY_SUBJECT)
 
 
 async def refresh_vocabularies(
@@ -55,7 +56,8 @@ class _Reading(NamedTuple):
     vocabulary: Vocabulary
     problems: list[Problem]
     terms_at: dict[str | None, set[str]]
-    pointers: tuple[str, ...]
+    pointer: str | None
+    """The RDF that a web page with no mappings of its own points at."""
     has_rdf: bool
 
 
@@ -79,13 +81,12 @@ class _Finder:
             return
         for circle in (*circles(self._db), None):
             terms = {term for term, copies in homes.items() if not circle or not circle.isdisjoint(copies)}
-            addresses: set[str] = set()
             for _ in range(max(1, self._settings.max_mapping_steps)):
                 found = {url for term in terms if (url := document_url(term))}
                 await self._fetch(Authority.FOUND, dict.fromkeys(found, frozenset()))
-                addresses |= found
-                terms = self._parents(terms)
-            await self._fetch(Authority.NAMED, self._named(addresses))
+                await self._fetch(Authority.NAMED, self._named(found))
+                if not (terms := self._parents(terms)):
+                    break
             near = [url for url, copies in claims.items() if not circle or not circle.isdisjoint(copies)]
             await self._fetch(Authority.CLAIMED, dict.fromkeys(near, frozenset()))
 
@@ -112,15 +113,15 @@ class _Finder:
     def _parents(self, terms: Collection[str]) -> set[str]:
         """The broader terms on the same host. Where each term has a page, only theirs go on upwards."""
         rows = self._db.execute(
-            "SELECT target, address FROM mappings CROSS JOIN vocabularies ON id = vocabulary"
-            f" WHERE source {AMONG} AND relation = ? AND authority = ? AND for_source",
-            (listed(terms), Relation.BROADER, Authority.FOUND),
+            "SELECT source, target, authority, address FROM mappings CROSS JOIN vocabularies ON id = vocabulary"
+            f" WHERE source {AMONG} AND relation = ? AND authority IN (?, ?) AND for_source",
+            (listed(terms), Relation.BROADER, Authority.FOUND, Authority.NAMED),
         )
         parents = set()
-        for parent, address in rows:
-            if (url := document_url(parent)) and urlsplit(url)[:2] == urlsplit(address)[:2]:
+        for term, parent, authority, address in rows:
+            if (url := document_url(parent)) and urlsplit(url)[:2] == urlsplit(term)[:2]:
                 parents.add(parent)
-                self._allow(Authority.FOUND, url, self._ledger.get(Authority.FOUND, address).reach)
+                self._allow(Authority.FOUND, url, self._ledger.get(authority, address).reach)
         return parents
 
     def _named(self, addresses: Collection[str]) -> dict[str, frozenset[str]]:
@@ -141,7 +142,7 @@ class _Finder:
     async def _fetch(self, authority: Authority, wanted: dict[str, frozenset[str]]) -> None:
         requests = []
         for address, terms in sorted(wanted.items()):
-            if is_reserved(address) or is_on_host(address, self._blocked):
+            if self._is_off_limits(address):
                 continue
             reach = self._reaches[authority, address]
             if lookup := self._ledger.due(authority, address, [str(reach), *terms]):
@@ -151,6 +152,9 @@ class _Finder:
         async with asyncio.TaskGroup() as group:
             for _ in range(min(_AT_ONCE, len(requests))):
                 group.create_task(self._work(queue))
+
+    def _is_off_limits(self, url: str) -> bool:
+        return url == _BUILT_IN or is_reserved(url) or is_on_host(url, self._blocked)
 
     async def _work(self, queue: Iterator[_Request]) -> None:
         for request in queue:
@@ -173,10 +177,9 @@ class _Finder:
         if response.status == 304:
             response = await self._get(lookup.address, reach)
         reading = self._reading_of(response)
-        if reading and reading.pointers and not reading.vocabulary.mappings:
-            # A page for people, which points at its RDF. Its validators say nothing of that.
-            response = await self._get(reading.pointers[0], response.reach)
-            response = response._replace(etag="", last_modified="")
+        if reading and reading.pointer and not self._is_off_limits(reading.pointer):
+            response = await self._get(reading.pointer, response.reach)
+            response = response._replace(etag="", last_modified="")  # they would be sent to the page
             reading = self._reading_of(response)
         if not (reading and reading.has_rdf):
             cause = Unreadable("it holds no RDF" if response.status == 200 else "there is nothing there")
@@ -222,7 +225,8 @@ class _Finder:
         vocabulary, problems = extract_vocabulary(parsed.triples)
         vocabulary = vocabulary._replace(prefixes=declared_prefixes(body, url))
         terms_at = _by_address(vocabulary.terms)
-        return _Reading(vocabulary, problems, terms_at, parsed.pointers, bool(parsed.triples))
+        pointer = document_url(parsed.pointers[0]) if parsed.pointers and not vocabulary.mappings else None
+        return _Reading(vocabulary, problems, terms_at, pointer, bool(parsed.triples))
 
 
 def _by_address(terms: Iterable[str]) -> dict[str | None, set[str]]:

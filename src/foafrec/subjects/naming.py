@@ -135,7 +135,7 @@ class Namer:
 
         for circle in self._outwards():
             yield [name for name in names if backs(circle, name)], circle.subjects
-        yield [name for name in names if name.authority is Authority.ADDED], set()
+        yield [name for name in names if name.authority in (Authority.ADDED, Authority.SERVICE)], set()
         yield names, subjects_used(self._db)
 
     def _outwards(self) -> Iterator[_Circle]:
@@ -145,7 +145,7 @@ class Namer:
             rows = self._db.execute(
                 f"SELECT id FROM vocabularies WHERE address {AMONG} AND authority = 'found' AND copy IS NULL"
                 " UNION SELECT vocabulary FROM labels CROSS JOIN vocabularies ON id = vocabulary"
-                f" WHERE subject {AMONG} AND authority IN ('named', 'service')",
+                f" WHERE subject {AMONG} AND authority = 'named'",
                 (listed(filter(None, map(document_url, subjects))), listed(subjects)),
             )
             self._circles.append(_Circle(copies, subjects, {number for (number,) in rows}))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from foafrec.evaluate.overlap import Overlaps
 from foafrec.model.subjects import PERSONAL, Relevance, Route, Statement
 from foafrec.store import Store
-from foafrec.store.subjects import authors_behind, met_subjects, statements_about
+from foafrec.store.subjects import authors_behind, count_mappings, met_subjects, statements_about
 
 
 def relevance(store: Store, subject_uri: str, *, unused: bool = False) -> Relevance:
@@ -50,13 +50,13 @@ def _between(
 ) -> set[tuple[int, Statement]]:
     """Every mapping on a short enough path between `subject` and `wanted`, and few others.
 
-    The search grows from whichever end has the smaller edge, so even a thesaurus's top term is quick.
+    The search grows from whichever end has fewer mappings to read, so even a thesaurus's top term is quick.
     """
     found: set[tuple[int, Statement]] = set()
     edges = [{subject}] if wanted is None else [{subject}, wanted - {subject}]
-    seen = [set(edge) for edge in edges]
+    seen = [edge | {subject} for edge in edges]
     for remaining in reversed(range(steps)):
-        side = min(range(len(edges)), key=lambda index: len(edges[index]))
+        side = min(range(len(edges)), key=lambda index: count_mappings(db, edges[index]))
         meeting = None if remaining or wanted is None else seen[1 - side]
         rows = set(statements_about(db, edges[side], meeting))
         edges[side] = {end for _, statement in rows for end in statement.mapping[:2]} - seen[side]

@@ -3,7 +3,7 @@
 import sqlite3
 
 from foafrec.errors import FoafrecError
-from foafrec.model.subjects import is_uri, label_key, last_part
+from foafrec.model.subjects import IGNORED_MARKS, is_uri, label_key, last_part
 from foafrec.settings import Settings
 from foafrec.store import Store
 from foafrec.store.subjects import met_subjects
@@ -30,8 +30,9 @@ def near_misses(db: sqlite3.Connection, text: str) -> list[str]:
     used, as_uri = met_subjects(db), is_uri(text)
     key = label_key(last_part(text) if ":" in text else text)[:100]
     rows = db.execute(
-        "SELECT key, subject, text FROM labels WHERE length(key) BETWEEN ?1 - 3 AND ?1 + 3 OR instr(key, ?2)",
-        (len(key), key),
+        "SELECT key, subject, text FROM labels WHERE length(key) BETWEEN ? AND ? OR instr(key, ?)"
+        " ORDER BY rank DESC",
+        (len(key) - 3, len(key) + 3, key),
     ).fetchall()
     rows = [(label_key(last_part(uri)), uri, last_part(uri)) for uri in sorted(used)] + rows
     hints: list[str] = []
@@ -57,13 +58,14 @@ def complete_subject(settings: Settings, typed: str) -> list[str]:
         return []
     # A shell keeps only what starts with the very letters typed, and pastes it in as it is.
     fitting = [typed + word[len(typed) :] for word in words if word[: len(typed)].lower() == typed.lower()]
-    return list(dict.fromkeys(map(_one_word, filter(_is_plain, fitting))))[:_COMPLETIONS]
+    return list(dict.fromkeys(filter(_is_plain, map(_one_word, fitting))))[:_COMPLETIONS]
 
 
 def _is_plain(word: str) -> bool:
     """Whether a shell would take nothing in `word` as an instruction."""
-    return all(c.isalnum() or c in " -_.,:/#+%" or (c > "\x7f" and c.isprintable()) for c in word)
+    return all(c.isalnum() or c in "-_.:/#+%" or (c > "\x7f" and c.isprintable()) for c in word)
 
 
 def _one_word(label: str) -> str:
-    return label.replace(" ", "-")
+    """`label` without the marks that a shell would need quoted, and that finding a label ignores."""
+    return label if is_uri(label) else "-".join(label.translate(IGNORED_MARKS).split())
