@@ -22,11 +22,12 @@ from pathlib import Path
 from statistics import median
 
 from peer_store import stored_answer
-from webs import HOSTS, url_of, web_file, whole_answer
+from webs import CACHE, HOSTS, url_of, web_file, whole_answer
 
 HERE = Path(__file__).parent
 FOAFREC = [sys.executable, "-m", "foafrec"]
 SIDES = ("foafrec", "scrapy", "script")
+WARM_UP = 20
 REFRESH, IDLE = "foafrec --all", "foafrec, nothing due"
 
 
@@ -94,6 +95,7 @@ def run_side(side, size, counts, options):
             for name, value in os.environ.items()
             if not name.startswith("FOAFREC_") and not name.lower().endswith("_proxy")
         } | {"FOAFREC_DB": store, "FOAFREC_CONFIG": f"{folder}/none.toml", "GNUPGHOME": folder}
+        environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
         if side == "foafrec":
             crawl = [*FOAFREC, "crawl", "-q", *shlex.split(options.foafrec_options)]
             jobs = {side: [*crawl, url_of(0)], REFRESH: [*crawl, "--all"], IDLE: crawl}
@@ -147,6 +149,9 @@ def main():
     if min(options.sizes) <= 10:
         parser.error("each person recommends ten others, so a web has more than ten documents")
     print(f"{len(os.sched_getaffinity(0))} cores, {platform.machine()}, Python {platform.python_version()}")
+    with serving(WARM_UP, 0) as counts:  # so that no side is timed compiling its modules
+        for side in options.sides:
+            list(run_side(side, WARM_UP, counts, options))
     for size in options.sizes:
         for latency in options.latencies:
             runs = defaultdict(list)
