@@ -1,6 +1,6 @@
 """A key as its holder made it: only the self-signatures that verify, and what follows from them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from time import time
 from typing import NamedTuple, Self
@@ -86,6 +86,16 @@ class Certificate:
             part.data + b"".join(each.data for each in part.own + (part.others if certifications else []))
             for part in self.parts
         )
+
+    def current(self) -> bytes:
+        """The packets, less any user ID that a renewal left behind, whose expiry might be believed."""
+        lifetimes = [each.key_lifetime for each in self._bindings()[:1]]
+        kept = {
+            body: part
+            for body, part in self.user_ids.items()
+            if part.binding and part.binding.key_lifetime in lifetimes
+        }
+        return replace(self, user_ids=kept).packets()
 
     def signers(self) -> list[Signer]:
         """The primary key, then each subkey that is bound for signing."""

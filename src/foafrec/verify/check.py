@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from time import time
 
-from pysequoia import Cert, Sig, verify
 from pysequoia.packet import SignatureType
 
 from foafrec.errors import FoafrecError
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.settings import Settings
+from foafrec.verify import sequoia
 from foafrec.verify.certificates import Certificate, Signer
 from foafrec.verify.keys import merged, read_certificates
 from foafrec.verify.signatures import (
@@ -108,11 +108,11 @@ def _prove(
     document: bytes, signature: Signature, certificate: Certificate, signer: Signer, settings: Settings
 ) -> Finding:
     """Whether the signature is genuine, and strong enough."""
-    packets = certificate.packets()
+    packets = certificate.current()
     weakness = _weakness(signature, certificate, signer)
 
     def genuine(text: bytes) -> bool:
-        if _sequoia_passes(text, signature, packets):
+        if sequoia.passes(text, signature.data, packets):
             return True
         if not weakness and _is_plain(signature, certificate, signer):
             return False
@@ -135,32 +135,20 @@ def _prove(
     return Verdict.WEAK, f"{weakness}. {outcome}.", settings.accept_weak
 
 
-def _sequoia_passes(document: bytes, signature: Signature, key: bytes) -> bool:
-    try:
-        certs = [Cert.from_bytes(key)]
-        return bool(verify(document, lambda _: certs, signature=Sig.from_bytes(signature.data)).valid_sigs)
-    except RuntimeError:
-        return False
-
-
 def _is_plain(signature: Signature, certificate: Certificate, signer: Signer) -> bool:
     """Whether Sequoia would have passed this signature, were it genuine. It gives no reason when it refuses.
 
     It judges a key as it stood when it signed, by its own clock, so a later renewal can make it refuse.
     """
-    sig = Sig.from_bytes(signature.data)
-    if sig.version > 5:  # which GnuPG does not read
+    if signature.version > 5:  # which GnuPG does not read
         return True
-    try:
-        _ = Cert.from_bytes(certificate.packets()).expiration  # raises if it cannot use the key
-    except RuntimeError:
-        return False
     renewed = max(each.created for part in certificate.parts for each in part.own)
     return (
-        sig.version == 4
+        signature.version == 4
         and signature.kind == SignatureType.Binary
         and max(renewed, signer.material.created) <= signature.created <= time()
         and (signature.expires is None or signature.expires > time())
+        and sequoia.can_use(certificate.current())
     )
 
 

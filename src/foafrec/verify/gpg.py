@@ -18,7 +18,15 @@ from foafrec.errors import FoafrecError
 MAX_SECONDS = 10.0
 _SEALED = (
     *("--no-options", "--no-autostart", "--disable-dirmngr", "--no-auto-key-retrieve"),
-    *("--trust-model", "always", "--no-sig-cache", "--ignore-time-conflict", "--log-file", os.devnull),
+    *(
+        "--trust-model",
+        "always",
+        "--no-sig-cache",
+        "--ignore-time-conflict",
+        "--ignore-valid-from",
+        "--log-file",
+        os.devnull,
+    ),
 )
 
 logging.getLogger("gnupg").addHandler(logging.NullHandler())
@@ -29,10 +37,10 @@ class NoAnswer(FoafrecError):
 
 
 class GnuPG(gnupg.GPG):  # type: ignore[misc]
-    """python-gnupg, with a time limit on each process. `seconds=None` waits for a person to type."""
+    """python-gnupg, with a time limit on each process. A `patient` one waits for a person to type."""
 
-    def __init__(self, *, seconds: float | None = MAX_SECONDS, **options: Any) -> None:
-        self.seconds = seconds
+    def __init__(self, *, patient: bool = False, **options: Any) -> None:
+        self.patient = patient
         self.timed_out = False
         try:
             super().__init__(**options)
@@ -51,8 +59,8 @@ class GnuPG(gnupg.GPG):  # type: ignore[misc]
             self.timed_out = True
             process.kill()
 
-        timer = Timer(self.seconds or 0, stop)
-        if self.seconds:
+        timer = Timer(MAX_SECONDS, stop)
+        if not self.patient:
             timer.start()
         try:
             code = super()._collect_output(process, *rest, **more)
@@ -60,7 +68,7 @@ class GnuPG(gnupg.GPG):  # type: ignore[misc]
             timer.cancel()
             process.kill()  # it is still running only after an interrupt
         if self.timed_out:
-            raise NoAnswer(f"GnuPG did not answer within {self.seconds:g} seconds")
+            raise NoAnswer(f"GnuPG did not answer within {MAX_SECONDS:g} seconds")
         return code
 
 
@@ -70,13 +78,16 @@ def records(listing: bytes) -> list[list[str]]:
 
 
 @contextmanager
-def sealed(keys: bytes = b"") -> Iterator[tuple[GnuPG, Path]]:
+def sealed(keys: bytes = b"", *options: str) -> Iterator[tuple[GnuPG, Path]]:
     """A GnuPG that knows only these keys, with no agent, network or configuration, and its home."""
     with TemporaryDirectory(prefix="foafrec-") as folder:
         home = Path(folder)
         (home / "pubring.gpg").write_bytes(keys)
         # Status lines get a file of their own: among the messages, a signature could forge one.
-        yield GnuPG(gnupghome=folder, options=[*_SEALED, "--status-file", str(home / "status")]), home
+        yield (
+            GnuPG(gnupghome=folder, options=[*_SEALED, *options, "--status-file", str(home / "status")]),
+            home,
+        )
 
 
 def confirms(document: bytes, signature: bytes, key: bytes, signer: str) -> bool:

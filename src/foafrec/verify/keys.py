@@ -1,15 +1,14 @@
 """Reading key files, which anyone may have doctored."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from time import thread_time
 
-from pysequoia import Cert
 from pysequoia.packet import SignatureType
 
 from foafrec.errors import FoafrecError, InvalidValue, Refused, Unreadable
 from foafrec.model.keys import Key
 from foafrec.settings import Settings
+from foafrec.verify import sequoia
 from foafrec.verify.certificates import REVOCATIONS, Certificate, Material, Part
 from foafrec.verify.packets import PUBLIC_KEY, PUBLIC_SUBKEY, SIGNATURE, USER_ID, Frame, read_frames
 from foafrec.verify.signatures import BROKEN_HASH, Signature, read_signature
@@ -17,6 +16,7 @@ from foafrec.verify.signatures import BROKEN_HASH, Signature, read_signature
 MAX_SELF_SIGNATURES = 500
 MAX_COPIES = 8
 MAX_CPU_SECONDS = 2.0
+ORDINARY_BYTES = 4096
 MAX_PART_BYTES = 3000
 MAX_SIGNATURE_BYTES = 10_000
 KEPT_CERTIFICATION_BYTES = 64 * 1024
@@ -33,16 +33,15 @@ _ON_PART = {
     ),
 }
 _RSA_AND_DSA, _ECDSA = (1, 2, 3, 17), 19
-_BOOKMARK = b"\xfc\x10" + os.urandom(16)  # a packet of a private kind, which no stranger can guess
 
 
-def read_keys(key_file: bytes, settings: Settings) -> list[Key]:
-    """The public keys in a file, with the copies of each merged."""
+def read_keys(key_file: bytes, settings: Settings, *, skip: str = "") -> list[Key]:
+    """The public keys in a file, with the copies of each merged, but for the fingerprint `skip`."""
     try:
-        keys = [each.describe() for each in merged(read_certificates(key_file, settings.max_key_bytes))]
+        copies = read_certificates(key_file, settings.max_key_bytes, skip=skip)
     except FoafrecError as error:
         raise type(error)(f"The key file {error}.") from None
-    if not keys:
+    if not (keys := [each.describe() for each in merged(copies)]) and not skip:
         raise Unreadable("The key file holds no key with a self-signature that can be verified.")
     return keys
 
@@ -70,7 +69,9 @@ def merged(copies: Iterable[Certificate]) -> list[Certificate]:
     return [each for each in found.values() if _is_signed(each)]
 
 
-def read_certificates(file: bytes, max_bytes: int, signatures: Sequence[Signature] = ()) -> list[Certificate]:
+def read_certificates(
+    file: bytes, max_bytes: int, signatures: Sequence[Signature] = (), skip: str = ""
+) -> list[Certificate]:
     """Each copy of a key in the file or, given `signatures`, of the keys that they name.
 
     A failure's message completes "The key file …".
@@ -81,6 +82,7 @@ def read_certificates(file: bytes, max_bytes: int, signatures: Sequence[Signatur
     copies = list(_copies(read_frames(file, b"PUBLIC KEY BLOCK")))
     if not copies:
         raise Unreadable("holds no public key")
+    copies = [(copy, frames) for copy, frames in copies if copy.material.fingerprint != skip]
     if signatures:
         copies = [(copy, frames) for copy, frames in copies if _is_named(copy, frames, signatures)]
         if len(copies) > MAX_COPIES:
@@ -89,7 +91,7 @@ def read_certificates(file: bytes, max_bytes: int, signatures: Sequence[Signatur
     for copy, frames in copies:
         _fill(copy, frames)
         claimed = copy.packets()
-        _keep_genuine(copy, deadline)
+        _keep_genuine(copy, claimed, deadline)
         if not _is_signed(copy) and _may_be_foreign(copy) and (foreign := foreign + 1) <= MAX_COPIES:
             _ask_gnupg(copy, claimed)
         copy.user_ids = {body: part for body, part in copy.user_ids.items() if part.own}
@@ -146,15 +148,21 @@ def _fill(copy: Certificate, frames: list[Frame]) -> None:
     for signature, part in sorted(others, key=lambda pair: -pair[0].created):
         if (room := room - len(signature.data)) >= 0:
             part.others.append(signature)
+    copy.subkeys = {
+        body: part
+        for body, part in copy.subkeys.items()
+        if any(each.may_sign or each.kind in REVOCATIONS for each in part.own)
+    }
 
 
-def _keep_genuine(copy: Certificate, deadline: float) -> None:
+def _keep_genuine(copy: Certificate, claimed: bytes, deadline: float) -> None:
     """Drop each self-signature that does not verify."""
     if sum(len(part.own) for part in copy.parts) > MAX_SELF_SIGNATURES:
         raise Refused(f"has a key with more than {MAX_SELF_SIGNATURES} self-signatures")
-    for part in copy.subkeys.values():
-        if not any(each.may_sign or each.kind in REVOCATIONS for each in part.own):
-            part.own = []
+    # An ordinary key is passed in one go. In any other, each signature is tried alone, where it stands.
+    sound = (
+        len(claimed) <= ORDINARY_BYTES and thread_time() < deadline and sequoia.verified(claimed) == claimed
+    )
     for part in copy.parts:
         head = copy.primary.data + (b"" if part is copy.primary else part.data)
         genuine: dict[object, Signature] = {}
@@ -162,21 +170,10 @@ def _keep_genuine(copy: Certificate, deadline: float) -> None:
             if thread_time() > deadline:
                 raise Refused(f"takes more than {MAX_CPU_SECONDS:g} seconds to verify")
             usable = signature.hash != BROKEN_HASH or signature.kind in REVOCATIONS
-            if usable and _verifies(head, signature):
+            if usable and (sound or sequoia.verified(head + signature.data)):
                 # Anyone can vary the unsigned area of a signature, so one of each meaning is enough.
                 genuine.setdefault((int(signature.kind), *signature[3:]), signature)
         part.own = list(genuine.values())
-
-
-def _verifies(head: bytes, signature: Signature) -> bool:
-    """Sequoia writes the self-signatures that fail after everything else, so after the bookmark.
-
-    That covers the signature by which a signing subkey agrees to belong to this key.
-    """
-    try:
-        return bytes(Cert.from_bytes(head + signature.data + _BOOKMARK)).endswith(_BOOKMARK)
-    except RuntimeError:
-        return False
 
 
 def _may_be_foreign(copy: Certificate) -> bool:

@@ -24,6 +24,7 @@ class Signature(NamedTuple):
     """In a self-signature: how many seconds the key lives; 0 for ever."""
     may_sign: bool
     primary: bool
+    version: int
 
     def names(self, fingerprint: str) -> bool:
         return self.issuer in (fingerprint, key_id(fingerprint))
@@ -45,7 +46,7 @@ def read_signature(frame: Frame) -> Signature | None:
             return None
         lifetime, key_lifetime = packet.signature_validity_period, packet.key_validity_period
         return Signature(
-            frame.data,
+            bytes(packet),
             kind,
             issuer.upper(),
             repr(packet.hash_algorithm).rpartition(".")[2],
@@ -54,6 +55,7 @@ def read_signature(frame: Frame) -> Signature | None:
             key_lifetime.total_seconds() if key_lifetime else 0,
             bool(flags and flags.signing),
             bool(packet.primary_userid),
+            packet.signature_version or 0,
         )
     except RuntimeError:
         return None
