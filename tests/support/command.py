@@ -1,6 +1,7 @@
 """Running the real command line, and checking its JSON against the published schemas."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +24,15 @@ class Outcome(NamedTuple):
 
     def checked(self, schema):
         """The JSON, once it has passed `schemas/SCHEMA.schema.json`."""
-        jsonschema.validate(self.json, json.loads((ROOT / "schemas" / f"{schema}.schema.json").read_text()))
+        _validator(schema).validate(self.json)
         return self.json
+
+
+@cache
+def _validator(name):
+    schema = json.loads((ROOT / "schemas" / f"{name}.schema.json").read_text())
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(schema)
 
 
 def run(*arguments, code=0, stdin=None):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from foafrec.ask import remarks
 from foafrec.ask.results import Explained, Omitted, Source
 from foafrec.errors import NotFound
-from foafrec.evaluate.identity.gaps import gaps
 from foafrec.evaluate.identity.omissions import Omissions
 from foafrec.evaluate.identity.opinions import is_thing, thing_node
 from foafrec.model.addresses import document_url
@@ -58,11 +57,7 @@ def account(inquiry: "Inquiry", node: str) -> Explained:
         labels=sourcing.labels,
         omitted=tuple(omitted),
         why_none="" if explanation.result else _why_none(inquiry, omissions, node, chain, bool(omitted)),
-        unheard=tuple(
-            remarks.describe_gap(inquiry, gap)
-            for gap in gaps(drawn)
-            if gap.node in concerned or not concerned.isdisjoint(gap.keys)
-        ),
+        unheard=remarks.unheard(inquiry, concerned),
     )
 
 
@@ -100,7 +95,7 @@ class _Sourcing:
         subject = Subject(statement.subject, self.labels[statement.subject])
         comment = comment_on(store, statement)
         return Source(
-            document.url, statement.opinion, subject, route, statement.date, comment, document.stale
+            document.url, statement.opinion, subject, route, statement.date, comment, bool(document.stale)
         )
 
 

@@ -6,9 +6,10 @@ from functools import cached_property
 import networkx as nx
 
 from foafrec.ask import accounts, remarks
-from foafrec.ask.results import Expert, Experts, Explained, Unheard
+from foafrec.ask.results import Expert, Experts, Explained
 from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.evaluate.identity import lookup
+from foafrec.evaluate.identity.gaps import Gap, gaps
 from foafrec.evaluate.identity.graph import OpinionGraph
 from foafrec.evaluate.identity.opinions import Opinions, is_thing
 from foafrec.evaluate.identity.people import Person
@@ -86,13 +87,13 @@ class Inquiry:
                 tuple(Expert(rank, self.person(result.person), result) for rank, result in rows),
                 more=0 < top < len(shown),
                 why_empty="" if shown else remarks.why_empty(self, len(ranking)),
-                unheard=self.unheard,
+                unheard=remarks.unheard(self),
                 rivalries=remarks.rivalries(self.standpoint, self.drawn.people),
             )
 
     @cached_property
-    def unheard(self) -> tuple[Unheard, ...]:
-        return remarks.unheard(self)
+    def gaps(self) -> list[Gap]:
+        return gaps(self.drawn)
 
     def explain(self, person: str) -> Explained:
         """Why a person has their result, or has none."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from foafrec.ask.results import Rival, Rivalry, Unheard
 from foafrec.ask.standpoint import Standpoint
-from foafrec.evaluate.identity.gaps import Cause, Gap, gaps
+from foafrec.evaluate.identity.gaps import Cause, Gap
 from foafrec.evaluate.identity.people import People
 from foafrec.model.documents import Verdict
 from foafrec.store.facts import subjects_used
@@ -15,23 +15,27 @@ if TYPE_CHECKING:
     from foafrec.ask.inquiry import Inquiry
 
 MOST_REMARKS = 100
+_VERDICT = "their document is marked "
 
 # Most people's links lead to no signed document at all, which is nothing to remark on.
 _ORDINARY = (Verdict.UNREADABLE, Verdict.UNSIGNED, "not crawled")
 
 
-def unheard(inquiry: "Inquiry") -> tuple[Unheard, ...]:
+def unheard(inquiry: "Inquiry", among: set[str] | None = None) -> tuple[Unheard, ...]:
+    """Everyone who goes unheard, or those `among` some nodes and keys."""
     found = []
-    for gap in gaps(inquiry.drawn):
-        remark = describe_gap(inquiry, gap)
-        if remark.remedies or not remark.detail.removeprefix("their document is ").startswith(_ORDINARY):
+    for gap in inquiry.gaps:
+        if among is not None and among.isdisjoint((gap.node, *gap.keys)):
+            continue
+        remark = _describe(inquiry, gap)
+        if remark.remedies or not remark.detail.removeprefix(_VERDICT).startswith(_ORDINARY):
             found.append(remark)
         if len(found) == MOST_REMARKS:
             break
     return tuple(found)
 
 
-def describe_gap(inquiry: "Inquiry", gap: Gap) -> Unheard:
+def _describe(inquiry: "Inquiry", gap: Gap) -> Unheard:
     standpoint, walk = inquiry.standpoint, inquiry.drawn.walk
     if gap.cause is Cause.NO_VOUCHER:
         detail = "nobody you trust in this subject vouches for their key"
@@ -41,8 +45,11 @@ def describe_gap(inquiry: "Inquiry", gap: Gap) -> Unheard:
     elif gap.cause is Cause.KEY_CHANGED:
         detail = "their key has changed, and nobody has confirmed the new one"
     else:
-        trouble = standpoint.trouble_at(list(gap.links)) or "signed by another key, or blocked"
-        detail = f"their document is {trouble}"
+        trouble = (
+            standpoint.trouble_at(list(gap.links))
+            or "valid, but is blocked, out of date or signed by another key"
+        )
+        detail = _VERDICT + trouble
     typed = shlex.quote(standpoint.spelled(gap.identifier, gap.keys))
     remedies = tuple(f"foafrec keys pin {typed} {key}" for key in gap.keys)
     return Unheard(inquiry.person(gap.node), gap.cause, detail, remedies)

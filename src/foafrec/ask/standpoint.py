@@ -85,7 +85,7 @@ class Standpoint:
         for url in reversed(self.directory.addresses(links)):
             if found := verdict_of(self.store, url):
                 verdict, reason = found
-                return "" if verdict == Verdict.VALID else f"{verdict}{f' ({reason})' if reason else ''}"
+                return "" if verdict == Verdict.VALID else f"{verdict}. {reason}".rstrip(". ")
         return "not crawled yet"
 
     @cached_property
