@@ -57,7 +57,7 @@ def _spawn(workers: ExitStack) -> socket.socket:
         # In a session of its own, so that Ctrl-C reaches the coordinator alone.
         process = subprocess.Popen(
             [sys.executable, "-c", _START, *sys.path],
-            stdin=theirs,
+            stdin=theirs.fileno(),
             stdout=subprocess.DEVNULL,
             start_new_session=True,
         )

@@ -266,7 +266,7 @@ class Visitor:
 
     def _read_keys(self, file: bytes, skip: str = "") -> list[Key]:
         try:
-            return [key for key in verify.read_keys(file, self._settings) if key.fingerprint != skip]
+            return verify.read_keys(file, self._settings, skip=skip)
         except FoafrecError:  # the verdict says so, if it matters
             return []
 

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from foafrec.crawl.run import Progress, Run, frontier_from
 from foafrec.crawl.summary import Summary
 from foafrec.errors import FoafrecError
 from foafrec.model.documents import Problem, Verdict
+from foafrec.settings import Settings
 from foafrec.store import Store, schedule
 from foafrec.store.addresses import (
     UNREAD,
@@ -29,6 +31,7 @@ from foafrec.store.choices import blocked_hosts, is_on_host
 from foafrec.store.signatures import ask_recheck_of_weak
 from foafrec.subjects.lookup import refresh_vocabularies
 from foafrec.web import as_url
+from foafrec.web.threads import in_thread
 
 Source = str | os.PathLike[str]
 
@@ -47,6 +50,12 @@ def crawl(
     """
     sources = [seeds] if isinstance(seeds, str | os.PathLike) else seeds
     given = list(dict.fromkeys(as_url(os.fspath(source)) for source in sources))
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        return _crawl_in_thread(store.settings, given, everything, progress)
     with custody(store), _few_collections():
         refuse_if_damaged(store)
         earlier = schedule.seeds(store)
@@ -73,6 +82,28 @@ def crawl(
     return summary._replace(
         troubled_seeds=tuple(seed for seed in standings.values() if seed and _troubled(seed))
     )
+
+
+def _crawl_in_thread(
+    settings: Settings, seeds: list[str], everything: bool, progress: Progress | None
+) -> Summary:
+    """For a caller whose own thread already runs an event loop, as a notebook's does."""
+    abandoned = threading.Event()
+
+    def report(visited: int, in_sight: int) -> None:
+        if abandoned.is_set():
+            raise FoafrecError("Interrupted.")
+        if progress:
+            progress(visited, in_sight)
+
+    def work() -> Summary:
+        with Store(settings=settings) as store:
+            return crawl(store, seeds, everything=everything, progress=report)
+
+    try:
+        return in_thread(work).result()
+    finally:
+        abandoned.set()
 
 
 def _refuse_if_hopeless(store: Store, given: list[str], earlier: list[str]) -> None:

@@ -1,0 +1,175 @@
+"""Worker processes, on this machine and on a Dask cluster."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from foafrec import Store
+from foafrec.crawl import crawl as crawl_store
+from foafrec.crawl import crew, processes
+from tests.crawl.disturbing import Doorman, crowd, wait_until
+from tests.crawl.looking import crawl, facts, links, verdicts
+
+
+@pytest.fixture
+def hosts(site, sites):
+    return [site, sites(), sites(), sites()]
+
+
+@pytest.fixture
+def seed(web, hosts, tmp_path):
+    """That of a web whose keys all lie on one host, and the store of an ordinary crawl of it."""
+    people = crowd(web, hosts, 40)
+    for person in people:
+        key = hosts[0].put(f"keys/{person.handle}", person.key.public)
+        person.site.put(f"{person.handle}.key", (302, {"Location": key}, b""))
+    crawl(people[0].url, "--jobs", 1, "--db", tmp_path / "ordinary.db")
+    return people[0].url
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    """The processes that a crawl starts, which it now does at once."""
+    started, popen = [], subprocess.Popen
+    monkeypatch.setattr(crew, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(
+        processes.subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1]
+    )
+    return started
+
+
+@pytest.fixture
+def crews(monkeypatch):
+    """The crews that workers have joined."""
+    joined, join = [], crew.Crew.join
+    monkeypatch.setattr(crew.Crew, "join", lambda self, *lines: join(self, *lines) or joined.append(self))
+    return joined
+
+
+def same_facts(tmp_path):
+    """Apart from validators, which a Doorman does not send."""
+    ours, ordinary = facts(), facts(tmp_path / "ordinary.db")
+    return ours[1:] == ordinary[1:] and {row[:-1] for row in ours[0]} == {row[:-1] for row in ordinary[0]}
+
+
+def test_a_small_crawl_starts_no_worker(seed, monkeypatch):
+    monkeypatch.delattr(processes, "employ")
+    assert crawl(seed, "--jobs", 4)["new"] == 40
+
+
+@pytest.mark.parametrize("kill", [False, True])
+def test_workers_give_the_same_store_and_keep_the_manners(seed, hosts, workers, crews, tmp_path, kill):
+    at_work = []
+
+    def hold():
+        wait_until(lambda: crews)
+        time.sleep(0.003)
+        at_work.extend(hand for hand in list(crews[0]._owners.values()) if isinstance(hand, crew.Line))
+        if kill and doorman.count > 80:
+            workers[0].kill()
+
+    doorman = Doorman(hosts, hold)
+    crawl(seed, "--jobs", 3)
+    assert len(set(at_work)) == 2
+    assert same_facts(tmp_path)
+    assert kill or doorman.most_at_once == 2
+    assert all(worker.poll() is not None for worker in workers)
+
+
+def test_a_script_without_a_main_guard_runs_once(seed, tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import foafrec, foafrec.crawl, foafrec.crawl.crew\n"
+        "open('runs', 'a').write('run')\n"
+        "foafrec.crawl.crew._WORTH_WORKERS = 0\n"
+        "with foafrec.Store(settings=foafrec.Settings.load(jobs=2, delay=0.01)) as store:\n"
+        f"    print(foafrec.crawl.crawl(store, {seed!r}).new)\n"
+    )
+    assert subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path) == b"40\n"
+    assert (tmp_path / "runs").read_text() == "run"
+
+
+def test_the_library_works_where_an_event_loop_is_already_running(seed):
+    async def notebook():
+        with Store() as store:
+            return crawl_store(store, seed).new
+
+    assert asyncio.run(notebook()) == 40
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """A scheduler's address and two workers, to whom 127.0.0.2 is a public address."""
+    distributed = pytest.importorskip("distributed")
+    folder = tmp_path_factory.mktemp("cluster")
+    preload = folder / "preload.py"
+    preload.write_text(
+        "from foafrec.web import guard\nguard.is_public = lambda address: address == '127.0.0.2'\n"
+    )
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    common += ["--scheduler-file", folder / "scheduler.json"]
+    with ExitStack() as running:
+
+        def dask(*arguments):
+            environment = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+            command = [sys.executable, "-m", "dask", *arguments, *common]
+            process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+            running.callback(process.wait)
+            running.callback(process.kill)
+            return process
+
+        dask("scheduler", "--port", "0")
+        workers = [dask("worker", "--no-nanny", "--nthreads", "1", "--preload", preload) for _ in range(2)]
+        with distributed.Client(scheduler_file=folder / "scheduler.json", timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield address, workers
+
+
+def test_a_cluster_gives_the_same_store_and_keeps_the_manners(cluster, seed, hosts, tmp_path, monkeypatch):
+    monkeypatch.delattr(crew.Desk, "call")  # so no visit is made here
+    doorman = Doorman(hosts, lambda: time.sleep(0.003))
+    crawl(seed, "--scheduler", cluster[0])
+    assert same_facts(tmp_path)
+    assert doorman.most_at_once == 2
+
+
+def test_a_delay_holds_across_a_clusters_workers(cluster, seed, hosts):
+    doorman = Doorman(hosts)
+    crawl(seed, "--scheduler", cluster[0], "--delay", 0.1, "--max-documents", 7)
+    arrivals = doorman.arrivals[hosts[0].origin]
+    assert len(arrivals) > 7
+    assert arrivals[-1] - arrivals[0] > 0.09 * (len(arrivals) - 1)
+
+
+def test_the_guard_holds_on_a_cluster_and_files_are_read_here(cluster, site, sites, tmp_path):
+    (tmp_path / "private.ttl").write_text(links())
+    secrets = (site.put("secret.ttl", links()), (tmp_path / "private.ttl").as_uri())
+    (tmp_path / "seed.ttl").write_text(links(sites("127.0.0.2").put("eve.ttl", links(*secrets))))
+    crawl(tmp_path / "seed.ttl", "--scheduler", cluster[0])
+    assert verdicts() == {"seed.ttl": "unsigned", "eve.ttl": "unsigned", "secret.ttl": "refused"}
+    assert site.requests == []
+
+
+def test_a_killed_dask_worker_loses_nothing(cluster, seed, hosts, tmp_path):
+    address, (victim, _) = cluster
+    doorman = Doorman(hosts, lambda: doorman.count > 60 and victim.kill())
+    crawl(seed, "--scheduler", address)
+    assert victim.poll() is not None
+    assert same_facts(tmp_path)
+
+
+def test_a_scheduler_that_is_not_there_is_named(sites, web, foafrec, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setenv("FOAFREC_TIMEOUT", "0.3")
+    closed = sites()
+    closed.close()
+    address = closed.origin.replace("http", "tcp")
+    assert (
+        f"{address} cannot be reached"
+        in foafrec("crawl", web.site.url("a.ttl"), "--scheduler", address, code=1).err
+    )
