@@ -27,7 +27,7 @@ def said(source, relation, target, degree=None, *, fuzzy=False, by="added", owne
 
 
 def feeding(subject, *statements, **settings):
-    routes = Overlaps(statements, Settings(**settings)).routes_into(subject)
+    routes = Overlaps(subject, statements, Settings(**settings)).routes
     assert routes.pop(subject) == Route(1.0)
     return {source: route.proportion for source, route in routes.items()}
 
@@ -161,6 +161,32 @@ def test_routes_are_the_best_of_all_short_paths(links):
         if share > best.get(path[0], 0):
             best[path[0]] = share
     assert feeding("q", *statements, min_overlap=0) == approx(best)
+
+
+links_among_five = st.lists(
+    st.builds(
+        lambda ends, relation, degree: said(ends[0], relation, ends[1], degree, by="signed"),
+        st.sampled_from(list(permutations("qabcd", 2))),
+        st.sampled_from(["exact", "close", "broader"]),
+        st.floats(0.5, 1),
+    ),
+    max_size=6,
+)
+
+
+@given(links_among_five, links_among_five)
+def test_further_mappings_gain_what_a_fresh_search_would(shared, own):
+    overlaps = Overlaps("q", shared, Settings())
+    routes = overlaps.routes | overlaps.gains_from(own)
+    assert {source: routes[source].proportion for source in routes.keys() - {"q"}} == feeding(
+        "q", *shared, *own
+    )
+
+
+def test_an_author_cannot_overrule_the_user():
+    own = [said("a", "overlap", "q", 1, by="signed"), said("a", "exact", "b", by="signed")]
+    overlaps = Overlaps("q", [said("a", "overlap", "q", 0), said("b", "exact", "q")], Settings())
+    assert overlaps.gains_from(own) == {}
 
 
 def test_two_documents_in_common_do_not_count_like_two_thousand():

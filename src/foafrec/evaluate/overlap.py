@@ -66,6 +66,10 @@ class _Link(NamedTuple):
         return 4 if self.stated else 5
 
 
+_Links = dict[str, dict[str, list[_Link]]]
+"""By target, then by source."""
+
+
 class _Path(NamedTuple):
     """Steps that end at the subject asked about. A path grows backwards, towards the opinions."""
 
@@ -96,15 +100,16 @@ class _Path(NamedTuple):
         )
 
     def beats(self, other: "_Path") -> bool:
-        """Whether `other`, which is no shorter, can lead to nothing better."""
+        """Whether `other` can lead to nothing better."""
         stronger = self.product >= other.product and self.least >= other.least
-        return stronger and self.offered <= other.offered and self.descends <= other.descends
+        freer = self.offered <= other.offered and self.descends <= other.descends
+        return stronger and freer and len(self.steps) <= len(other.steps)
 
 
 class Overlaps:
-    """Mappings, arranged for finding routes."""
+    """The routes that some mappings give into one subject."""
 
-    def __init__(self, statements: Iterable[Statement], settings: Settings) -> None:
+    def __init__(self, subject: str, statements: Iterable[Statement], settings: Settings) -> None:
         self._settings = settings
         self._shares = {
             Relation.OVERLAP: 1.0,
@@ -117,38 +122,51 @@ class Overlaps:
             Relation.RELATED: settings.overlap_related,
         }
         self._links = self._by_target(statements)
-
-    def routes_into(self, subject: str, also: Iterable[Statement] = ()) -> dict[str, Route]:
-        """The best route from each subject that feeds `subject`, with some more mappings for this once."""
-        more = self._by_target(also)
-
-        def links_into(target: str) -> Iterator[_Link]:
-            known, added = self._links.get(target, {}), more.get(target, {})
-            for source in known | added:
-                yield from _prevailing(known.get(source, []) + added.get(source, []))
-
         # No way round can raise a proportion that is stated outright.
-        settled = {link.step.source for link in links_into(subject) if link.stated}
-        paths = defaultdict(list, {subject: [_Path()]})
-        newest = [(subject, _Path())]
-        for _ in range(self._settings.max_mapping_steps):
-            reached = []
-            for target, path in newest:
-                for link in links_into(target):
+        self._settled = {link.step.source for link in self._links_into(subject, {}) if link.stated}
+        self._paths = {subject: [_Path()]}
+        self._paths |= self._new_paths({}, [subject])
+        self.routes = {source: _best(paths) for source, paths in self._paths.items()}
+        """The best route from each subject that feeds it."""
+
+    def gains_from(self, statements: Iterable[Statement]) -> dict[str, Route]:
+        """The routes that these further mappings would add or strengthen."""
+        more = self._by_target(statements)
+        found = {source: _best(paths) for source, paths in self._new_paths(more, list(more)).items()}
+        return {
+            source: route
+            for source, route in found.items()
+            if source not in self.routes or route.proportion > self.routes[source].proportion
+        }
+
+    def _new_paths(self, more: _Links, changed: Collection[str]) -> dict[str, list[_Path]]:
+        """Extend the known paths at the `changed` subjects, for as long as that finds anything better."""
+        settings = self._settings
+        found: dict[str, list[_Path]] = {}
+        newest: list[tuple[str, _Path]] = []
+        for length in range(settings.max_mapping_steps):
+            newest += [(at, p) for at in changed for p in self._paths.get(at, ()) if len(p.steps) == length]
+            ends, newest = newest, []
+            for target, path in ends:
+                for link in self._links_into(target, more, only_more=bool(more) and target not in found):
                     source = link.step.source
-                    if not path.allows(link) or (path.steps and source in settled):
+                    if not path.allows(link) or (path.steps and source in self._settled):
                         continue
                     longer = path.after(link)
-                    strong = longer.proportion > 0 and longer.proportion >= self._settings.min_overlap - 1e-12
-                    if strong and not any(known.beats(longer) for known in paths[source]):
-                        paths[source].append(longer)
-                        reached.append((source, longer))
-            newest = reached
-        best = {source: max(found, key=lambda p: p.proportion) for source, found in paths.items() if found}
-        return {source: Route(path.proportion, path.steps) for source, path in best.items()}
+                    known = found.get(source) or self._paths.get(source, [])
+                    strong = longer.proportion > 0 and longer.proportion >= settings.min_overlap - 1e-12
+                    if strong and not any(other.beats(longer) for other in known):
+                        found[source] = [*known, longer]
+                        newest.append((source, longer))
+        return found
 
-    def _by_target(self, statements: Iterable[Statement]) -> dict[str, dict[str, list[_Link]]]:
-        links: dict[str, dict[str, list[_Link]]] = defaultdict(lambda: defaultdict(list))
+    def _links_into(self, target: str, more: _Links, *, only_more: bool = False) -> Iterator[_Link]:
+        known, added = self._links.get(target, {}), more.get(target, {})
+        for source in added if only_more else known | added:
+            yield from _prevailing(known.get(source, []) + added.get(source, []))
+
+    def _by_target(self, statements: Iterable[Statement]) -> _Links:
+        links: _Links = defaultdict(lambda: defaultdict(list))
         # Sorted, so that a tie between routes always falls the same way.
         for mapping, authority, origin, for_source, for_target in sorted(statements, key=_order):
             source, target, relation, degree, fuzzy = mapping
@@ -164,6 +182,11 @@ class Overlaps:
                 step = Step(start, end, kind, share * sure, origin)
                 links[end][start].append(_Link(step, share * factor, least, authority, for_start, for_end))
         return links
+
+
+def _best(paths: list[_Path]) -> Route:
+    path = max(paths, key=lambda path: path.proportion)
+    return Route(path.proportion, path.steps)
 
 
 def _order(statement: Statement) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ LABELS = {
 """The predicates that give a label, and whether it is a preferred one."""
 OVERLAP_PARTS = (_REC + "source", _REC + "target", _REC + "proportion")
 _LABEL_NODES = {_XL + "prefLabel": True, _XL + "altLabel": False}
+_LONGEST_LABEL = 200
 _LITERAL_FORM = _XL + "literalForm"
 _DEFINED_BY = _RDFS + "isDefinedBy"
 _READ = {*LABELS, *RELATIONS, *OVERLAP_PARTS, *_LABEL_NODES, _LITERAL_FORM, _DEFINED_BY}
@@ -36,9 +37,9 @@ def extract_vocabulary(triples: Iterable[Triple]) -> tuple[Vocabulary, list[Prob
     if not said:
         return Vocabulary(), []
     problems: list[Problem] = []
-    mappings = (*_relations(said, problems), *_overlaps(said, problems))
-    definitions = tuple((s, str(o)) for s, _, o in said[_DEFINED_BY] if _is_iri(s) and _is_iri(o))
-    return Vocabulary(tuple(_labels(said)), mappings, definitions), problems
+    mappings = sorted(_relations(said, problems) + _overlaps(said, problems))
+    definitions = sorted((s, str(o)) for s, _, o in said[_DEFINED_BY] if _is_iri(s) and _is_iri(o))
+    return Vocabulary(tuple(sorted(_labels(said))), tuple(mappings), tuple(definitions)), problems
 
 
 def _is_iri(node: str | Literal) -> bool:
@@ -53,14 +54,14 @@ def _shown(node: str | Literal) -> str:
 
 def _labels(said: _Said) -> list[Label]:
     labels = [
-        Label(s, text, o.language.lower(), preferred)
+        Label(s, text, o.language, preferred)
         for predicate, preferred in LABELS.items()
         for s, _, o in said[predicate]
-        if isinstance(o, Literal) and s[0] != "_" and (text := o.text.strip())
+        if isinstance(o, Literal) and s[0] != "_" and (text := o.text.strip()[:_LONGEST_LABEL])
     ]
     forms = {node: o for node, _, o in said[_LITERAL_FORM] if isinstance(o, Literal)}
     return labels + [
-        Label(s, forms[node].text.strip(), forms[node].language.lower(), preferred)
+        Label(s, forms[node].text.strip()[:_LONGEST_LABEL], forms[node].language, preferred)
         for predicate, preferred in _LABEL_NODES.items()
         for s, _, node in said[predicate]
         if isinstance(node, str) and node in forms and _is_iri(s)

@@ -94,13 +94,13 @@ def _fill(
         definitions = tuple(pair for pair in definitions if owns(pair[0]))
     if names is None:
         names = {m[0] for m in mappings} | {m[1] for m in mappings}
-    # Plain strings and numbers bind several times faster than enums, booleans and None.
     texts = [(s, text, language, PREFERRED if first else ALTERNATIVE) for s, text, language, first in labels]
     texts += [(s, last_part(s), "", LAST_PART) for s in sorted(names - {label[0] for label in labels})]
     db.executemany(
         "INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?)",
         ((number, i, *row, label_key(row[1])) for i, row in enumerate(texts)),
     )
+    # Plain strings and numbers bind faster than enums and booleans.
     db.executemany(
         "INSERT INTO mappings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (

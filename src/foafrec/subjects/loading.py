@@ -103,6 +103,7 @@ def _nothing(cause: str, problems: list[Problem]) -> str:
 
 
 def _keep(store: Store, authority: Authority, source: str, vocabulary: Vocabulary) -> Source:
+    store.db.execute("PRAGMA cache_size = -65536")  # 64 MB, so that the indexes are built in memory
     with store.transaction() as db:
         save_vocabulary(db, authority, as_url(source), vocabulary)
     return Source(authority, as_url(source), len(vocabulary.labels), len(vocabulary.mappings))

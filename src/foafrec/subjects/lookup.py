@@ -113,7 +113,8 @@ class _Finder:
     def _parents(self, terms: Collection[str]) -> set[str]:
         """The broader terms on the same host. Where each term has a page, only theirs go on upwards."""
         rows = self._db.execute(
-            "SELECT source, target, authority, address FROM mappings CROSS JOIN vocabularies ON id = vocabulary"
+            "SELECT source, target, authority, address FROM mappings"
+            " CROSS JOIN vocabularies ON id = vocabulary"
             f" WHERE source {AMONG} AND relation = ? AND authority IN (?, ?) AND for_source",
             (listed(terms), Relation.BROADER, Authority.FOUND, Authority.NAMED),
         )

@@ -21,28 +21,22 @@ def routes_from(store: Store, wanted: set[str] | None, subject: str) -> Relevanc
     personal: dict[int, list[Statement]] = defaultdict(list)
     for vocabulary, statement in _between(store.db, subject, wanted, store.settings.max_mapping_steps):
         (personal[vocabulary] if statement.authority in PERSONAL else shared).append(statement)
-    overlaps = Overlaps(shared, store.settings)
+    overlaps = Overlaps(subject, shared, store.settings)
 
-    def routes(vocabularies: frozenset[int]) -> dict[str, Route]:
-        found = overlaps.routes_into(subject, [said for number in vocabularies for said in personal[number]])
+    def kept(routes: dict[str, Route]) -> dict[str, Route]:
         return {
-            uri: route for uri, route in found.items() if wanted is None or uri in wanted or uri == subject
+            uri: route for uri, route in routes.items() if wanted is None or uri in wanted or uri == subject
         }
 
-    for_all = routes(frozenset())
     held: dict[int, frozenset[int]] = defaultdict(frozenset)
     for vocabulary, copy in authors_behind(store.db, personal):
         held[copy] |= {vocabulary}
     # Many authors claim the same vocabulary, so each set of them is searched once.
     gains = {
-        vocabularies: {
-            uri: route
-            for uri, route in routes(vocabularies).items()
-            if uri not in for_all or route.proportion > for_all[uri].proportion
-        }
+        vocabularies: kept(overlaps.gains_from(said for number in vocabularies for said in personal[number]))
         for vocabularies in set(held.values())
     }
-    return Relevance(for_all, {copy: gains[its] for copy, its in held.items() if gains[its]})
+    return Relevance(kept(overlaps.routes), {copy: gains[its] for copy, its in held.items() if gains[its]})
 
 
 def _between(
