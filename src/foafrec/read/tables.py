@@ -47,6 +47,7 @@ def read_table(
     *,
     required: Collection[str],
     order: Sequence[str] = (),
+    headings: Mapping[str, str] | None = None,
     encoding: str = "utf-8-sig",
 ) -> Table:
     """Read a table whose cells are separated by commas, semicolons or tabs.
@@ -54,15 +55,19 @@ def read_table(
     `columns` gives the other headings that each column may have, the preferred first; case, spaces and
     punctuation do not matter. The headings are the first row that has every `required` column. If there is
     none, the columns are taken to be in `order`, or without one the table is `Unreadable`.
+    `headings` are the user's own for some columns: those must be there, and no other heading will do.
     """
     lines = _lines(body, encoding)
     heads = {delimiter: list(islice(_records(lines, delimiter), _HEAD_ROWS)) for delimiter in _DELIMITERS}
-    names = {column: [_plain(name) for name in (column, *others)] for column, others in columns.items()}
+    names = {column: [heading] for column, heading in (headings or {}).items()}
+    required = list(dict.fromkeys((*required, *names)))
+    names |= {column: [column, *others] for column, others in columns.items() if column not in names}
+    plain = {column: list(map(_plain, spellings)) for column, spellings in names.items()}
     headed = [
         (record.line, -len(places), delimiter, record, places)
         for delimiter, head in heads.items()
         for record in head
-        if (places := _places(record.cells, names)).keys() >= set(required)
+        if (places := _places(record.cells, plain)).keys() >= set(required)
     ]
     records: Iterator[_Record]
     if headed:
@@ -75,7 +80,7 @@ def read_table(
         full = {d: [r for r in head if sum(map(bool, r.cells)) >= len(required)] for d, head in heads.items()}
         delimiter = max(full, key=lambda delimiter: len(full[delimiter]))
         if not (order and full[delimiter]):
-            raise Unreadable(_no_headings(columns, required) if any(heads.values()) else "it has no rows")
+            raise Unreadable(_no_headings(names, required) if any(heads.values()) else "it has no rows")
         first = full[delimiter][0]
         margin = min(next(i for i, cell in enumerate(r.cells) if cell) for r in full[delimiter])
         places = {column: margin + place for place, column in enumerate(order) if column in columns}
@@ -181,8 +186,9 @@ def _refuse_twins(headings: _Record, places: Mapping[str, int]) -> None:
             )
 
 
-def _no_headings(columns: Mapping[str, Sequence[str]], required: Collection[str]) -> str:
-    wanted = [c + (f" (or {', '.join(columns[c][:3])})" if columns[c] else "") for c in required]
+def _no_headings(names: Mapping[str, Sequence[str]], required: Collection[str]) -> str:
+    spellings = (names[column][:4] for column in required)
+    wanted = [first + (f" (or {', '.join(others)})" if others else "") for first, *others in spellings]
     return f"no row has the headings {' and '.join(wanted)}"
 
 

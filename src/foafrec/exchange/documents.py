@@ -1,0 +1,84 @@
+"""The verified documents as RDF, one named graph each."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+import pyoxigraph as ox
+
+from foafrec.ask import counted_copies
+from foafrec.errors import Refused, Unreadable
+from foafrec.model.triples import Literal, Triple
+from foafrec.read import parse, to_rdflib
+from foafrec.store import Store
+from foafrec.store.copies import bodies
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+def dataset(store: Store, viewer: str | None = None) -> "rdflib.Dataset":
+    """Each verified document as a graph named by its address. The default graph is their union."""
+    import rdflib
+
+    found = rdflib.Dataset(default_union=True)
+    with store.transaction(write=False):
+        for _, url, triples in verified(store, viewer):
+            graph = found.graph(rdflib.URIRef(url))
+            graph += to_rdflib(triples)
+    return found
+
+
+def verified(store: Store, viewer: str | None) -> Iterator[tuple[int, str, list[Triple]]]:
+    """The ID, address and triples of each copy that counts, one at a time."""
+    for copy in counted_copies(store, viewer):
+        for url, media_type, body in bodies(store, [copy]):
+            try:
+                yield copy, url, parse(body, url, media_type, store.settings).triples
+            except (Refused, Unreadable) as error:
+                raise type(error)(
+                    f"{url} was read when it was crawled, but cannot be now: {error} "
+                    "Give this command the limits that the crawl had."
+                ) from None
+
+
+class Nodes(dict[str, ox.NamedNode | ox.BlankNode]):
+    """One document's nodes. Blank ones are numbered as they are met, after a prefix that no other has."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+
+    def __missing__(self, text: str) -> ox.NamedNode | ox.BlankNode:
+        self[text] = ox.BlankNode(f"{self._prefix}_{len(self)}") if text.startswith("_:") else _iri(text)
+        return self[text]
+
+
+def as_quads(triples: Iterable[Triple], nodes: Nodes, graph: str | None = None) -> Iterator[ox.Quad]:
+    """Well-formed quads from triples that were read leniently."""
+    name = _iri(graph) if graph else None
+    for subject, predicate, value in triples:
+        try:
+            term = _literal(value) if isinstance(value, Literal) else nodes[value]
+            yield ox.Quad(nodes[subject], _iri(predicate), term, name)
+        except ValueError:  # an IRI that no escaping mends
+            continue
+
+
+@lru_cache(maxsize=4096)
+def _iri(text: str) -> ox.NamedNode:
+    with suppress(ValueError):
+        return ox.NamedNode(text)
+    with suppress(ValueError):
+        return ox.NamedNode(quote(text, safe="%/:?#@!$&'()*+,;="))
+    return ox.NamedNode(quote(text, safe="/:?@!$&'()*+,;="))
+
+
+def _literal(value: Literal) -> ox.Literal:
+    if value.datatype:
+        return ox.Literal(value.text, datatype=_iri(value.datatype))
+    try:
+        return ox.Literal(value.text, language=value.language or None)
+    except ValueError:
+        return ox.Literal(value.text)

@@ -1,0 +1,118 @@
+"""SPARQL over the verified documents, and over a ranking."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from typing import NamedTuple, TypeVar
+
+import pyoxigraph as ox
+
+from foafrec.ask import Inquiry
+from foafrec.ask.results import Experts
+from foafrec.ask.standpoint import steady
+from foafrec.errors import InvalidValue
+from foafrec.exchange.documents import Nodes, as_quads, verified
+from foafrec.exchange.ranking import PERSON, RANK, RANKING, RESULT, Recogniser, ranking_triples
+from foafrec.exchange.sparql import PREFIXES, properties_matched, vetted
+from foafrec.model.triples import Triple
+from foafrec.store import Store
+
+T = TypeVar("T")
+Term = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
+
+_STACK_BYTES = 512 * 1024 * 1024
+
+
+class Answer(NamedTuple):
+    """CONSTRUCT and DESCRIBE give the variables subject, predicate and object. ASK gives only `boolean`."""
+
+    variables: tuple[str, ...] = ()
+    rows: tuple[tuple[Term | None, ...], ...] = ()
+    boolean: bool | None = None
+    is_graph: bool = False
+    ranking: Experts | None = None
+
+
+def query(
+    store: Store,
+    sparql: str,
+    *,
+    subject: str | None = None,
+    viewer: str | None = None,
+    top: int = 0,
+    include_distrusted: bool = False,
+) -> Answer:
+    """Run a query, which reads nothing but the store. With a subject, its ranking is one more graph."""
+    sparql = _on_deep_stack(lambda: vetted(sparql, store.settings.max_nesting))
+    wanted = properties_matched(sparql)
+    if not subject and any(iri.startswith(RANK) for iri in wanted or ()):
+        raise InvalidValue("The query asks about a ranking. Choose its subject with --subject.")
+    names_graphs = re.search("graph|from", sparql, re.IGNORECASE)
+    engine = ox.Store()
+    with steady(store):
+        inquiry = Inquiry(store, subject, viewer) if subject else None
+        ranking = inquiry.experts(top=top, include_distrusted=include_distrusted) if inquiry else None
+        for graph, nodes, triples in _graphs(store, viewer, inquiry, ranking, wanted):
+            triples = triples if wanted is None else [triple for triple in triples if triple[1] in wanted]
+            # The engine's own union of graphs would repeat a triple that two documents state.
+            engine.extend(as_quads(triples, nodes))
+            if names_graphs:
+                engine.add_graph(ox.NamedNode(graph))
+                engine.extend(as_quads(triples, nodes, graph))
+    return _on_deep_stack(lambda: _answer(engine, sparql))._replace(ranking=ranking)
+
+
+def _graphs(
+    store: Store,
+    viewer: str | None,
+    inquiry: Inquiry | None,
+    ranking: Experts | None,
+    wanted: set[str] | None,
+) -> Iterator[tuple[str, Nodes, list[Triple]]]:
+    """Triples, with the name of their graph and their document's nodes."""
+    recogniser = None
+    if inquiry and ranking:
+        yield RANKING, Nodes("r"), list(ranking_triples(ranking))
+        if wanted is None or PERSON in wanted:
+            recogniser = Recogniser(inquiry, ranking)
+    for copy, url, triples in verified(store, viewer):
+        nodes = Nodes(f"d{copy}")
+        yield url, nodes, [triple for triple in triples if not _claims_rank(triple)]
+        if recogniser:
+            yield RANKING, nodes, list(recogniser.joins(copy, url, triples))
+
+
+def _claims_rank(triple: Triple) -> bool:
+    """No document may award itself a place in the ranking."""
+    return triple[0].startswith(RANK) or triple[1].startswith(RANK) or triple[2] == RESULT
+
+
+def _answer(engine: ox.Store, sparql: str) -> Answer:
+    found = engine.query(sparql, prefixes=PREFIXES)
+    if isinstance(found, ox.QueryBoolean):
+        return Answer(boolean=bool(found))
+    if isinstance(found, ox.QueryTriples):
+        rows = dict.fromkeys((x.subject, x.predicate, x.object) for x in found)
+        return Answer(("subject", "predicate", "object"), tuple(rows), is_graph=True)
+    return Answer(tuple(variable.value for variable in found.variables), tuple(map(tuple, found)))
+
+
+def _on_deep_stack(job: Callable[[], T]) -> T:
+    """The engine recurses once for each operator, and would not hear Ctrl-C on the main thread."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(job())
+        except RuntimeError as error:
+            outcome.set_exception(InvalidValue(f"The query cannot be run: {error}."))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    usual = threading.stack_size(_STACK_BYTES)
+    try:
+        threading.Thread(target=run, daemon=True).start()
+    finally:
+        threading.stack_size(usual)
+    return outcome.result()

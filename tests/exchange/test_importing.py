@@ -1,0 +1,187 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from foafrec.errors import InvalidValue, Unreadable
+from foafrec.exchange.cells import Scale, date_in
+from tests.support.web import TEA
+
+
+@pytest.fixture
+def load(foafrec, tmp_path):
+    def load(text, *options, name="club.csv", code=0):
+        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        outcome = foafrec("import", tmp_path / name, "--json", *options, code=code)
+        return outcome.err if code else outcome.checked("import")["imported"]
+
+    return load
+
+
+@pytest.fixture
+def heard(foafrec):
+    def heard(viewer="ann", subject="club"):
+        rows = foafrec("experts", "--as", viewer, "--subject", subject, "--all", "--json").json["experts"]
+        return {row["name"]: (round(row["belief"], 4), round(row["disbelief"], 4)) for row in rows}
+
+    return heard
+
+
+def test_ratings_chain_like_any_other_opinions(load, heard, foafrec):
+    load("from,to,rating\nann,bob,8\nbob,cy,2\nann,dee,-3\n", "--scale", -10, 10)
+    assert heard() == {"bob": (0.8, 0), "cy": (0.4, 0), "dee": (0, 0.6)}
+    assert "club" in foafrec("explain", "cy", "--as", "ann", "--subject", "club").out
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        ("rater,rated,rating\nann,bob,Strong", ()),
+        ("rater;rated;belief\nann;bob;0,8", ()),
+        ("rater,rated,belief,disbelief,uncertainty\nann,bob,80%,0%,20%", ()),
+        ("rater,rated,disbelief,uncertainty\nann,bob,0,0.2", ()),
+        ("rater,rated,positive,negative\nann,bob,8,", ()),
+        ("ann\tbob\t4\t1289241911.7", ("--scale", -5, 5)),
+        (
+            "Entrant,To,Judge,Mark\nbob,x,ann,4",
+            (
+                "--scale",
+                -5,
+                5,
+                "--column",
+                "rater=Judge",
+                "--column",
+                "rated=entrant",
+                "--column",
+                "rating=Mark",
+            ),
+        ),
+        ("rater,rated,belief\nann,bob,0.8".encode("utf-16"), ("--encoding", "utf-16")),
+    ],
+)
+def test_each_way_of_giving_an_opinion(load, heard, table, options):
+    assert load(table, *options)["problems"] == []
+    assert heard() == {"bob": (0.8, 0)}
+
+
+@pytest.mark.parametrize(
+    ("scale", "rating", "evidence"),
+    [
+        ((-10, 10), -4, (0, 4)),
+        ((-1, 1), 0, (0, 0)),
+        ((1, 5), 4, (7.5, 2.5)),
+        ((6, 1), 1, (10, 0)),
+        ((2, -2), -1, (5, 0)),
+    ],
+)
+def test_a_rating_is_up_to_ten_observations(scale, rating, evidence):
+    assert Scale(*scale).opinion(rating).evidence == approx(evidence)
+
+
+@given(st.lists(st.integers(-100, 100), min_size=4, max_size=4, unique=True).map(sorted))
+def test_a_better_rating_is_a_better_opinion(points):
+    low, worse, better, high = points
+    assert Scale(low, high).opinion(worse) < Scale(low, high).opinion(better)
+    assert Scale(high, low).opinion(worse) > Scale(high, low).opinion(better)
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "cause"),
+    [
+        ("from,to,rating\nann,bob,0.5", (), "on line 2, the rating 0.5 needs a scale"),
+        ("Entrant,Judge,Mark\nbob,ann,4", ("--scale", 1, 5), "--column rater=Judge"),
+        ("from,to\nann,bob", (), "no column is headed rating"),
+        ("from,to,belief\nann,bob,1", ("--column", "date=Day"), "Day"),
+        ("from,to,belief,date\nann,bob,1,01/02/2024", (), "--date-format '%d/%m/%Y' or"),
+        ("from,to,rating\nann,bob,9", ("--scale", 1, 5), "line 2: the rating 9 is off the scale"),
+        ("from,to,rating\n", (), "no row rates anyone"),
+    ],
+)
+def test_a_table_in_doubt_is_refused_and_the_old_one_stays(load, heard, table, options, cause):
+    load("from,to,belief\nann,old,0.5")
+    assert cause in load(table, *options, code=1)
+    assert heard() == {"old": (0.5, 0)}
+
+
+def test_faulty_rows_are_reported_by_line_and_the_rest_loads(load, heard):
+    rows = ["ann,bob,0.5,0", "ann,,0.5,0", "ann,cy,0.9,0.9", "ann,dee,high,", "ann,#N/A,1,0", "ann,ann,1,0"]
+    imported = load("\n".join(["Ratings,,,", "from,to,belief,disbelief", *rows]))
+    assert [problem["message"] for problem in imported["problems"]] == [
+        "line 4: the rater or the rated is missing",
+        "line 5: belief, disbelief and uncertainty sum to 1.8, not 1",
+        'line 6: "high" is not a number',
+        'line 7: "#N/A" names nobody',
+    ]
+    assert imported["of_self"] == 1
+    assert heard() == {"bob": (0.5, 0)}
+
+
+def test_the_newest_rating_stands_and_without_dates_the_last(load, heard):
+    table = "from,to,belief,date\nann,bob,0.9,2025-01-02\nann,bob,0.1,2024-12-31\nann,cy,0.1,\nann,cy,0.2,"
+    assert load(table)["superseded"] == 2
+    assert heard() == {"bob": (0.9, 0), "cy": (0.2, 0)}
+
+
+def test_a_name_is_one_person_in_any_case_but_a_code_is_not(load, heard):
+    load("from,to,belief\nann,Zoë  Ash,0.5\nzoe\u0308 ash,a1,0.5\nANN,A1,0.1")
+    assert heard() == {"Zoë Ash": (0.5, 0), "a1": (0.25, 0), "A1": (0.1, 0)}
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2025-03-14",
+        "1741910400",
+        "1741910400000",
+        "14.03.2025",
+        "3/14/2025 12:00 AM",
+        "14/03/25 0:00",
+        "14 Mar 2025",
+    ],
+)
+def test_dates_that_can_mean_only_one_day(cell):
+    assert date_in(cell, None) == datetime(2025, 3, 14, tzinfo=UTC).timestamp()
+
+
+def test_a_date_format_settles_day_and_month():
+    assert date_in("01/02/2024", "%d/%m/%Y") == date_in("2024-02-01", None)
+    with pytest.raises(Unreadable):
+        date_in("01/02/2024", None)
+    with pytest.raises(InvalidValue):
+        date_in("45000", None)
+
+
+def test_subjects_come_from_the_column_and_then_the_option(load, heard):
+    load("from,to,belief,topic\nann,bob,0.5,Chess\nann,cy,0.5,chess\nann,dee,0.5,", "--subject", TEA)
+    assert set(heard(subject="chess")) == {"bob", "cy"}
+    assert set(heard(subject=TEA)) == {"dee"}
+
+
+def test_importing_again_replaces_and_removing_forgets(load, heard, foafrec):
+    load("from,to,belief\nann,bob,0.5\nbob,cy,0.5")
+    load("from,to,belief\nann,eve,0.1", "--subject", "club", name="other.csv")
+    assert load("from,to,belief\nann,bob,0.7")["replaced"]
+    assert heard() == {"bob": (0.7, 0), "eve": (0.1, 0)}
+    assert foafrec("import", "--remove", "club", "--json").checked("import")["removed"]["ratings"] == 1
+    assert heard() == {"eve": (0.1, 0)}
+    assert [table["name"] for table in foafrec("import", "--list", "--json").checked("import")["tables"]] == [
+        "other"
+    ]
+    assert "The tables are: other" in foafrec("import", "--remove", "club", code=1).err
+
+
+def test_a_table_joins_the_signed_web_by_mailbox(load, web):
+    web.person("alice").recommends("bob", 0.8)
+    web.crawl()
+    load("from,to,belief\nBOB@example.org,Cy Young <cy@example.org>,0.5", "--subject", "tea")
+    assert web.experts()["Cy Young"].belief == approx(0.4)
+
+
+def test_bitcoin_otc(foafrec, data):
+    outcome = foafrec("import", data / "trust/bitcoin_otc.csv", "--scale", -10, 10)
+    assert "35,592 ratings among 5,881 people" in outcome.out
+    best = foafrec("experts", "--subject", "bitcoin_otc", "--as", 6, "--json").json["experts"][0]
+    assert best["belief"] > 0.8
+    assert "6 says of" in foafrec("explain", best["id"], "--subject", "bitcoin_otc", "--as", 6).out
