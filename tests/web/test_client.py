@@ -130,7 +130,7 @@ def test_files_do_not_wait_for_the_http_libraries():
     script = (
         "import sys, foafrec, foafrec.web\n"
         f"foafrec.web.fetch({__file__!r}, foafrec.Settings(), max_bytes=10**6)\n"
-        "print({'httpx', 'aiohttp', 'protego'} & set(sys.modules))"
+        "print({'httpx', 'aiohttp'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 

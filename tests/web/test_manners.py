@@ -218,7 +218,7 @@ def test_connections_are_used_again_and_few_are_kept(sites, monkeypatch):
 
 
 def test_idle_hosts_and_old_rules_are_forgotten(monkeypatch):
-    monkeypatch.setattr(robots, "_MEMORY", 100_000)
+    monkeypatch.setattr(robots, "_MEMORY", 20_000)
     anything = httpx.MockTransport(lambda _: httpx.Response(200, text="User-agent: *\nDisallow: /private"))
 
     async def story(client):

@@ -1,12 +1,15 @@
+from itertools import product
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from protego import Protego
 
 from foafrec.web.robots import MAX_BYTES, parse_rules
 
 
 def allows(text, path):
-    return parse_rules(text.encode()).allow(f"http://example.org{path}")
+    return parse_rules(text.encode()).allow(path.encode())
 
 
 @pytest.mark.parametrize(
@@ -16,6 +19,9 @@ def allows(text, path):
         ("User-agent: *\nDisallow: /a\nAllow: /a\nDisallow: /b", "/a", "/b"),  # and Allow wins a tie
         ("User-agent: *\nDisallow: /*.asc$", "/a.asc.ttl", "/people/a.asc"),
         ("User-agent: *\nDisallow: /zoë", "/zoe", "/zo%C3%AB"),
+        ("User-agent: *\nDisallow: /%62%2fc", "/b/c", "/b%2Fc"),
+        ("User-agent: *\nDisallow: /a%2A", "/ab", "/a*"),
+        ("User-agent: *\nDisallow: /a$b", "/a", "/a$b"),
         ("User-agent: *\nDisallow: /a?", "/a", "/a?b"),
         ("User-agent: *\nDisallow: /a\n\nUser-agent: FoafRec/1.0\nDisallow: /b", "/a", "/b"),
         ("User-agent: foaf\nUser-agent: foafrec-x\nDisallow: /a\nUser-agent: *\nDisallow: /b", "/a", "/b"),
@@ -55,6 +61,17 @@ WORDS = ["User-agent: *\n", "Allow:", "Disallow:", "Crawl-delay:", "\n", *"*$/%#
 @given(st.lists(st.sampled_from([word.encode() for word in WORDS]) | st.binary(max_size=3)))
 def test_any_bytes_give_rules(parts):
     rules = parse_rules(b"".join(parts))
-    assert rules.allow("http://example.org/robots.txt")
-    assert rules.allow("http://example.org//[a%zz?") in (True, False)
+    assert rules.allow(b"/robots.txt")
     assert 0 <= rules.delay < float("inf")
+
+
+PATTERNS = st.from_regex(r"/[ab/*]{0,5}\$?", fullmatch=True)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.sampled_from(["Allow", "Disallow"]), PATTERNS), max_size=5))
+def test_another_implementation_agrees(rules):
+    text = "User-agent: *\n" + "".join(f"{field}: {pattern}\n" for field, pattern in rules)
+    ours, theirs = parse_rules(text.encode()), Protego.parse(text)
+    for path in ("/" + "".join(letters) for length in range(4) for letters in product("ab/", repeat=length)):
+        assert ours.allow(path.encode()) == theirs.can_fetch(f"http://example.org{path}", "foafrec"), path

@@ -87,12 +87,11 @@ class Network:
             # What a private reach learns, or a public one is denied, must not pass to the other.
             origin = f"{url.scheme}://{name}", hop.reach is Reach.PUBLIC
             rules = self._rule_book.get(origin) or await self._await_rules(origin, hop.reach)
-            if rules is not NO_RULES:
-                if rules.failure:
-                    raise copy(rules.failure)
-                if not rules.allow(str(url)):
-                    raise Refused("robots.txt does not allow it")
-                delay = max(delay, min(rules.delay, settings.max_delay))
+            if rules.failure:
+                raise copy(rules.failure)
+            if not rules.allow(url.raw_path):
+                raise Refused("the site's robots.txt does not allow it")
+            delay = max(delay, min(rules.delay, settings.max_delay))
         attempt = 0
         while True:
             host = self._hosts[name]
