@@ -18,7 +18,7 @@ class Authorship:
 
     @cached_property
     def document_nodes(self) -> set[str]:
-        """Its address, or else the one profile that it describes: many a file calls itself by another name."""
+        """Its address, or else the one profile that it describes: a file may go by another name."""
         index = self._index
         if not index.about(index.url):
             profiles = index.instances(FOAF + "PersonalProfileDocument") - index.objects(SEE_ALSO, ABOUT)
@@ -62,7 +62,9 @@ class Authorship:
         by_key, by_mailbox = set(), set()
         for node in people.nodes | self.declared:
             person = people[node]
-            if any(found == key.fingerprint or found[-16:] in key.key_ids for found in person.fingerprints):
+            if person.fingerprints and any(
+                found == key.fingerprint or found[-16:] in key.key_ids for found in person.fingerprints
+            ):
                 by_key.add(node)
             elif not (
                 hashes.isdisjoint(person.hashes) and addresses.isdisjoint(map(str.lower, person.mailboxes))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from foafrec.extract.index import Value, as_iri, best_text, tidy
@@ -14,7 +15,8 @@ Properties = Mapping[str, Sequence[Value]]
 
 _MOST_SUBJECTS = 100
 _LONGEST_COMMENT = 2000
-_NUMBER = re.compile(r"\s*+[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?\s*+")
+_NUMBER = re.compile(r"(?!.{400})\s*+[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?\s*+", re.ASCII | re.DOTALL)
+_DATE, _COMMENT = DCT + "date", RDFS + "comment"
 _YEAR_OR_MONTH = re.compile(r"\d{4}(-\d\d)?")
 
 
@@ -65,33 +67,40 @@ def only(values: Sequence[Value] | None, name: str) -> Value | None:
 
 
 def number(said: Properties, predicate: str) -> float | None:
-    value = only(said.get(predicate), predicate)
-    if value is None:
+    if predicate not in said:
         return None
-    if isinstance(value, Literal) and len(value.text) < 400 and _NUMBER.fullmatch(value.text):
+    value = only(said[predicate], predicate)
+    if isinstance(value, Literal) and _NUMBER.fullmatch(value.text):
         return float(value.text)
-    raise Fault("bad-number", f"its {local_name(predicate)} is {shown(value)}, not a number such as 0.8")
+    raise Fault(
+        "bad-number", f"its {local_name(predicate)} is {shown(value or '')}, not a number such as 0.8"
+    )
 
 
 def subjects(said: Properties, predicate: str) -> Sequence[str]:
-    values, name = said.get(predicate, ()), local_name(predicate)
+    values = said.get(predicate, ())
+    found = list(filter(None, map(as_iri, values[:_MOST_SUBJECTS])))
+    if 0 < len(found) == len(values):
+        return found
+    name = local_name(predicate)
     if not values:
         raise Fault("no-subject", f"it has no {name}; give a subject's IRI, or rec:AnySubject for all")
     if len(values) > _MOST_SUBJECTS:
         raise Fault("too-many", f"it has more than {_MOST_SUBJECTS} values for {name}")
-    if wrong := [shown(value) for value in values if not as_iri(value)]:
-        raise Fault("no-subject", f"its {name} is {min(wrong)}, not a subject's IRI")
-    return [value for value in values if isinstance(value, str)]
+    wrong = min(shown(value) for value in values if not as_iri(value))
+    raise Fault("no-subject", f"its {name} is {wrong}, not a subject's IRI")
 
 
 def remarks(said: Properties) -> tuple[float | None, str]:
     """The latest date, and the comment. Neither is worth dropping an opinion for."""
-    moments = [moment for value in said.get(DCT + "date", ()) if (moment := _moment(value)) is not None]
-    return max(moments, default=None), best_text(said.get(RDFS + "comment", ()), _LONGEST_COMMENT)
+    moments = [
+        _moment(value.text.strip()[:40]) for value in said.get(_DATE, ()) if isinstance(value, Literal)
+    ]
+    return max(filter(None, moments), default=None), best_text(said.get(_COMMENT, ()), _LONGEST_COMMENT)
 
 
-def _moment(value: Value) -> float | None:
-    text = value.text.strip() if isinstance(value, Literal) else ""
+@lru_cache(maxsize=4096)
+def _moment(text: str) -> float | None:
     try:
         moment = datetime.fromisoformat((text + "-01-01")[:10] if _YEAR_OR_MONTH.fullmatch(text) else text)
         return (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

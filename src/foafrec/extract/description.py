@@ -2,20 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 from foafrec.extract.author import Authorship
 from foafrec.extract.index import Index
 from foafrec.extract.people import SPOKEN_OF, People
 from foafrec.extract.recommendations import Opinions
-from foafrec.extract.terms import FOAF, HAS_KEY, REC, SAME_AS, SEE_ALSO, WOT
+from foafrec.extract.terms import ABOUT, FOAF, HAS_KEY, REC, SAME_AS, SEE_ALSO, WOT
 from foafrec.extract.vocabulary import extract_vocabulary
-from foafrec.model.documents import Content, Problem
+from foafrec.model.documents import Content, Problem, Recommendation
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention
 from foafrec.model.triples import Triple
 
 _MOST_LOOK_UPS = 4  # of signatures, keys or mailboxes: each costs the crawl a request
 _MOST_PROBLEMS = 100
+_MOST_CHARACTERS = 20_000_000
 _ASSURANCE, _KEY_ADDRESS = WOT + "assurance", WOT + "pubkeyAddress"
 
 
@@ -36,7 +38,7 @@ class Description:
 
     @cached_property
     def signatures(self) -> tuple[str, ...]:
-        """Where it says that its signature is: on itself or, failing that, on a node that is no other document."""
+        """Where it says that its signature is: on itself, or else on a node that is no other document."""
         index = self._index
         return self._addresses(self._authorship.document_nodes, _ASSURANCE) or self._addresses(
             index.having(_ASSURANCE).keys() - index.objects(SEE_ALSO), _ASSURANCE
@@ -65,9 +67,10 @@ class Description:
     def links(self) -> dict[str, bool]:
         """Each document to follow, and whether a recommendation points at it. Those come first."""
         index, authors = self._index, self._authorship.likely
-        values = [value for values in index.having(SEE_ALSO).values() for value in values]
-        values += self._people.nodes
+        values = [*chain.from_iterable(index.having(SEE_ALSO).values()), *self._people.nodes]
         values += [value for node in authors for value in index.values(node, SAME_AS)]
+        # A rated thing with a fragment may be someone's recommendation.
+        values += [thing for thing in index.objects(ABOUT) if "#" in thing]
         recommended, own = self._opinions.links(), self._own_links(authors)
         others = set(filter(None, map(index.link, values)))
         return {url: url in recommended for url in (*sorted(recommended), *own, *sorted(others))}
@@ -81,14 +84,14 @@ class Description:
         others = {people.identified(node) for node in people.nodes.difference(signer if key else ())} - {
             author
         }
-        return Content(
-            author,
-            tuple(sorted(filter(None, others))),
-            recommendations,
-            self._own_links(set(signer)),
-            vocabulary,
-            _abridged(sorted(problems + more_problems)),
-        )
+        everyone = tuple(sorted(filter(None, others)))
+        if _characters(everyone, recommendations) > _MOST_CHARACTERS:
+            reason = (
+                "Dropped every person and opinion: written out, they take far more text than real ones do."
+            )
+            return Content(author, problems=(Problem("too-many", reason),))
+        listed = _abridged(sorted(problems + more_problems))
+        return Content(author, everyone, recommendations, self._own_links(set(signer)), vocabulary, listed)
 
     def _own_links(self, authors: set[str]) -> tuple[str, ...]:
         """`rdfs:seeAlso` on the document or its author, the author's WebID, and their other profiles."""
@@ -113,6 +116,14 @@ class Description:
         index = self._index
         found = {index.address(value) for node in nodes for value in index.values(node, predicate)}
         return tuple(sorted(filter(None, found))[:_MOST_LOOK_UPS])
+
+
+def _characters(people: Iterable[Mention], recommendations: Iterable[Recommendation]) -> int:
+    """About what storing them takes. Nodes that share a long text each get a copy of it."""
+    described = sum(len("".join(p.mailboxes + p.fingerprints + p.links)) + len(p.name) for p in people)
+    return described + sum(
+        len(r.about) + len(r.comment) + len(r.iri) + 8 * len(r.makers) for r in recommendations
+    )
 
 
 def _abridged(problems: list[Problem]) -> tuple[Problem, ...]:

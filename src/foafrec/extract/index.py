@@ -1,11 +1,12 @@
 """One document's triples, arranged for looking things up."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import urljoin
 
 from foafrec.extract.terms import INVERSES, SYNONYMS, TYPE
-from foafrec.model.addresses import LONGEST_IRI, document_url
+from foafrec.model.addresses import LONGEST_IRI, document_url, link_from
 from foafrec.model.triples import Literal, Triple
 
 Value = str | Literal
@@ -13,6 +14,7 @@ Value = str | Literal
 _IRI = re.compile(r'[a-zA-Z][a-zA-Z0-9+.-]*:[^\s\x00-\x1f\x7f-\x9f<>"\ud800-\udfff]*')
 # Control characters, and those that turn the direction of the text around them.
 _UNFIT = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_RESPELLED = {TYPE, *SYNONYMS, *INVERSES}
 _NOTHING: Mapping[str, Sequence[Value]] = {}
 
 
@@ -21,20 +23,32 @@ class Index:
 
     def __init__(self, triples: Iterable[Triple], url: str) -> None:
         self.url = document_url(url) or url
-        self._by_node: dict[str, dict[str, list[Value]]] = {}
-        self._by_property: dict[str, dict[str, list[Value]]] = {}
-        self._instances: dict[str, set[str]] = {}
+        self._here = ("_:", self.url + "#")
+        self._by_node: dict[str, dict[str, list[Value]]] = defaultdict(dict)
+        self._by_property: dict[str, dict[str, list[Value]]] = defaultdict(dict)
+        self._instances: dict[str, set[str]] = defaultdict(set)
         self._links: dict[Value, str | None] = {}
         by_node, by_property = self._by_node, self._by_property
-        for node, predicate, value in dict.fromkeys(map(_canonical, triples)):
-            if predicate == TYPE and isinstance(value, str):
-                self._instances.setdefault(SYNONYMS.get(value, value), set()).add(node)
-            if (said := by_node.get(node)) is None:
-                said = by_node[node] = {}
-            if predicate in said:
-                said[predicate].append(value)
+        several: list[list[Value]] = []
+        for node, predicate, value in triples:
+            if predicate in _RESPELLED:
+                if predicate in SYNONYMS:
+                    predicate = SYNONYMS[predicate]
+                elif isinstance(value, Literal):
+                    continue
+                elif predicate == TYPE:
+                    self._instances[SYNONYMS.get(value, value)].add(node)
+                else:
+                    node, predicate, value = value, INVERSES[predicate], node
+            said = by_node[node]
+            if predicate not in said:
+                said[predicate] = by_property[predicate][node] = [value]
             else:
-                said[predicate] = by_property.setdefault(predicate, {})[node] = [value]
+                said[predicate].append(value)
+                if len(said[predicate]) == 2:
+                    several.append(said[predicate])
+        for values in several:
+            values[:] = dict.fromkeys(values)
 
     def about(self, node: str) -> Mapping[str, Sequence[Value]]:
         """Each property of `node`, with its values."""
@@ -53,8 +67,13 @@ class Index:
 
     def objects(self, *predicates: str) -> set[str]:
         """Every node that one of these properties points at."""
-        lists = (values for predicate in predicates for values in self.having(predicate).values())
-        return {value for values in lists for value in values if isinstance(value, str)}
+        return {
+            value
+            for predicate in self._by_property.keys() & predicates
+            for values in self._by_property[predicate].values()
+            for value in values
+            if isinstance(value, str)
+        }
 
     def referrers(self, predicate: str) -> dict[str, list[str]]:
         """Each node that this property points at, with the nodes that point at it."""
@@ -69,14 +88,13 @@ class Index:
 
     def is_here(self, node: str) -> bool:
         """Whether `node` is blank, this document, or a part of it."""
-        return node.startswith(("_:", self.url + "#")) or document_url(node) == self.url
+        return node.startswith(self._here) or document_url(node) == self.url
 
     def link(self, value: Value) -> str | None:
         """The other document that `value` points at, if it is one that may be followed from here."""
         if value not in self._links:
-            url = document_url(value if isinstance(value, str) else value.text)
-            forbidden = url and url.startswith("file:") and not self.url.startswith("file:")
-            self._links[value] = None if forbidden or url == self.url else url
+            iri = value if isinstance(value, str) else value.text
+            self._links[value] = None if iri.startswith(self._here) else link_from(self.url, iri)
         return self._links[value]
 
     def address(self, value: Value) -> str | None:
@@ -89,15 +107,6 @@ class Index:
             return None
 
 
-def _canonical(triple: Triple) -> Triple:
-    node, predicate, value = triple
-    if predicate in SYNONYMS:
-        return node, SYNONYMS[predicate], value
-    if predicate in INVERSES and isinstance(value, str):
-        return value, INVERSES[predicate], node
-    return triple
-
-
 def as_iri(value: Value) -> str | None:
     """`value`, if it is a well-formed IRI of a sane length."""
     return value if isinstance(value, str) and len(value) <= LONGEST_IRI and _IRI.fullmatch(value) else None
@@ -105,12 +114,15 @@ def as_iri(value: Value) -> str | None:
 
 def tidy(text: str, longest: int) -> str:
     """Other people's text as one printable line, of at most `longest` characters."""
-    line = " ".join(_UNFIT.sub(" ", text.lstrip()[: 4 * longest]).split())
+    text = text.lstrip()[: 4 * longest]
+    line = " ".join((text if text.isprintable() else _UNFIT.sub(" ", text)).split())
     return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
 def best_text(values: Sequence[Value], longest: int) -> str:
     """One of several literals, whatever their order: one in no language, else English, else any."""
+    if len(values) < 2:
+        return tidy(values[0].text, longest) if values and isinstance(values[0], Literal) else ""
     choices = [
         (bool(value.language), not value.language.startswith("en"), text)
         for value in values

@@ -22,8 +22,9 @@ from foafrec.logic import Opinion
 SUM_TOLERANCE = 0.015
 """Three numbers, each rounded to two places, can be this far from summing to 1."""
 
-_MASSES = (REC + "belief", REC + "disbelief", REC + "uncertainty")
-_COUNTS = (REC + "positiveEvidence", REC + "negativeEvidence")
+_ROUNDING = 1e-12
+_BELIEF, _DISBELIEF, _UNCERTAINTY = REC + "belief", REC + "disbelief", REC + "uncertainty"
+_POSITIVE, _NEGATIVE = REC + "positiveEvidence", REC + "negativeEvidence"
 _RECOMMENDER, _FIELD, _ATOMICITY = REC + "recommender", REC + "field", REC + "atomicity"
 
 
@@ -43,32 +44,43 @@ def _claim(said: Properties) -> Claim:
 
 
 def _opinion(said: Properties) -> Opinion:
-    belief, disbelief, uncertainty = masses = [_share(said, term) for term in _MASSES]
-    base_rate = 0.5 if (atomicity := _share(said, _ATOMICITY)) is None else atomicity
-    if not said.keys().isdisjoint(_COUNTS):
-        if masses != [None] * 3:
+    belief, disbelief = _share(said, _BELIEF), _share(said, _DISBELIEF)
+    uncertainty, atomicity = _share(said, _UNCERTAINTY), _share(said, _ATOMICITY)
+    base_rate = 0.5 if atomicity is None else atomicity
+    if _POSITIVE in said or _NEGATIVE in said:
+        if (belief, disbelief, uncertainty) != (None, None, None):
             raise Fault(
                 "ambiguous", "it gives both evidence counts and belief numbers; keep one or the other"
             )
-        positive, negative = (number(said, term) or 0 for term in _COUNTS)
         try:
-            return Opinion.from_evidence(positive, negative, base_rate)
+            return Opinion.from_evidence(
+                number(said, _POSITIVE) or 0, number(said, _NEGATIVE) or 0, base_rate
+            )
         except InvalidValue as error:
             raise Fault("bad-number", str(error)) from None
     if belief is None and disbelief is None:
         raise Fault("no-opinion", "it gives no belief, disbelief or evidence")
+    b, d, u = belief or 0.0, disbelief or 0.0, uncertainty or 0.0
     if uncertainty is None:
-        masses = [belief or 0.0, disbelief or 0.0, None]
-    given = sum(filter(None, masses))
-    b, d, u = (max(round(1 - given, 15), 0.0) if mass is None else mass for mass in masses)
-    total = round(b + d + u, 12)
-    if abs(total - 1) > SUM_TOLERANCE + 1e-12:
+        u = _rest(b + d)
+    elif disbelief is None:
+        d = _rest(b + u)
+    elif belief is None:
+        b = _rest(d + u)
+    total = b + d + u
+    if abs(total - 1) > SUM_TOLERANCE + _ROUNDING:
         raise Fault("bad-number", f"its belief, disbelief and uncertainty sum to {total:g}, not 1")
-    return Opinion.clamped(b / total, d / total, u / total, base_rate)
+    if abs(total - 1) > _ROUNDING:
+        b, d, u = b / total, d / total, u / total
+    return Opinion.clamped(b, d, u, base_rate)
+
+
+def _rest(given: float) -> float:
+    return max(round(1 - given, 15), 0.0)
 
 
 def _share(said: Properties, term: str) -> float | None:
-    share = number(said, term) if term in said else None
+    share = number(said, term)
     if share is not None and not 0 <= share <= 1:
         raise Fault("bad-number", f"its {local_name(term)} is {share:g}, not from 0 to 1")
     return share

@@ -1,8 +1,10 @@
 """The people that a document describes, one node each."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
+from typing import TypeVar
 from urllib.parse import unquote
 
 from foafrec.extract.index import Index, Value, as_iri, best_text, tidy
@@ -31,11 +33,15 @@ TRUST_LEVELS = {f"{GOLBECK}trust{level}": level for level in range(11)}
 SPOKEN_OF = (FOAF + "knows", EXPERT, KONFIDI + "trusted", GOLBECK + "trustedPerson", *TRUST_LEVELS)
 SPEAKING = (REC + "recommender", KONFIDI + "truster", REV + "reviewer")
 
+_V = TypeVar("_V", bound=Value)
+
 _LONGEST_NAME = 200
 _LONGEST_MAILBOX = 254
 _NAME, _MBOX, _HASH, _FINGERPRINT = FOAF + "name", FOAF + "mbox", FOAF + "mbox_sha1sum", WOT + "fingerprint"
+_OTHER_NAMES = (FOAF + "givenName", FOAF + "familyName", FOAF + "nick", RDFS + "label")
 _SHA1 = re.compile(r"[0-9a-f]{40}")
 _NOBODY = mailbox_spellings("") | {"0" * 40}
+_USUAL_MAILTO = re.compile(r"mailto:([\w.+-]{1,64}@[\w.-]{1,180})")
 _BETWEEN_MAILBOXES = re.compile(r"[\s,;<>]+")
 
 
@@ -81,20 +87,27 @@ class People:
         return person
 
     def _describe(self, node: str) -> Mention:
-        index = self._index
-        said = index.about(node)
-        mailboxes = [address for value in said.get(_MBOX, ()) for address in self._addresses(value)]
-        fingerprints = list(self._fingerprints(node))
-        for key in said.get(HAS_KEY, ()):
-            fingerprints += self._fingerprints(key) if isinstance(key, str) else ()
-        links, webid = [index.link(value) for value in said.get(SEE_ALSO, ())], ""
-        if node[:7].lower() == "mailto:":
-            mailboxes += self._addresses(node)
-        elif not node.startswith("_:") and node[:12].lower() != "openpgp4fpr:":
-            webid = as_iri(node.strip().replace(" ", "%20")) or ""
-            links.append(index.link(node))
-        hashes = _few(map(_as_hash, said[_HASH])) if _HASH in said else ()
-        return Mention(_name(said), _few(mailboxes), hashes, _few(fingerprints), webid, _few(links))
+        said = self._index.about(node)
+        mailboxes, links, webid = said.get(_MBOX, ()), said.get(SEE_ALSO, ()), ""
+        keys = [key for key in said[HAS_KEY] if isinstance(key, str)] if HAS_KEY in said else []
+        if not node.startswith("_:"):
+            scheme = node.partition(":")[0].lower()
+            if scheme == "mailto":
+                mailboxes = [node, *mailboxes]
+            elif scheme == "openpgp4fpr":
+                keys.append(node)
+            else:
+                webid, links = as_iri(node.strip().replace(" ", "%20")) or "", [node, *links]
+        if _FINGERPRINT in said:
+            keys.append(node)
+        return Mention(
+            _name(said),
+            _few_of_all(self._addresses, mailboxes),
+            _few(map(_as_hash, said[_HASH])) if _HASH in said else (),
+            _few_of_all(self._fingerprints, keys),
+            webid,
+            _few(map(self._index.link, links)),
+        )
 
     def _fingerprints(self, node: str) -> tuple[str, ...]:
         """Those on a person or on a key, or in the node's own `openpgp4fpr:` IRI."""
@@ -104,6 +117,8 @@ class People:
         return self._keys[node]
 
     def _addresses(self, value: Value) -> tuple[str, ...]:
+        if isinstance(value, str) and (usual := _USUAL_MAILTO.fullmatch(value)):
+            return (usual[1],)
         if value not in self._mailboxes:
             # A vCard gives each address a node of its own.
             values = (isinstance(value, str) and self._index.values(value, RDF + "value")) or [value]
@@ -113,7 +128,7 @@ class People:
         return self._mailboxes[value]
 
     def _with_borrowed(self, bare: Mention) -> Mention:
-        """`bare`, with the name and links that it lacks taken from a fuller node of the same mailbox or key."""
+        """`bare`, with the name and links that it lacks from a fuller node of the same mailbox or key."""
         donors = [self._fullest[name] for name in _identifiers(bare) if name in self._fullest]
         if not donors:
             return bare
@@ -147,7 +162,14 @@ def _identifiers(person: Mention) -> Iterator[str]:
 
 
 def _few(texts: Iterable[str | None]) -> tuple[str, ...]:
-    return tuple(sorted(set(filter(None, texts)))[:MOST_OF_A_KIND])
+    found = tuple(filter(None, texts))
+    return found if len(found) < 2 else tuple(sorted(set(found))[:MOST_OF_A_KIND])
+
+
+def _few_of_all(read: Callable[[_V], tuple[str, ...]], values: Sequence[_V]) -> tuple[str, ...]:
+    if len(values) < 2:
+        return read(values[0]) if values else ()
+    return _few(chain.from_iterable(map(read, values)))
 
 
 def _text(value: Value) -> str:
@@ -155,15 +177,10 @@ def _text(value: Value) -> str:
 
 
 def _name(said: Mapping[str, Sequence[Value]]) -> str:
-    def text(predicate: str) -> str:
-        return best_text(said.get(predicate, ()), _LONGEST_NAME)
-
-    return (
-        text(_NAME)
-        or tidy(f"{text(FOAF + 'givenName')} {text(FOAF + 'familyName')}", _LONGEST_NAME)
-        or text(FOAF + "nick")
-        or text(RDFS + "label")
-    )
+    if name := best_text(said.get(_NAME, ()), _LONGEST_NAME):
+        return name
+    given, family, nick, label = (best_text(said.get(term, ()), _LONGEST_NAME) for term in _OTHER_NAMES)
+    return tidy(f"{given} {family}", _LONGEST_NAME) or nick or label
 
 
 def _as_hash(value: Value) -> str | None:

@@ -53,7 +53,7 @@ SYNONYMS = {
     **dict.fromkeys((FOAF + "givenname", FOAF + "firstName"), FOAF + "givenName"),
     **dict.fromkeys((FOAF + "family_name", FOAF + "surname", FOAF + "lastName"), FOAF + "familyName"),
     **dict.fromkeys((_VCARD + "fn", _ACTIVITY + "name"), FOAF + "name"),
-    **dict.fromkeys((_VCARD + "hasEmail", _VCARD + "email"), FOAF + "mbox"),
+    **dict.fromkeys((_VCARD + "hasEmail", _VCARD + "email", FOAF + "email"), FOAF + "mbox"),
     **dict.fromkeys((_VCARD + "value", _VCARD + "hasValue"), RDF + "value"),
     **dict.fromkeys((_VCARD + "Individual", _ACTIVITY + "Person", WOT + "User"), FOAF + "Person"),
     **dict.fromkeys((_DC + "date", DCT + "created", DCT + "modified", REV + "createdOn"), DCT + "date"),

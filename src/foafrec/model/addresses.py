@@ -8,7 +8,7 @@ LONGEST_IRI = 2048
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _ALREADY_SPELLED = re.compile(
-    r"(https?://[a-z0-9.-]+(?::(?!80/|443/)[1-9]\d{0,3}|:[1-5]\d{4})?(?:/(?!\.)[\w.~-]*)+)(?:#[!-~]*)?",
+    r"(https?://[a-z0-9.-]+(?::(?!80/|443/)[1-9]\d{0,3}|:(?:[1-5]\d|6[0-4])\d{3})?(?:/(?!\.)[\w.~-]*)+)(?:#[!-~]*)?",
     re.ASCII,
 )
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -50,13 +50,20 @@ def document_url(iri: str) -> str | None:
     return url if len(url) <= LONGEST_IRI else None
 
 
+def link_from(url: str, iri: str) -> str | None:
+    """The other document that `iri` leads to from the one at `url`. Only a file may lead to a file."""
+    target = document_url(iri)
+    forbidden = target and target.startswith("file:") and not url.startswith("file:")
+    return None if forbidden or target == url else target
+
+
 def _escaped(text: str) -> str:
     def normal(escape: re.Match[str]) -> str:
         character = chr(int(escape[0][1:], 16))
         return character if character in _UNRESERVED else escape[0].upper()
 
     text = re.sub(r"%(?![0-9a-fA-F]{2})", "%25", text)
-    return _ESCAPE.sub(normal, quote(text, safe="%/:?@!$&'()*+,;=[]"))
+    return _ESCAPE.sub(normal, quote(text, safe="%/:?@!$&'()*+,;="))
 
 
 def _without_dots(path: str) -> str:

@@ -10,14 +10,15 @@ from foafrec.model.triples import Literal, Triple
 if TYPE_CHECKING:
     import rdflib
 
-_NOT_IN_AN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`\x7f-\x9f]')
+_NOT_IN_AN_IRI = re.compile(r'[\s\x00-\x20<>"{}|\\^`\x7f-\x9f]')
+_ABSOLUTE = re.compile(r"_:|[a-zA-Z][a-zA-Z0-9+.-]*:")
 _LANGUAGE = re.compile(r"[a-z]+(?:-[a-z0-9]+)*")
 
 
 def to_rdflib(triples: Iterable[Triple]) -> "rdflib.Graph":
     """One document's graph. Its blank nodes are fresh, so graphs can be merged without mixing them up.
 
-    Whatever was read leniently is made fit to write: a space in an IRI is escaped, a bad language tag dropped.
+    It is fit to write out: a space in an IRI is escaped, and what cannot be mended so is left out.
     """
     import rdflib
 
@@ -36,5 +37,7 @@ def to_rdflib(triples: Iterable[Triple]) -> "rdflib.Graph":
 
     graph = rdflib.Graph()
     for subject, predicate, value in triples:
-        graph.add((term(subject), term(predicate), term(value)))
+        last = (value.datatype or predicate) if isinstance(value, Literal) else value
+        if all(map(_ABSOLUTE.match, (subject, predicate, last))) and not predicate.startswith("_:"):
+            graph.add((term(subject), term(predicate), term(value)))
     return graph

@@ -1,5 +1,8 @@
 """Mending the slips that hand-written RDF/XML makes, where only one thing can have been meant."""
 
+import re
+from copy import copy
+
 from lxml import etree
 
 RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
@@ -7,6 +10,7 @@ XML = "{http://www.w3.org/XML/1998/namespace}"
 
 _ABOUT, _ID, _NODE_ID, _RESOURCE = RDF + "about", RDF + "ID", RDF + "nodeID", RDF + "resource"
 _PARSE_TYPE, _DATATYPE = RDF + "parseType", RDF + "datatype"
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _SYNTAX = {
     name.lower(): RDF + name
     for name in ("about", "ID", "nodeID", "resource", "parseType", "datatype", "type")
@@ -27,10 +31,12 @@ def mend(root: etree._Element) -> etree._Element:
 
 def _mend_node(node: etree._Element) -> None:
     _qualify(node)
-    if (name := node.attrib.pop(_ID, None)) is not None and _ABOUT not in node.attrib:  # type: ignore[arg-type]
-        node.set(_ABOUT, f"#{name!s}")
+    if _ID in node.attrib:
+        node.set(_ABOUT, node.get(_ABOUT, f"#{node.get(_ID)}"))
     _rename(node, _RESOURCE, _ABOUT)
-    _drop(node, _PARSE_TYPE, _DATATYPE, *([_NODE_ID] if _ABOUT in node.attrib else []))
+    _drop(node, _ID, _PARSE_TYPE, _DATATYPE)
+    if _ABOUT in node.attrib:
+        _drop(node, _NODE_ID)
     for child in _children(node):
         _mend_property(child)
 
@@ -38,13 +44,18 @@ def _mend_node(node: etree._Element) -> None:
 def _mend_property(element: etree._Element) -> None:
     _qualify(element)
     _rename(element, _ABOUT, _RESOURCE)
-    _drop(element, _ID, *([_NODE_ID] if _RESOURCE in element.attrib else []))
+    if _RESOURCE in element.attrib:
+        _drop(element, _NODE_ID)
+    if not _NAME.fullmatch(element.get(_ID, "")):
+        _drop(element, _ID)
     parse_type = element.get(_PARSE_TYPE)
     if parse_type is not None:
         _keep_only(element, (_PARSE_TYPE,))
         if parse_type in ("Resource", "Collection"):
             for child in _children(element):
                 (_mend_property if parse_type == "Resource" else _mend_node)(child)
+        elif not (len(element) or (element.text or "").strip()):
+            _drop(element, _PARSE_TYPE)  # pyoxigraph rejects an empty XML literal
     elif any(child.tag.startswith("{") for child in element) and not _is_prose(element):
         _mend_objects(element)
     else:
@@ -74,9 +85,12 @@ def _mend_objects(element: etree._Element) -> None:
         _mend_node(node)
     if address is not None and not {_ABOUT, _NODE_ID} & set(nodes[0].keys()):
         nodes[0].set(_ABOUT, address)
-    for node in nodes[1:]:
-        element.addnext(again := element.makeelement(element.tag, dict(element.items())))  # type: ignore[attr-defined]
-        again.append(node)
+    if len(nodes) > 1:
+        del element[:]
+        for node in nodes[1:]:
+            element.addnext(again := copy(element))
+            again.append(node)
+        element.append(nodes[0])
 
 
 def _children(element: etree._Element) -> list[etree._Element]:
@@ -112,7 +126,4 @@ def _drop(element: etree._Element, *names: str) -> None:
 
 
 def _keep_only(element: etree._Element, names: tuple[str, ...]) -> None:
-    _drop(
-        element,
-        *(name for name in map(str, element.attrib) if name not in names and not name.startswith(XML)),
-    )
+    _drop(element, *{*map(str, element.attrib)}.difference(names, (_ID, XML + "base", XML + "lang")))

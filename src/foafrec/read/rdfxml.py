@@ -4,9 +4,10 @@ import re
 import sys
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urljoin
 
-import pyoxigraph
 from lxml import etree
+from pyoxigraph import RdfFormat
 
 from foafrec.errors import FoafrecError
 from foafrec.read.collect import Collector
@@ -26,42 +27,62 @@ def read_rdfxml(body: bytes, url: str, found: Collector) -> None:
     if len(body) > SMALL:
         _parse_xml(body, settings, _Survey(url, settings))
     root = _rdf_element(_parse_xml(body, settings))
-    text = etree.tostring(root, encoding="utf-8", with_tail=False)
+    text = _written(root)
     if len(body) <= SMALL and (len(text) > SMALL or root.xpath(f"boolean({'*/' * settings.max_nesting}.)")):
         _parse_xml(body, settings, _Survey(url, settings))
+    if b"xml:base=" in text:
+        _resolve_bases(root, url)
+        text = _written(root)
     try:
-        found.add_quads(_quads(text, url))
+        found.parse(text, RdfFormat.RDF_XML, url)
     except SyntaxError:
-        found.triples.clear()
+        found.start_again()
         try:
-            found.add_quads(_quads(etree.tostring(mend(root), encoding="utf-8", with_tail=False), url))
+            found.parse(_written(mend(root)), RdfFormat.RDF_XML, url)
         except SyntaxError as error:
             raise unreadable("RDF/XML", None, error.msg) from None
 
 
-def _quads(text: bytes, url: str) -> pyoxigraph.QuadParser:
-    return pyoxigraph.parse(text, pyoxigraph.RdfFormat.RDF_XML, base_iri=url, lenient=True)
+def _written(root: etree._Element) -> bytes:
+    return etree.tostring(root, encoding="utf-8", with_tail=False)
 
 
 def _parse_xml(body: bytes, settings: Settings, target: Any = None) -> etree._Element:
+    # The parser is let go on after an error because it objects to namespaces that RDF allows, such as
+    # those with an accent. `collect_ids` stays on: turning it off makes libxml2 load external DTDs.
     parser = etree.XMLParser(
         resolve_entities="internal",  # type: ignore[arg-type]
         no_network=True,
+        recover=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
         target=target,
     )
     stripped = body.lstrip()
+    skipped_lines = body.count(b"\n", 0, len(body) - len(stripped))
     try:
-        return etree.fromstring(stripped, parser)
+        root = etree.fromstring(stripped, parser)
     except etree.XMLSyntaxError as error:
-        skipped = body.count(b"\n", 0, len(body) - len(stripped))
-        raise _explained(error, skipped, settings) from None
+        raise _explained(error.msg, (error.lineno or 1) + skipped_lines, settings) from None
+    for entry in parser.error_log:
+        if entry.level_name != "WARNING" and entry.type_name != "WAR_NS_URI":
+            raise _explained(entry.message, entry.line + skipped_lines, settings)
+    return root
 
 
-def _explained(error: etree.XMLSyntaxError, skipped_lines: int, settings: Settings) -> FoafrecError:
-    cause = _PLACE.sub("", error.msg)
+def _resolve_bases(root: etree._Element, url: str) -> None:
+    """pyoxigraph takes every `xml:base` for absolute."""
+    for element in root.iter():
+        if (base := element.get(XML + "base")) is not None:
+            outer = next(filter(None, (above.get(XML + "base") for above in element.iterancestors())), url)
+            try:
+                element.set(XML + "base", urljoin(outer, base.strip()))
+            except ValueError:
+                raise unreadable("RDF/XML", None, f"the xml:base {base} is not an address") from None
+
+
+def _explained(message: str, line: int, settings: Settings) -> FoafrecError:
+    cause = _PLACE.sub("", message)
     if "Excessive depth" in cause:
         return too_deep(settings)
     if any(
@@ -71,7 +92,7 @@ def _explained(error: etree.XMLSyntaxError, skipped_lines: int, settings: Settin
         return blows_up("entities")
     if "Invalid bytes" in cause:
         cause = "the text is not in the encoding that it declares (UTF-8, if it declares none)"
-    return unreadable("XML", (error.lineno or 1) + skipped_lines, cause)
+    return unreadable("XML", line, cause)
 
 
 def _rdf_element(root: etree._Element) -> etree._Element:

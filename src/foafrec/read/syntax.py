@@ -11,7 +11,7 @@ from foafrec.settings import Settings
 
 _PROLOG = rb"(?:\s++|<\?.*?\?>|<!--.*?-->)*+"
 _HTML = re.compile(
-    _PROLOG + rb"<(?:!doctype\s+html|(?:html|head|body|title|meta|link|script|div|h1|p|br)[\s>/])",
+    _PROLOG + rb"<(?:!doctype\s+html|(?:html|head|body|title|meta|link|script|div|h1)[\s>/]|p\s)",
     re.IGNORECASE | re.DOTALL,
 )
 _XML = re.compile(rb"\s*+<(?:\?xml|!--|!DOCTYPE|\w+:RDF\b|[\w:.\x80-\xff-]++\s++[\w:.-]++\s*+=)")
@@ -43,9 +43,9 @@ def parse(body: bytes, url: str, media_type: str, settings: Settings) -> Parsed:
 
         read_rdfxml(body if body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else text, url, found)
     elif is_json:
-        from foafrec.read.jsonld import read_jsonld
+        from foafrec.read.jsonld import JsonLdReader
 
-        read_jsonld(text, url, found)
+        JsonLdReader(url, found).read(text)
         if not found.triples:
             raise NotRdf("Not RDF, but JSON with no JSON-LD statements in it.")
     else:

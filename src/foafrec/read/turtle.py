@@ -2,7 +2,7 @@
 
 import re
 
-import pyoxigraph
+from pyoxigraph import RdfFormat
 
 from foafrec.model.addresses import LONGEST_IRI
 from foafrec.read.collect import Collector
@@ -27,7 +27,7 @@ def read_turtle(body: bytes, url: str, found: Collector) -> None:
     if len(body) > SMALL or brackets > found.settings.max_nesting:
         _survey(body, found.settings)
     try:
-        found.add_quads(pyoxigraph.parse(body, pyoxigraph.RdfFormat.TURTLE, base_iri=url, lenient=True))
+        found.parse(body, RdfFormat.TURTLE, url)
     except SyntaxError as error:
         cause = _PLACE.sub("", error.msg)
         if cause.startswith("Invalid UTF-8"):

@@ -1,0 +1,59 @@
+"""The JSON-LD contexts that profiles name, cut down to the terms that matter here. None is ever fetched."""
+
+import re
+
+Context = dict[str, object]
+
+_FOAF = "http://xmlns.com/foaf/0.1/"
+_KEYWORDS = {"id": "@id", "type": "@type"}
+_PREFIXES = {
+    "foaf": _FOAF,
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+    "dct": "http://purl.org/dc/terms/",
+    "dcterms": "http://purl.org/dc/terms/",
+    "vcard": "http://www.w3.org/2006/vcard/ns#",
+}
+
+
+def _context(vocabulary: str, addresses: str, **more: object) -> Context:
+    """Every term is in `vocabulary`. Those among `addresses` take IRIs."""
+    links = {term: {"@id": vocabulary + term, "@type": "@id"} for term in addresses.split()}
+    return {"@vocab": vocabulary, **_KEYWORDS, **_PREFIXES, **links, **more}
+
+
+_SCHEMA_ORG = _context("http://schema.org/", "url sameAs image mainEntityOfPage", schema="http://schema.org/")
+_FRIENDS = _context(
+    _FOAF,
+    "knows maker made primaryTopic isPrimaryTopicOf mbox homepage weblog page depiction img interest account",
+    seeAlso={"@id": "rdfs:seeAlso", "@type": "@id"},
+)
+_ACTIVITY = "https://www.w3.org/ns/activitystreams#"
+_ACTIVITY_STREAMS = _context(
+    _ACTIVITY, "url attributedTo followers following alsoKnownAs outbox", **{"as": _ACTIVITY}
+)
+# Nearly every ActivityStreams profile names this one too, for keys that are not OpenPGP keys.
+_SECURITY = "https://w3id.org/security#"
+_SECURITY_KEYS: Context = {
+    **_KEYWORDS,
+    **{term: {"@id": _SECURITY + term, "@type": "@id"} for term in ("publicKey", "owner")},
+    "publicKeyPem": _SECURITY + "publicKeyPem",
+}
+
+_BUNDLED = {
+    "schema.org": _SCHEMA_ORG,
+    "schema.org/docs/jsonldcontext": _SCHEMA_ORG,
+    "xmlns.com/foaf/0.1": _FRIENDS,
+    "xmlns.com/foaf/context": _FRIENDS,
+    "xmlns.com/foaf/spec": _FRIENDS,
+    "w3.org/ns/activitystreams": _ACTIVITY_STREAMS,
+    "w3id.org/security/v1": _SECURITY_KEYS,
+}
+_INCIDENTAL = re.compile(r"^https?://(?:www\.)?|(?:\.jsonld|\.json|[/#])$")
+
+
+def bundled_context(address: str) -> Context | None:
+    return _BUNDLED.get(_INCIDENTAL.sub("", address.strip()))
