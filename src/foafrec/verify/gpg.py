@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from math import inf
 from pathlib import Path
 from subprocess import Popen
 from tempfile import TemporaryDirectory
@@ -37,10 +38,10 @@ class NoAnswer(FoafrecError):
 
 
 class GnuPG(gnupg.GPG):  # type: ignore[misc]
-    """python-gnupg, with a time limit on each process. A `patient` one waits for a person to type."""
+    """python-gnupg, with a time limit on each process. `seconds=inf` waits for a person to type."""
 
-    def __init__(self, *, patient: bool = False, **options: Any) -> None:
-        self.patient = patient
+    def __init__(self, *, seconds: float | None = None, **options: Any) -> None:
+        self.seconds = seconds or MAX_SECONDS
         self.timed_out = False
         try:
             super().__init__(**options)
@@ -59,8 +60,8 @@ class GnuPG(gnupg.GPG):  # type: ignore[misc]
             self.timed_out = True
             process.kill()
 
-        timer = Timer(MAX_SECONDS, stop)
-        if not self.patient:
+        timer = Timer(self.seconds, stop)
+        if self.seconds < inf:
             timer.start()
         try:
             code = super()._collect_output(process, *rest, **more)
@@ -68,7 +69,7 @@ class GnuPG(gnupg.GPG):  # type: ignore[misc]
             timer.cancel()
             process.kill()  # it is still running only after an interrupt
         if self.timed_out:
-            raise NoAnswer(f"GnuPG did not answer within {MAX_SECONDS:g} seconds")
+            raise NoAnswer(f"GnuPG did not answer within {self.seconds:g} seconds")
         return code
 
 

@@ -1,0 +1,85 @@
+"""The user's own document: what it says, and the least change that makes it say something else."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from foafrec.errors import InvalidValue, Refused, Unreadable
+from foafrec.extract import Description
+from foafrec.model.triples import Triple
+from foafrec.publish.folder import address_of
+from foafrec.publish.rdfxml import XmlFile
+from foafrec.publish.trees import as_trees, is_blank
+from foafrec.publish.turtle import TurtleFile
+from foafrec.read import parse
+from foafrec.settings import Settings
+
+SYNTAXES: dict[str, type[TurtleFile | XmlFile]] = {".ttl": TurtleFile, ".rdf": XmlFile, ".xml": XmlFile}
+
+
+def syntax_of(path: Path) -> type[TurtleFile | XmlFile]:
+    if path.suffix.lower() not in SYNTAXES:
+        raise InvalidValue(
+            f"foafrec writes Turtle (.ttl) and RDF/XML (.rdf), and {path.name} is named as neither."
+        )
+    return SYNTAXES[path.suffix.lower()]
+
+
+class Document:
+    def __init__(self, path: Path, body: bytes, settings: Settings) -> None:
+        self.path, self.body, self.url = path, body, address_of(path.name)
+        self._settings = settings
+        try:
+            self.description = Description(parse(body, self.url, "", settings).triples, self.url)
+        except (Unreadable, Refused) as error:
+            raise type(error)(
+                f"{path} cannot be read: {str(error).rstrip('.')}. Nothing was changed."
+            ) from None
+
+    @classmethod
+    def read(cls, path: Path, settings: Settings) -> "Document":
+        with path.open("rb") as file:
+            body = file.read(settings.max_document_bytes + 1)
+        if len(body) > settings.max_document_bytes:
+            raise Refused(f"{path} is over {settings.max_document_bytes:,} bytes (max_document_bytes).")
+        return cls(path, body, settings)
+
+    @cached_property
+    def _file(self) -> TurtleFile | XmlFile:
+        try:
+            return syntax_of(self.path)(self.body, self.url)
+        except Unreadable as error:
+            raise Unreadable(f"{self.path} cannot be edited, because {error}.") from None
+
+    @cached_property
+    def _pieces(self) -> list[list[Triple]]:
+        file = self._file
+        return [parse(piece, self.url, file.media_type, self._settings).triples for piece in file.pieces()]
+
+    @cached_property
+    def triples(self) -> list[Triple]:
+        """With the blank node labels that `edited` knows them by."""
+        return [triple for piece in self._pieces for triple in piece]
+
+    def edited(
+        self, removed: Collection[Triple], added: Sequence[Triple], swapped: Mapping[Triple, Triple]
+    ) -> "Document":
+        """Only statements that change are written anew. What is added goes in the first that loses any."""
+        pieces = {
+            number: [swapped.get(triple, triple) for triple in piece if triple not in removed]
+            for number, piece in enumerate(self._pieces)
+            if any(triple in removed or triple in swapped for triple in piece)
+        }
+        end = len(self._pieces)
+        place = next((n for n in pieces if any(triple in removed for triple in self._pieces[n])), end)
+        pieces[place] = [*added, *pieces.get(place, ())]
+        mentions = Counter(
+            node
+            for piece in (dict(enumerate(self._pieces)) | pieces).values()
+            for node in {node for subject, _, value in piece for node in (subject, value) if is_blank(node)}
+        )
+        shared = {node for node, count in mentions.items() if count > 1 and isinstance(node, str)}
+        trees = {number: as_trees(piece, shared) for number, piece in pieces.items()}
+        appended = trees.pop(end, [])
+        return Document(self.path, self._file.rewritten(trees, appended), self._settings)

@@ -1,0 +1,108 @@
+"""The folder that is put on the web, whose address is not known here."""
+
+import fcntl
+import os
+import posixpath
+import secrets
+import signal
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+_HOST = "https://folder.invalid"
+_TOP = "/top"
+HERE = f"{_HOST}{_TOP}{'/below' * 10}/"
+"""What stands in for the folder's address, so that no path on this machine can end up in a document."""
+
+
+def address_of(name: str) -> str:
+    return HERE + quote(name)
+
+
+def relative(iri: str, base: str) -> str:
+    """`iri` as the document at `base` should spell it: relative if it is on the same host."""
+    if not iri.startswith(_HOST + "/"):
+        return iri
+    if iri.partition("#")[0].partition("?")[0] == base:
+        return iri.removeprefix(base)
+    if not iri.startswith(f"{_HOST}{_TOP}/"):
+        return iri.removeprefix(_HOST)
+    shared = posixpath.commonprefix([iri, HERE]).rpartition("/")[0] + "/"
+    path = "../" * HERE.count("/", len(shared)) + iri.removeprefix(shared)
+    return f"./{path}" if path[:1] in "#?" or ":" in path.partition("/")[0] else path
+
+
+def file_at(iri: str, folder: Path) -> Path | None:
+    """The file that `iri` names, if it is in the folder."""
+    if not iri.startswith(HERE):
+        return None
+    path = Path(os.path.normpath(folder / unquote(iri.removeprefix(HERE))))
+    return path if folder in path.parents else None
+
+
+def publishable(iri: str, folder: Path) -> str | None:
+    """`iri` for a document in the folder. None if it would give away a local path or a password."""
+    try:
+        parts = urlsplit(iri)
+    except ValueError:
+        return None
+    if parts.scheme != "file":
+        return None if "@" in parts.netloc else iri
+    path = Path(unquote(parts.path))
+    path = path.parent.resolve() / path.name
+    if not path.is_relative_to(folder := folder.resolve()):
+        return None
+    return address_of(path.relative_to(folder).as_posix()) + (parts.fragment and f"#{parts.fragment}")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Let one command at a time edit the folder, without leaving a lock file to be published."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Replace all of these files or, if anything fails, none. Links and permissions stay as they are."""
+    targets = {path.resolve(): body for path, body in files.items()}
+    before = {path: path.read_bytes() for path in targets if path.exists()}
+    drafts = {path: _draft_of(path) for path, body in targets.items() if before.get(path) != body}
+    backups = {path: _draft_of(path) for path in drafts if path in before}
+    done = []
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
+    try:
+        for contents, copies in ((targets, drafts), (before, backups)):
+            for path, copy in copies.items():
+                _write(copy, contents[path], like=path)
+        for path, draft in drafts.items():
+            draft.replace(path)
+            done.append(path)
+    except OSError as error:
+        for written in done:
+            if written in backups:
+                backups[written].replace(written)
+            else:
+                written.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        for leftover in (*drafts.values(), *backups.values()):
+            leftover.unlink(missing_ok=True)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".foafrec-{secrets.token_hex(6)}")
+
+
+def _write(path: Path, body: bytes, like: Path) -> None:
+    with path.open("xb") as file:
+        if like.exists():
+            path.chmod(like.stat().st_mode)
+        file.write(body)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,243 @@
+"""Whom or what the user means, and how much of that a public document may say."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from foafrec.ask import find_person
+from foafrec.crawl import Verification, take_in, verify_document
+from foafrec.errors import FoafrecError, InvalidValue, NotFound
+from foafrec.model.addresses import document_url
+from foafrec.model.documents import Verdict
+from foafrec.model.people import (
+    Mention,
+    as_fingerprint,
+    as_mailbox,
+    mailbox_hash,
+    mailbox_spellings,
+    mention_of,
+)
+from foafrec.publish.folder import publishable
+from foafrec.store import Store
+from foafrec.web import as_url, is_reserved
+
+_IRI = re.compile(r'[a-zA-Z][a-zA-Z0-9+.-]+:[^\s<>"{}|^`\\\x00-\x1f\ud800-\udfff]+')
+_MOST_SECOND_DOCUMENTS = 4
+
+
+class Target(NamedTuple):
+    """A person, or a thing with its maker or, if it is a recommendation, the person whom it is about."""
+
+    person: Mention | None = None
+    about: str = ""
+    maker: Mention | None = None
+    endorsed: Mention | None = None
+
+
+def same_person(one: Mention | None, other: Mention) -> bool:
+    """Whether they share a mailbox, key or WebID or, if either is known by nothing else, a document."""
+    if one is None:
+        return False
+    mine, theirs = _handles(one), _handles(other)
+    return bool(mine & theirs if mine and theirs else set(one.links) & set(other.links))
+
+
+def _handles(person: Mention) -> set[str]:
+    webid = {person.webid} - {"", *person.links}
+    return webid.union(person.hashes, person.fingerprints, *map(mailbox_spellings, person.mailboxes))
+
+
+class Finder:
+    """`known` are the people whom the user has described. What the user should hear of goes in `remarks`.
+
+    How the user has described the people in `secret` must not come out.
+    """
+
+    def __init__(self, store: Store, known: Iterable[Mention], secret: Sequence[Mention] = ()) -> None:
+        self._store, self._secret = store, secret
+        self._known = sorted(known, key=lambda person: (not person.fingerprints, not person.links))
+        self.remarks: list[str] = []
+
+    def person(self, text: str, *, fingerprint: str | None = None) -> Mention:
+        """A document is fetched and verified. `fingerprint` is the key that the user knows to be theirs."""
+        text, expected = text.strip(), as_fingerprint(fingerprint or "")
+        if fingerprint is not None and not expected:
+            raise InvalidValue(f'"{fingerprint}" is not a full fingerprint, which has 40 or 64 digits.')
+        person = self._author_of(text, expected) if _is_document(text) else self.recall(text)
+        if expected and expected not in person.fingerprints:
+            return person._replace(
+                fingerprints=(expected,), links=() if person.fingerprints else person.links
+            )
+        return person
+
+    def recall(self, text: str) -> Mention:
+        """With no network: by the user's own words if they have any, and else by the store."""
+        typed = mention_of(as_url(text) if Path(text).suffix and os.path.isfile(text) else text)  # noqa: PTH113
+        by_name = bool(typed.name and typed.webid)
+        own = [
+            person
+            for person in self._known
+            if same_person(typed, person) or (by_name and person.name.casefold() == typed.name.casefold())
+        ]
+        if own and all(same_person(own[0], person) for person in own):
+            return own[0]._replace(mailboxes=typed.mailboxes or own[0].mailboxes)
+        try:
+            found = find_person(self._store, text)
+        except NotFound:
+            if by_name:
+                raise
+            found = typed
+        if any(same_person(found, person) for person in self._secret):
+            keys = () if found.hashes or found.mailboxes or found.webid else found.fingerprints
+            found = found._replace(name="", fingerprints=keys, links=())
+        if typed.fingerprints:  # the key is meant, whatever mailbox it claims
+            return Mention(found.name, fingerprints=typed.fingerprints, links=found.links)
+        found = next((person for person in self._known if same_person(found, person) and person.links), found)
+        return found._replace(mailboxes=typed.mailboxes or found.mailboxes)
+
+    def endorsed_by(self, iri: str) -> Mention | None:
+        """Whom the recommendation of this name is about, if it is one. A stored version is the one meant."""
+        url = document_url(iri)
+        if not url or "#" not in iri:
+            return None
+        rows = self._store.db.execute(
+            "SELECT iri, about, name, hashes, fingerprints, webid, links FROM copies"
+            " LEFT JOIN recommendations ON copy = copies.id AND iri = ?"
+            " LEFT JOIN mentions ON person = mentions.id"
+            " WHERE url = ? ORDER BY waiting, signed_at DESC LIMIT 1",
+            (iri, url),
+        ).fetchall()
+        for named, about, name, hashes, fingerprints, webid, links in rows:
+            if named and not about:
+                hashes, fingerprints, links = (tuple(text.split()) for text in (hashes, fingerprints, links))
+                return Mention(name, (), hashes, fingerprints, webid, links)
+        if not is_reserved(url):
+            seen = verify_document(url, self._store.settings)
+            experts = (said.expert for said in seen.content.recommendations if said.iri == iri)
+            if seen.counts and (expert := next(experts, None)):
+                return expert
+        self.remarks.append(
+            f"No signed recommendation of a person is named {iri}, so it is rated as a thing."
+        )
+        return None
+
+    def _author_of(self, source: str, expected: str | None) -> Mention:
+        seen = take_in(self._store, source)
+        if seen.verdict is Verdict.UNSIGNED:
+            seen = self._signed_companion(seen) or seen
+        author = seen.content.author
+        if seen.verdict is Verdict.UNSIGNED:
+            self.remarks.append(f"{source} is not signed, so it names no key and gives no opinions for now.")
+            return self._keyless(source, seen)
+        if not (seen.counts or seen.verdict is Verdict.KEY_CHANGED) or seen.key is None:
+            raise FoafrecError(
+                f"{source} does not verify ({seen.verdict}): {seen.reason.rstrip('.')}.\n"
+                "Nothing was recorded. To recommend its author all the same, give their mailbox."
+            )
+        key = seen.key
+        # One mailbox only: the user vouches for whatever is recorded, and a key may claim any number.
+        claimed = [box for box in key.mailboxes if same_person(Mention(mailboxes=(box,)), author)]
+        mailboxes = tuple((claimed or key.mailboxes)[:1])
+        person = Mention(author.name or key.name, mailboxes, (), (key.fingerprint,), links=(seen.url,))
+        if expected and expected != key.fingerprint:
+            raise FoafrecError(
+                f"{source} is signed by {key.fingerprint}, not {expected}. Nothing was recorded."
+            )
+        if not expected and (doubt := self._doubt(person, seen.verdict)):
+            raise FoafrecError(
+                f"{source} is signed by {key.fingerprint}, but {doubt}. Nothing was recorded.\n"
+                "If they tell you that this key is theirs, add --fingerprint with it. "
+                "If it is an impostor's, give the fingerprint in place of the address, to rate the key alone."
+            )
+        return person
+
+    def _doubt(self, person: Mention, verdict: Verdict) -> str:
+        """Why the user should not vouch for this key without saying so."""
+        rivals = [x for x in self._known if same_person(person, x) or set(person.links) & set(x.links)]
+        with suppress(NotFound):
+            rivals += [find_person(self._store, mailbox) for mailbox in person.mailboxes]
+        for rival in rivals:
+            if rival.fingerprints and person.fingerprints[0] not in rival.fingerprints:
+                return f"you know {(*person.mailboxes, 'its author')[0]} by the key {rival.fingerprints[0]}"
+        return "another key signed it before" if verdict is Verdict.KEY_CHANGED else ""
+
+    def _keyless(self, source: str, seen: Verification) -> Mention:
+        author = seen.content.author
+        person = Mention(author.name, author.mailboxes[:1], links=(seen.url,))
+        if urlsplit(source).fragment and document_url(source):
+            person = next((x for x in seen.content.people if x.webid == source), author)
+            person = Mention(person.name if person.webid == source else "", webid=source, links=(seen.url,))
+        elif not person.mailboxes:
+            person = person._replace(hashes=author.hashes[:1])
+        if any(same_person(person, x) and x.fingerprints and seen.url not in x.links for x in self._known):
+            raise FoafrecError(
+                f"{source} is not signed, and claims the mailbox of someone whose key you know. "
+                "Nothing was recorded. To recommend that person, give their mailbox."
+            )
+        return person
+
+    def _signed_companion(self, profile: Verification) -> Verification | None:
+        """The signed document that `init` put beside an older FOAF file, and that the file links to."""
+        folder = profile.url.rpartition("/")[0] + "/"
+        beside = [url for url in profile.content.own_links if url.rpartition("/")[0] + "/" == folder]
+        for url in beside[:_MOST_SECOND_DOCUMENTS]:
+            seen = verify_document(url, self._store.settings)
+            if seen.counts and same_person(seen.content.author, profile.content.author):
+                return take_in(self._store, url)
+        return None
+
+
+def as_thing(text: str) -> str:
+    """The IRI that the user typed, or that of a file."""
+    text = text.strip().removeprefix("<").removesuffix(">")
+    if _IRI.fullmatch(text) and (document_url(text) or not text.lower().startswith("http")):
+        return text
+    path, mark, fragment = text.partition("#")
+    if os.path.isfile(path):  # noqa: PTH113
+        return as_url(path) + mark + fragment
+    raise InvalidValue(f'"{text}" is not an IRI. Give a full address, such as https://example.org/article.')
+
+
+def public_iri(iri: str, folder: Path) -> str:
+    if not iri.lower().startswith("mailto:") and (public := publishable(iri, folder)):
+        return public
+    raise InvalidValue(
+        f"{iri} cannot be published: it would give away a local path, a mailbox or a password. "
+        "Give a public address, or use --private."
+    )
+
+
+def public_person(person: Mention, folder: Path, remarks: list[str]) -> Mention:
+    """With hashes for mailboxes, and no address that makes sense only on this machine."""
+    links = [publishable(link, folder) for link in person.links]
+    webid = publishable(person.webid, folder) if _IRI.fullmatch(person.webid) else None
+    public = Mention(
+        "" if "@" in person.name else person.name,
+        hashes=tuple(sorted(set(person.hashes) or set(map(mailbox_hash, person.mailboxes)))),
+        fingerprints=person.fingerprints,
+        webid=webid or "",
+        links=tuple(filter(None, links)),
+    )
+    if not (_handles(public) or public.links or public.webid):
+        raise InvalidValue(
+            f"{person.name or 'That person'} has no mailbox, key or public address to be known by. "
+            "Give one, or use --private."
+        )
+    if not public.name:
+        remarks.append("They are published without a name. --name gives one.")
+    if None in links:
+        remarks.append(
+            "The path of their document is not published. Give its URL, so that others can find it."
+        )
+    return public
+
+
+def _is_document(text: str) -> bool:
+    if document_url(text):
+        return True
+    looks_like_one = "/" in text or text.lower().endswith((".ttl", ".rdf"))
+    return not as_mailbox(text) and (os.path.isfile(text) or (looks_like_one and " " not in text))  # noqa: PTH113
