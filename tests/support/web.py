@@ -122,8 +122,9 @@ class Web:
 
     def crawl(self, *seeds):
         """Publish what has changed, then crawl everything from these people. Default: alice."""
+        urls = [self.person(seed).url for seed in seeds or ["alice"]]
         self.publish()
-        return run("crawl", "--all", *(self.person(seed).url for seed in seeds or ["alice"]))
+        return run("crawl", "--all", *urls)
 
     def ranking(self, *options, subject=TEA):
         """The JSON of `experts`, from the store as it is."""

@@ -45,10 +45,7 @@ def _describe(inquiry: "Inquiry", gap: Gap) -> Unheard:
     elif gap.cause is Cause.KEY_CHANGED:
         detail = "their key has changed, and nobody has confirmed the new one"
     else:
-        trouble = (
-            standpoint.trouble_at(list(gap.links))
-            or "valid, but is blocked, out of date or signed by another key"
-        )
+        trouble = standpoint.trouble_at(list(gap.links)) or "valid, but is not at their own address"
         detail = _VERDICT + trouble
     typed = shlex.quote(standpoint.spelled(gap.identifier, gap.keys))
     remedies = tuple(f"foafrec keys pin {typed} {key}" for key in gap.keys)

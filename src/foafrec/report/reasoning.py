@@ -41,6 +41,8 @@ class Reasoning:
         if derivation is None:
             return None
         root, order, lines = self._line(derivation), count(), 1
+        if root.text.startswith("through"):
+            root.text = f"{self.name(derivation.source)} on {self.name(derivation.target)}, {root.text}"
         pending = [(-1.0, next(order), derivation, root)]
         while pending:
             weight, _, whole, line = heappop(pending)
@@ -68,26 +70,23 @@ class Reasoning:
             through = ", ".join(names if len(names) <= 4 else [*names[:2], "…", names[-1]])
             return Line(f"through {through}: {worth}" if names else f"{source} on {target}: {worth}")
         if isinstance(part, Lowering):
-            return Line(f"{source}'s voice is lowered to {part.opinion.belief:.0%}, for disbelief in them")
+            return Line(f"{source}'s voice is lowered to {part.opinion.belief:.0%}, as {part.reason}")
         stated = self._explained.sources.get((part.source, part.target))
         if stated is None and is_thing(str(part.target)):
             return Line(f"{source} made the recommendation {str(part.target)[1:-1]}")
-        if (
-            part.target != self._explained.person.id
-            and (part.source, part.target) in self._explained.referrals
-        ):
+        last = part.target == self._explained.person.id
+        notes = self.provenance(stated, comment=last) if stated else []
+        if not last and (part.source, part.target) in self._explained.referrals:
             verb = "vouches for the key of" if part.opinion.belief else "gives no key for"
-            return Line(
-                f"{source} {verb} {target}, passing on {worth}", self.provenance(stated) if stated else []
-            )
-        return Line(f"{source} says of {target}: {worth}", self.provenance(stated) if stated else [])
+            return Line(f"{source} {verb} {target}, passing on {worth}", notes)
+        return Line(f"{source} says of {target}: {worth}", notes)
 
-    def provenance(self, source: Source) -> list[str]:
+    def provenance(self, source: Source, *, comment: bool = True) -> list[str]:
         """Where an opinion stands, and how it came to count in this subject."""
         labels = self._explained.labels
         date = f", {datetime.fromtimestamp(source.date, UTC):%Y-%m-%d}" if source.date else ""
         notes = [f"in {_place(source.url)}{date}{' (stale)' if source.stale else ''}"]
-        if source.comment:
+        if comment and source.comment:
             notes.append(f"“{source.comment}”")
         if source.works:
             notes.append(
@@ -118,10 +117,9 @@ class Reasoning:
     def conclusions(self) -> list[str]:
         """The two sides of a dispute, the recommender who matters most, and any caveat."""
         explanation, sentences = self._explained.explanation, []
-        result, voices = explanation.result, explanation.voices
-        if result and is_contested(result):
-            friend = max(voices, key=lambda voice: voice.worth.belief)
-            critic = max(voices, key=lambda voice: voice.worth.disbelief)
+        result = explanation.result
+        if result and explanation.sides and (is_contested(result) or result.total_conflict):
+            friend, critic = explanation.sides
             sentences.append(
                 f"Contested: {self.name(friend.recommender)} is worth {friend.worth.belief:.2f} for, and "
                 f"{self.name(critic.recommender)} {critic.worth.disbelief:.2f} against "

@@ -109,9 +109,7 @@ class Omissions:
                 while after := following[chain[-1]]:
                     chain.append(after)
                 return chain
-            for praiser in sorted(
-                {x for name in names for x in praisers.get(name, ()) if x not in following}
-            ):
+            for praiser in sorted({x for y in names for x in praisers.get(y, ()) if x not in following}):
                 following[praiser] = person
                 queue.append(praiser)
         return []

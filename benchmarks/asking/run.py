@@ -1,0 +1,110 @@
+"""Time whole commands that ask questions, beside their yardsticks.
+
+    python benchmarks/asking/run.py [--people 30000] [--runs 5]
+
+Runs are interleaved, start-up is counted, and the median is given.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from foafrec import Opinion, Settings, Store
+from foafrec.model.documents import Content, Copy, Recommendation
+from foafrec.model.keys import Key
+from foafrec.model.people import Mention
+from foafrec.store.copies import CopyWriter
+from foafrec.store.keys import save_key
+
+HERE = Path(__file__).parent
+SUBJECT = "urn:example:tea"
+FOAFREC = str(Path(sys.executable).with_name("foafrec"))
+
+
+def person(number):
+    url = f"https://host{number % 200}.example/{number}.ttl"
+    return Mention(f"Person {number}", (f"p{number}@example.org",), links=(url,))
+
+
+def make_store(path, people):
+    """What a crawl would store of a web in which everyone recommends ten others, one in ten unfavourably."""
+    chance = random.Random(1)
+    with Store(path, Settings()) as store, store.transaction():
+        writer = CopyWriter(store)
+        for number in range(people):
+            author = person(number)
+            others = {(number + 1) % people}
+            while len(others) < 10:
+                others |= {chance.randrange(people)} - {number}
+            said = []
+            for other in sorted(others):
+                strong, weak = chance.uniform(0.1, 0.9), chance.uniform(0, 0.1)
+                belief, disbelief = (strong, weak) if chance.random() < 0.9 else (weak, strong)
+                said.append(Recommendation(SUBJECT, Opinion(belief, disbelief, 1 - strong - weak), person(other)))
+            fingerprint = hashlib.sha1(b"key %d" % number).hexdigest().upper()
+            save_key(store, Key(fingerprint, bytes(400), (), author.name, author.mailboxes))
+            [url] = author.links
+            content = Content(author._replace(webid=f"{url}#me", links=()), tuple(x.expert for x in said), tuple(said))
+            writer.save(Copy(url, fingerprint, 1.7e9, content, bytes(4000), bytes(200), "text/turtle"))
+        store.db.execute("INSERT INTO seeds (url) VALUES (?)", person(0).links)
+
+
+def compare(title, commands, runs, environment):
+    """The first command is the yardstick."""
+    seconds = {name: [] for name in commands}
+    for run in range(runs + 1):
+        for name, command in commands.items():
+            start = time.perf_counter()
+            subprocess.run(command, check=True, capture_output=True, env=environment)
+            seconds[name] += [time.perf_counter() - start] * (run > 0)  # the first run warms the caches
+    medians = {name: statistics.median(times) for name, times in seconds.items()}
+    yardstick = next(iter(medians.values()))
+    print(title)
+    for name, median in medians.items():
+        print(f"  {name:<28}{median:7.3f} s  {median / yardstick:5.2f} of the yardstick's time")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--people", type=int, default=30_000)
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("FOAFREC_")}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        environment |= {"PYTHONPYCACHEPREFIX": folder, "FOAFREC_CONFIG": f"{folder}/none", "GNUPGHOME": folder}
+        small, large = f"{folder}/small.db", f"{folder}/large.db"
+        seed = HERE.parents[1] / "examples/web/alice.ttl"
+        subprocess.run([FOAFREC, "crawl", "-q", "--db", small, seed], check=True, env=environment)
+        make_store(large, options.people)
+        ask = ["--db", large, "--subject", SUBJECT]
+        everyone = subprocess.check_output([FOAFREC, "experts", *ask, "--top=0", "--all", "--json"], env=environment)
+        ranked = json.loads(everyone)["experts"]
+        assert len(ranked) == options.people - 1, "foafrec did not rank everyone"
+
+        python = [sys.executable, "-c"]
+        start_up = {"import click": [*python, "import click"], "foafrec --help": [FOAFREC, "--help"]}
+        compare("Start-up", start_up, 4 * options.runs, environment)
+        example = {
+            "import networkx, numpy": [*python, "import networkx, numpy"],
+            "foafrec experts": [FOAFREC, "experts", "--db", small, "--subject", "tea"],
+        }
+        compare("The example web", example, 2 * options.runs, environment)
+        commands = {
+            "SQLite, networkx, PageRank": [sys.executable, HERE / "peer_pagerank.py", large, str(options.people)],
+            "foafrec experts": [FOAFREC, "experts", *ask],
+            "foafrec explain": [FOAFREC, "explain", ranked[9]["id"], *ask],
+        }
+        compare(f"{options.people:,} people", commands, options.runs, environment)
+
+
+if __name__ == "__main__":
+    main()
