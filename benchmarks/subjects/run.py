@@ -43,7 +43,7 @@ def thesaurus(concepts, branching, chance):
 
 
 def ratings(people, concepts, chance):
-    """Ten ratings each: half in the top concept, and half among 200 others that do not feed it."""
+    """Ten ratings each: half in the top concept, and half among 100 leaves and 100 foreign subjects."""
     others = [TERM(f"elsewhere{i}") for i in range(100)] + [TERM(f"c{concepts - 1 - i}") for i in range(100)]
     rows = ["rater,ratee,belief,disbelief,subject"]
     for rater in range(people):

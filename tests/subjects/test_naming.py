@@ -78,7 +78,7 @@ def test_labels_of_exactly_matching_subjects_are_not_ambiguous(add, find):
     assert find("tea") == Subject("urn:example:a", "Tea")
 
 
-def test_a_strangers_term_neither_captures_a_label_nor_spoils_it(web, vocabulary, find):
+def test_a_strangers_term_neither_captures_a_label_nor_spoils_it(web, vocabulary, find, foafrec):
     hers = vocabulary("hers.ttl", '<#m> skos:prefLabel "Tea" .')
     web.person("alice").recommends("bob", 1, subject=ANY_SUBJECT).knows("mallory")
     web.person("bob").recommends("carol", 1)
@@ -87,7 +87,7 @@ def test_a_strangers_term_neither_captures_a_label_nor_spoils_it(web, vocabulary
         puppet.recommends("mallory", 1, subject=hers + "m")
     web.crawl()
     assert find("tea").uri == TEA
-    assert hers + "m" in find("tea").note
+    assert hers + "m" in foafrec("experts", "--subject", "tea").err
 
 
 def test_of_two_synonyms_the_one_that_is_pointed_at_stands(web, vocabulary, find):

@@ -5,7 +5,8 @@ import random
 from pytest import approx
 
 from foafrec import Store
-from foafrec.model.subjects import Authority, Mapping, Relation, Vocabulary
+from foafrec.evaluate.overlap import Overlaps
+from foafrec.model.subjects import Authority, Mapping, Relation, Statement, Vocabulary
 from foafrec.store.subjects import save_vocabulary
 from foafrec.subjects.routes import routes_from
 from tests.support.web import TEA
@@ -79,17 +80,29 @@ def test_the_papers_rule_changes_only_mapped_opinions(web, add):
     assert experts["zelda"][:3] == approx((0.595, 0.255, 0.15))
 
 
-def test_searching_from_both_ends_finds_what_searching_from_one_does():
+def test_reading_the_neighbourhood_finds_what_reading_everything_does():
     chance = random.Random(5)
-    terms = [f"urn:t:{i}" for i in range(40)]
+    terms = [f"urn:t:{i}" for i in range(25)]
+
+    def mappings(relations, power):
+        return [
+            Mapping(*chance.sample(terms, 2), chance.choice(relations), chance.random() ** power)
+            for _ in range(50)
+        ]
+
     with Store() as store:
-        for _ in range(60):
-            mappings = [
-                Mapping(*chance.sample(terms, 2), chance.choice(list(Relation)), chance.uniform(0.5, 1))
-                for _ in range(70)
-            ]
-            save_vocabulary(store.db, Authority.ADDED, "urn:file", Vocabulary(mappings=tuple(mappings)))
-            wanted = {terms[0], *chance.sample(terms, chance.randint(1, 6))}
-            every, some = (routes_from(store, among, terms[0]).shared for among in (None, wanted))
-            expected = {uri: route.proportion for uri, route in every.items() if uri in wanted}
-            assert {uri: route.proportion for uri, route in some.items()} == approx(expected)
+        for _ in range(100):
+            given = {
+                Authority.ADDED: mappings(list(Relation), 0.2),
+                Authority.LEARNED: mappings([Relation.OVERLAP], 4),
+            }
+            for authority, its in given.items():
+                save_vocabulary(store.db, authority, "urn:file", Vocabulary(mappings=tuple(its)))
+            statements = [Statement(mapping, by, "urn:file") for by, its in given.items() for mapping in its]
+            every = Overlaps(terms[0], statements, store.settings).routes
+            for wanted in (None, {terms[0], *chance.sample(terms, chance.randint(1, 6))}):
+                some = routes_from(store, wanted, terms[0]).shared
+                expected = {
+                    uri: route.proportion for uri, route in every.items() if not wanted or uri in wanted
+                }
+                assert {uri: route.proportion for uri, route in some.items()} == approx(expected)

@@ -147,21 +147,24 @@ def sources(db: sqlite3.Connection) -> list[Source]:
     return sorted(kept, key=lambda source: list(Authority).index(source.authority))
 
 
-def statements_about(
-    db: sqlite3.Connection, subjects: Collection[str], others: Collection[str] | None = None
+def statements_at(
+    db: sqlite3.Connection,
+    end: str,
+    subjects: Collection[str],
+    others: Collection[str] | None,
+    condition: str,
 ) -> Iterator[tuple[int, Statement]]:
-    """The mappings that have one end in `subjects`, and the other in `others`, each with its vocabulary."""
-    ends = [listed(subjects)] if others is None else [listed(subjects), listed(others)]
-    for near, far in (("source", "target"), ("target", "source")):
-        rows = db.execute(
-            "SELECT id, source, target, relation, degree, fuzzy, authority, origin, for_source, for_target"
-            f" FROM mappings CROSS JOIN vocabularies ON id = vocabulary WHERE {near} {AMONG}"
-            + ("" if others is None else f" AND +{far} {AMONG}"),
-            ends,
-        )
-        for number, source, target, relation, degree, fuzzy, authority, *rest in rows:
-            mapping = Mapping(source, target, Relation(relation), degree, bool(fuzzy))
-            yield number, Statement(mapping, Authority(authority), *rest)
+    """The mappings whose `end` is in `subjects`, and other end in `others`, each with its vocabulary."""
+    far = "target" if end == "source" else "source"
+    rows = db.execute(
+        "SELECT id, source, target, relation, degree, fuzzy, authority, origin, for_source, for_target"
+        f" FROM mappings CROSS JOIN vocabularies ON id = vocabulary WHERE {end} {AMONG} AND {condition}"
+        + ("" if others is None else f" AND +{far} {AMONG}"),
+        [listed(terms) for terms in (subjects, others) if terms is not None],
+    )
+    for number, source, target, relation, degree, fuzzy, authority, *rest in rows:
+        mapping = Mapping(source, target, Relation(relation), degree, bool(fuzzy))
+        yield number, Statement(mapping, Authority(authority), *rest)
 
 
 def count_mappings(db: sqlite3.Connection, subjects: Collection[str]) -> int:
