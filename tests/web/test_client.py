@@ -151,3 +151,29 @@ def test_fetch_works_where_an_event_loop_is_running(site):
         return fetch(site.put("a", "tea"), Settings(), max_bytes=10)
 
     assert asyncio.run(notebook()).reach == Reach.PRIVATE
+
+
+def test_a_connection_that_the_server_drops_when_taken_up_again_costs_no_retry(site):
+    def once_a_connection(handler):
+        handler.close_connection = hasattr(handler, "served")
+        if not handler.close_connection:
+            handler.served = True
+            handler.reply(200, {}, b"tea")
+
+    async def story(client):
+        return [(await outcome(client, site.put("a", once_a_connection))).body for _ in range(3)]
+
+    assert session(story, retries=0) == [b"tea"] * 3
+
+
+def test_a_password_in_an_address_goes_to_that_host_alone(sites):
+    here, there = sites(), sites()
+    get(here.put("a", moved(there.put("b", "tea"))).replace("//", "//me:s%40@"))
+    assert here.requests[-1].headers["Authorization"] == "Basic bWU6c0A="
+    assert [request.headers.get("Authorization") for request in there.requests] == [None, None]
+
+
+def test_nothing_can_add_a_line_to_a_request(site):
+    assert failed(get(site.url("a"), etag='"1"\r\nX: y'), Refused, "control character")
+    assert failed(get(site.url("a\r\nX: y")), Refused, "well-formed")
+    assert paths(site) == []

@@ -9,7 +9,7 @@ import subprocess
 from ipaddress import IPv4Address
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from foafrec.errors import InvalidValue, Refused
@@ -115,6 +115,16 @@ def test_nothing_from_the_network_leads_to_a_file(reach, scheme):
     assert failed(get(scheme + __file__, reach=reach), Refused, "local file")
 
 
+ODD = st.sampled_from([*"a.-_:@[]%/\\?# é\0", "xn--", "x" * 64, "%41", "\ud800", "。"])
+
+
+@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(ODD, max_size=6).map("".join))
+def test_any_address_fails_in_our_own_words(rest):
+    # No name exists here but our own, and PUBLIC reaches none of those.
+    assert isinstance(get(f"http://{rest}", reach=Reach.PUBLIC), Refused | Unreachable)
+
+
 def test_a_name_that_does_not_exist_is_unreachable():
     assert failed(get("http://nobody.test/"), Unreachable, "no host named nobody.test")
 
@@ -187,7 +197,7 @@ def test_tls_goes_through_the_proxy_in_a_tunnel(secure, site, tmp_path, monkeypa
     tunnels = []
 
     def tunnel(handler):
-        tunnels.append(handler.path)
+        tunnels.append((handler.path, handler.headers["Proxy-Authorization"]))
         with socket.create_connection(secure._server.server_address) as onward:
             handler.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
             other = {onward: handler.connection, handler.connection: onward}
@@ -195,7 +205,8 @@ def test_tls_goes_through_the_proxy_in_a_tunnel(secure, site, tmp_path, monkeypa
                 other[ready].sendall(data)
 
     monkeypatch.setattr(site._server.RequestHandlerClass, "do_CONNECT", tunnel, raising=False)
-    monkeypatch.setenv("HTTPS_PROXY", site.origin)
+    monkeypatch.setenv("HTTPS_PROXY", site.origin.replace("//", "//me:secret@"))
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
     assert get(secure.put("a", "tea")).body == b"tea"
-    assert set(tunnels) == {secure.origin.removeprefix("https://")}
+    assert set(tunnels) == {(secure.origin.removeprefix("https://"), "Basic bWU6c2VjcmV0")}
+    assert not any("Proxy-Authorization" in request.headers for request in secure.requests)

@@ -4,17 +4,17 @@ import asyncio
 import resource
 import socket
 from collections import OrderedDict
-from math import inf
 
-from aiohttp import AddrInfoType
+from aiohttp import AddrInfoType, StreamReader
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.client_proto import ResponseHandler
+from aiohttp.http import RawResponseMessage
 
 from foafrec.web import guard
 from foafrec.web.answers import Reach
 from foafrec.web.threads import in_thread
 
-MAX_HEAD_BYTES = 128 * 1024
+_MAX_HEAD_BYTES = 128 * 1024
 _MAX_IDLE = 512
 _TLS_WEIGHT = 4  # a TLS connection holds a buffer of 256 KiB, so fewer of them are kept
 
@@ -53,25 +53,37 @@ class Resolver(AbstractResolver):
 
 
 class Line(asyncio.Protocol):
-    """Stands between a connection and aiohttp, which would keep all that a server sends unasked."""
+    """Stands between a connection and aiohttp's parser, which would keep all that a server sends unasked."""
 
     def __init__(self, transport: asyncio.Transport, handler: ResponseHandler, idle: "IdleLines") -> None:
         self._transport, self._handler, self._idle = transport, handler, idle
         peer = transport.get_extra_info("peername")
         self.reach = guard.reach_at(peer[0]) if peer else Reach.PUBLIC
         self.weight = _TLS_WEIGHT if transport.get_extra_info("sslcontext") else 1
-        self._allowance: float = 0
+        self.has_rested = False
+        self._head_allowance = 0
+        self._body: StreamReader | None = None
         transport.set_protocol(self)
 
-    def await_head(self) -> None:
+    async def exchange(self, request: bytes) -> tuple[RawResponseMessage, StreamReader]:
+        """Send a request. Returns the head of the answer, and a reader of its body."""
         self._idle.discard(self)
-        self._allowance = MAX_HEAD_BYTES
-
-    def await_body(self) -> None:
-        self._allowance = inf  # its reader counts
+        self._head_allowance = _MAX_HEAD_BYTES
+        self._handler.set_response_params(
+            read_until_eof=True,
+            auto_decompress=False,
+            read_bufsize=32 * 1024,
+            max_field_size=_MAX_HEAD_BYTES // 4,
+        )
+        self._transport.write(request)
+        while True:
+            head, body = await self._handler.read()
+            if head.code >= 200 or head.code == 101:  # any other is only an interim answer
+                self._head_allowance, self._body = 0, body
+                return head, body
 
     def rest(self) -> None:
-        self._allowance = 0
+        self._body, self.has_rested = None, True
         if not self._transport.is_closing():
             self._idle.add(self)
 
@@ -79,9 +91,10 @@ class Line(asyncio.Protocol):
         self._transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        if self._allowance > 0:
-            self._allowance -= len(data)
-        elif self in self._idle or not len(self._handler):  # else the head is in, and about to be taken
+        if self._head_allowance > 0:
+            self._head_allowance -= len(data)
+        elif self._body.is_eof() if self._body is not None else not len(self._handler):
+            # No body is on its way, and no head is waiting to be taken.
             self._handler.set_exception(HugeHead())
             self.hang_up()
             return
@@ -106,9 +119,6 @@ class IdleLines:
         open_files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
         self._room = _MAX_IDLE if open_files < 0 else min(_MAX_IDLE, open_files // 3)
         self._lines: OrderedDict[Line, None] = OrderedDict()
-
-    def __contains__(self, line: Line) -> bool:
-        return line in self._lines
 
     def add(self, line: Line) -> None:
         self._lines[line] = None

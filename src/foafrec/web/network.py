@@ -173,6 +173,8 @@ def _request(hop: Hop) -> httpx.Request:
     if len(url) > _MAX_URL_LENGTH:
         raise Refused(f"its address is longer than the limit of {_MAX_URL_LENGTH:,} characters")
     headers = [(b"User-Agent", _USER_AGENT), (b"Accept-Encoding", b"gzip"), (b"Accept", hop.accept.encode())]
+    if not (hop.accept + hop.etag + hop.last_modified).isprintable():
+        raise Refused("a header to send with it holds a control character")
     if hop.etag:
         headers.append((b"If-None-Match", hop.etag.encode()))
     if hop.last_modified:

@@ -3,12 +3,15 @@
 A request's "reach" extension says what it may touch; the response's says what its sender may lead to.
 """
 
+import asyncio
+import base64
 import os
 import socket
 import ssl
 from collections.abc import AsyncIterator
-from functools import cached_property
-from typing import Any, cast
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+from urllib.parse import unquote_to_bytes
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
@@ -22,8 +25,17 @@ from foafrec.web import guard
 from foafrec.web.answers import Hiccup, Reach, Unreachable
 from foafrec.web.connections import HugeHead, IdleLines, Line, PrivateAddress, Resolver, public_socket
 
-_FAILURES = (aiohttp.ClientError, HttpProcessingError, HugeHead, OSError)
-_MAX_HEADER_BYTES = 32 * 1024
+_FAILURES = (aiohttp.ClientError, aiohttp.EofStream, HttpProcessingError, HugeHead, OSError)
+_UNTIMED = aiohttp.ClientTimeout()  # the caller keeps the time
+
+
+class _Route(NamedTuple):
+    """The way to one origin, worked out once. An aiohttp session would do so for each request."""
+
+    host: str
+    target: aiohttp.ClientRequest  # only to connect by
+    opening: bytes  # of a request, up to its path
+    closing: bytes  # after its path: the version, and the headers that the route needs
 
 
 class Transport(httpx.AsyncBaseTransport):
@@ -31,37 +43,62 @@ class Transport(httpx.AsyncBaseTransport):
         self._proxies = getproxies_environment()
         self._resolver = Resolver()
         self._idle = IdleLines()
-        # Guarded and unguarded are apart, so that a private connection is never lent to a public document.
-        self._pools: dict[bool, aiohttp.ClientSession] = {}
+        self._route = lru_cache(maxsize=1024)(self._find_route)
+        # They are kept apart, so that a private connection is never lent to a public document.
+        self._guarded = aiohttp.TCPConnector(limit=0, resolver=self._resolver, socket_factory=public_socket)
+        self._unguarded = aiohttp.TCPConnector(limit=0, resolver=self._resolver)
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        url, reach = yarl.URL(str(request.url), encoded=True), request.extensions["reach"]
-        proxy = self._proxy_for(url) if self._proxies else None
-        if proxy:
-            reach = guard.reach_behind_proxy(url.raw_host or "", await self._addresses(url), reach)
-        guarded = reach is Reach.PUBLIC and not proxy
-        pool = self._pools.get(guarded) or self._open_pool(guarded)
+        url, reach = request.url, request.extensions["reach"]
+        route = self._route(url.scheme, url.netloc, url.userinfo)
+        proxied = route.target.proxy is not None
+        if proxied:
+            reach = guard.reach_behind_proxy(route.host, await self._addresses(route.host), reach)
+        pool = self._guarded if reach is Reach.PUBLIC and not proxied else self._unguarded
+        headers = [b"%b: %b\r\n" % header for header in request.headers.raw]
+        message = b"".join([route.opening, url.raw_path, route.closing, *headers, b"\r\n"])
         try:
-            answer = await pool.get(
-                url,
-                headers=[(name.decode(), value.decode()) for name, value in request.headers.raw],
-                allow_redirects=False,
-                proxy=proxy,
-                ssl=self._tls if url.scheme == "https" else True,
-            )
+            while True:
+                connection = await pool.connect(route.target, [], _UNTIMED)
+                line = None
+                try:
+                    line = self._line(connection)
+                    head, body = await line.exchange(message)
+                    break
+                except BaseException as error:
+                    connection.close()
+                    # A server may close an idle connection just as we take it up again.
+                    if not (line and line.has_rested and isinstance(error, aiohttp.ClientConnectionError)):
+                        raise
         except _FAILURES as error:
-            raise _named(error, url.raw_host or "") from None
-        line = cast(_Answer, answer).line
-        if answer.connection:
-            line.await_body()
-        extensions = {"reach": reach if proxy else line.reach}
-        return httpx.Response(
-            answer.status, headers=answer.raw_headers, stream=_Stream(answer), extensions=extensions
-        )
+            raise _named(error, route.host) from None
+        stream, extensions = _Stream(connection, line, body), {"reach": reach if proxied else line.reach}
+        return httpx.Response(head.code, headers=head.raw_headers, stream=stream, extensions=extensions)
 
     async def aclose(self) -> None:
-        for pool in self._pools.values():
-            await pool.close()
+        await self._guarded.close()
+        await self._unguarded.close()
+
+    def _line(self, connection: Connection) -> Line:
+        transport, handler = connection.transport, connection.protocol
+        if transport is None or handler is None or transport.is_closing():
+            raise aiohttp.ServerDisconnectedError
+        line = transport.get_protocol()
+        return line if isinstance(line, Line) else Line(transport, handler, self._idle)
+
+    def _find_route(self, scheme: str, authority: bytes, userinfo: bytes) -> _Route:
+        origin = yarl.URL(f"{scheme}://{authority.decode()}", encoded=True)
+        proxy, secure = self._proxy_for(origin), scheme == "https"
+        opening, closing = b"GET ", b" HTTP/1.1\r\nHost: %b\r\n" % authority
+        if userinfo:
+            closing += b"Authorization: %b\r\n" % _basic(userinfo.decode())
+        if proxy and not secure:  # else there is a tunnel, which aiohttp digs
+            opening += b"http://" + authority
+            if proxy.raw_user:
+                closing += b"Proxy-Authorization: %b\r\n" % _basic(proxy.raw_authority.rpartition("@")[0])
+        loop, tls = asyncio.get_running_loop(), self._tls if secure else True
+        target = aiohttp.ClientRequest("GET", origin, loop=loop, proxy=proxy, ssl=tls)
+        return _Route(origin.raw_host or "", target, opening, closing)
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
@@ -69,36 +106,6 @@ class Transport(httpx.AsyncBaseTransport):
             return httpx.create_ssl_context()
         except OSError as error:
             raise InvalidValue(f"The certificates that SSL_CERT_FILE names cannot be read: {error}") from None
-
-    def _open_pool(self, guarded: bool) -> aiohttp.ClientSession:
-        idle = self._idle
-
-        class Watched(aiohttp.ClientRequest):
-            async def send(self, conn: Connection) -> aiohttp.ClientResponse:
-                transport, handler = conn.transport, conn.protocol
-                if transport is None or handler is None or transport.is_closing():
-                    raise aiohttp.ServerDisconnectedError
-                line = transport.get_protocol()
-                if not isinstance(line, Line):
-                    line = Line(transport, handler, idle)
-                line.await_head()
-                conn.add_callback(line.rest)
-                answer = cast(_Answer, await super().send(conn))
-                answer.line = line
-                return answer
-
-        factory = public_socket if guarded else None
-        self._pools[guarded] = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, resolver=self._resolver, socket_factory=factory),
-            request_class=Watched,
-            response_class=_Answer,
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(),  # none: the caller keeps the time
-            auto_decompress=False,
-            read_bufsize=32 * 1024,
-            max_field_size=_MAX_HEADER_BYTES,
-        )
-        return self._pools[guarded]
 
     def _proxy_for(self, url: yarl.URL) -> yarl.URL | None:
         scheme = url.scheme if url.scheme in self._proxies else "all"
@@ -113,31 +120,32 @@ class Transport(httpx.AsyncBaseTransport):
             raise InvalidValue(f"{scheme.upper()}_PROXY must be an HTTP proxy, such as http://proxy:3128.")
         return proxy
 
-    async def _addresses(self, url: yarl.URL) -> list[str]:
+    async def _addresses(self, host: str) -> list[str]:
         try:
-            return [found["host"] for found in await self._resolver.resolve(url.raw_host or "")]
+            return [found["host"] for found in await self._resolver.resolve(host)]
         except OSError:
             return []
 
 
-class _Answer(aiohttp.ClientResponse):
-    line: Line
-
-
 class _Stream(httpx.AsyncByteStream):
-    def __init__(self, answer: aiohttp.ClientResponse) -> None:
-        self._answer = answer
+    def __init__(self, connection: Connection, line: Line, body: aiohttp.StreamReader) -> None:
+        self._connection, self._line, self._body = connection, line, body
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        content = self._answer.content
         try:
-            while chunk := await content.readany():
+            while chunk := await self._body.readany():
                 yield chunk
         except _FAILURES:
             raise Hiccup("the connection broke before the whole of it had come") from None
 
     async def aclose(self) -> None:
-        self._answer.close()  # a connection whose answer was complete is back in the pool already
+        self._connection.release()  # which closes it, unless the answer was complete
+        self._line.rest()
+
+
+def _basic(userinfo: str) -> bytes:
+    user, _, password = userinfo.partition(":")
+    return b"Basic " + base64.b64encode(unquote_to_bytes(f"{user}:{password}"))
 
 
 def _named(error: Any, host: str) -> FoafrecError:
@@ -162,8 +170,8 @@ def _named(error: Any, host: str) -> FoafrecError:
             return Hiccup(f"cannot connect to {whom}: {why}")
         case aiohttp.InvalidURL():
             return Refused("it is not a well-formed web address")
-        case aiohttp.ClientResponseError() if not error.message.startswith(("Got more than", "Too many")):
+        case HttpProcessingError() if not error.message.startswith(("Got more than", "Too many")):
             return Unreachable("the answer is not valid HTTP")
-        case aiohttp.ClientResponseError() | HugeHead():
+        case HttpProcessingError() | HugeHead():
             return Refused("its headers are larger than the limit")
     return Hiccup("the server hung up without an answer")
