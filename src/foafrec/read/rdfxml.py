@@ -66,7 +66,12 @@ def _parse_xml(body: bytes, settings: Settings, target: Any = None) -> etree._El
         raise _explained(error.msg, (error.lineno or 1) + skipped_lines, settings) from None
     for entry in parser.error_log:
         if entry.level_name != "WARNING" and entry.type_name != "WAR_NS_URI":
-            raise _explained(entry.message, entry.line + skipped_lines, settings)
+            at_the_end = entry.line > stripped.rstrip().count(b"\n") and not stripped.rstrip().endswith(b">")
+            cut = entry.type_name == "ERR_TAG_NOT_FINISHED" or (
+                at_the_end and entry.type_name != "ERR_DOCUMENT_END"
+            )
+            cause = f"the document is cut short ({entry.message.strip()})" if cut else entry.message
+            raise _explained(cause, entry.line + skipped_lines, settings)
     return root
 
 
