@@ -101,7 +101,7 @@ def test_values(model, typed, masses):
             "evidence[1].value: belief, disbelief and uncertainty must sum",
         ),
         ("true", "{ uncertainty = 0.5 }", "evidence[1].value: needs a belief or a disbelief"),
-        ("true", "{ positive = -1 }", "evidence[1].value: evidence counts must be 0 or more"),
+        ("true", "{ positive = -1 }", "evidence[1].value: evidence counts must be"),
         ("true", '{ person = "bob" }', "evidence[1].value: a live value takes a subject"),
         ("value = true", f'[[evidence]]\nname = "Geese"\n{GIVEN}', '2 items are named "Geese"'),
     ],

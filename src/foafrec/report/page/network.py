@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import networkx as nx
 import numpy as np
 
-from foafrec.logic import Opinion
+from foafrec.logic import VACUOUS, Opinion
 
 if TYPE_CHECKING:
     Graph = nx.DiGraph[str]
@@ -28,7 +28,8 @@ class Arrow(NamedTuple):
     start: Point
     bend: Point
     end: Point
-    opinion: Opinion
+    opinion: Opinion | None
+    """None if it only vouches for a key."""
 
 
 class Clique(NamedTuple):
@@ -58,24 +59,24 @@ def sketch(graph: "Graph", viewer: str, ranked: Sequence[str]) -> Sketch:
 
 def _recommending(graph: "Graph") -> "Graph":
     def believes(author: str, person: str) -> bool:
-        opinion: Opinion = graph[author][person]["opinion"]
-        return opinion.belief > opinion.disbelief
+        opinion: Opinion | None = graph[author][person]["opinion"]
+        return opinion is not None and opinion.belief > opinion.disbelief
 
     view: Graph = nx.subgraph_view(graph, filter_edge=believes)
     return view
 
 
+def _chain(graph: "Graph", viewer: str, person: str) -> list[str]:
+    try:
+        return nx.shortest_path(graph, viewer, person)
+    except nx.NetworkXNoPath:
+        return []
+
+
 def _neighbourhood(graph: "Graph", viewer: str, ranked: Sequence[str]) -> "Graph":
     chosen = {viewer: None}
     for person in ranked[: 2 * MAX_PEOPLE]:
-        chain = next(
-            (
-                nx.shortest_path(g, viewer, person)
-                for g in (_recommending(graph), graph)
-                if nx.has_path(g, viewer, person)
-            ),
-            [],
-        )
+        chain = _chain(_recommending(graph), viewer, person) or _chain(graph, viewer, person)
         if len(chosen.keys() | chain) <= MAX_PEOPLE:
             chosen |= dict.fromkeys(chain)
     near: Graph = nx.DiGraph()
@@ -89,14 +90,14 @@ def _neighbourhood(graph: "Graph", viewer: str, ranked: Sequence[str]) -> "Graph
 def _boldest(near: "Graph", viewer: str) -> list[tuple[str, str]]:
     """The edges to draw: enough to reach everyone, then the least uncertain."""
     needed = {*nx.bfs_edges(_recommending(near), viewer), *nx.bfs_edges(near, viewer)}
-    edges = sorted(near.edges, key=lambda edge: (edge not in needed, near.edges[edge]["opinion"].uncertainty))
-    return edges[:MAX_ARROWS]
+    doubt = {(a, b): (near[a][b]["opinion"] or VACUOUS).uncertainty for a, b in near.edges}
+    return sorted(doubt, key=lambda edge: (edge not in needed, doubt[edge]))[:MAX_ARROWS]
 
 
 def _cliques(near: "Graph") -> list[list[str]]:
     """The largest groups of three or more who all recommend each other."""
     people = list(near)
-    mutual = nx.Graph(nx.to_numpy_array(_recommending(near).to_undirected(reciprocal=True)))
+    mutual: nx.Graph[int] = nx.Graph(nx.to_numpy_array(_recommending(near).to_undirected(reciprocal=True)))
     found = sorted((sorted(group) for group in nx.find_cliques(mutual)), key=lambda g: (-len(g), g))
     return [[people[n] for n in group] for group in islice(found, MAX_CLIQUES) if len(group) >= 3]
 
@@ -105,7 +106,7 @@ def _layout(near: "Graph", viewer: str) -> dict[str, Point]:
     """Of a few seeded spring layouts, the least tangled once it fills the picture."""
     if len(near) == 1:
         return {viewer: (WIDTH / 2, HEIGHT / 2)}
-    links = nx.Graph(nx.to_numpy_array(near.to_undirected()))
+    links: nx.Graph[int] = nx.Graph(nx.to_numpy_array(near.to_undirected()))
     ends = np.array(links.edges).T
     tries = [
         _spread(np.array(list(nx.spring_layout(links, seed=seed, iterations=100).values())))
@@ -147,7 +148,7 @@ def _pull(place: Point, neighbours: list[Point]) -> float:
     return sum(_towards((0, 0), (x - place[0], y - place[1]), 1)[1] ** 3 for x, y in neighbours)
 
 
-def _arrow(source: Point, target: Point, opinion: Opinion) -> Arrow:
+def _arrow(source: Point, target: Point, opinion: Opinion | None) -> Arrow:
     """A slight curve, so that two people's opinions of each other stay apart."""
     (x1, y1), (x2, y2) = source, target
     bend = ((x1 + x2) / 2 + (y2 - y1) * 0.1, (y1 + y2) / 2 - (x2 - x1) * 0.1)

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from foafrec.ask import Inquiry
 from foafrec.ask.results import Expert, Explained, Source
+from foafrec.ask.standpoint import steady
 from foafrec.crawl import status
 from foafrec.report.experts import distinct_names
 from foafrec.report.opinions import in_words, is_contested
@@ -31,8 +32,8 @@ def ranking_page(
     include_distrusted: bool = False,
     private: bool = False,
 ) -> str:
-    """The HTML of one self-contained page. With `private=True` it shows private opinions and blocks."""
-    with store.transaction(write=False):
+    """The HTML of one self-contained page. With `private=True` it shows what is not for publishing."""
+    with steady(store):
         inquiry = Inquiry(store, subject, viewer, private=private)
         answer = inquiry.experts(
             top=min(top or MAX_LISTED, MAX_LISTED), include_distrusted=include_distrusted
@@ -93,17 +94,16 @@ def _explained_row(inquiry: Inquiry, expert: Expert, names: Mapping[str, str], p
 
 
 def _discreet(inquiry: Inquiry, explained: Explained) -> Explained:
-    """Without a word of whom the user has blocked, or of what their tables are called."""
+    """Without tables' names, blocked people, or strangers, who could otherwise write on the user's page."""
 
     def unnamed(source: Source) -> Source:
         return source._replace(url="an imported table") if source.url.startswith("table:") else source
 
-    blocked = inquiry.standpoint.directory.facts.blocked
     return explained._replace(
         sources={edge: unnamed(source) for edge, source in explained.sources.items()},
         omitted=tuple(
             x._replace(source=x.source and unnamed(x.source))
             for x in explained.omitted
-            if x.author.id not in blocked
+            if x.author.id in inquiry.graph
         ),
     )
