@@ -13,7 +13,7 @@ from foafrec.model.addresses import document_url
 from foafrec.model.derivations import Chain, Derivation, Explanation, Fusion
 from foafrec.model.facts import Statement
 from foafrec.model.subjects import Route, Subject
-from foafrec.store.facts import comment_on, subjects_about, things_rated
+from foafrec.store.statements import comment_on, subjects_about, things_rated
 from foafrec.subjects import label_of
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class _Sourcing:
         self.labels: dict[str, str] = {}
 
     def of_edge(self, author: Hashable, target: Hashable) -> Source | None:
-        heard = self._inquiry.drawn.said.get(str(author), {}).get(str(target))
+        heard = self._inquiry.drawn.heard(str(author), str(target))
         if heard is None:
             return None
         source = self.of_statement(heard.statement)

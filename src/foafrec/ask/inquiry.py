@@ -18,7 +18,7 @@ from foafrec.evaluate.ranking import Evaluation
 from foafrec.model.derivations import Ranked
 from foafrec.model.subjects import ANY_SUBJECT
 from foafrec.store import Store
-from foafrec.store.facts import load_statements
+from foafrec.store.statements import load_statements
 from foafrec.subjects import find_subject, relevance
 
 

@@ -8,7 +8,7 @@ from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.evaluate.identity.lookup import identifier_typed
 from foafrec.evaluate.identity.people import Person
-from foafrec.evaluate.identity.walk import USER
+from foafrec.evaluate.identity.vouching import USER
 from foafrec.model.addresses import document_url
 from foafrec.model.keys import Key
 from foafrec.model.people import HASHED, as_fingerprint, mailbox_hash

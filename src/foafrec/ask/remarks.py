@@ -8,7 +8,7 @@ from foafrec.ask.standpoint import Standpoint
 from foafrec.evaluate.identity.gaps import Cause, Gap
 from foafrec.evaluate.identity.people import People
 from foafrec.model.documents import Verdict
-from foafrec.store.facts import subjects_used
+from foafrec.store.statements import subjects_used
 from foafrec.subjects import label_of
 
 if TYPE_CHECKING:

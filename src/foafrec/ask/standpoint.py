@@ -17,7 +17,8 @@ from foafrec.model.documents import Verdict
 from foafrec.model.people import HASHED, mailbox_hash
 from foafrec.store import Store
 from foafrec.store.addresses import verdict_of
-from foafrec.store.facts import load_facts, load_statements
+from foafrec.store.facts import load_facts
+from foafrec.store.statements import load_statements
 from foafrec.verify.keyring import valid_keys
 
 _LISTED = 10

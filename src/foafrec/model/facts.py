@@ -3,7 +3,9 @@
 Keys go by their fingerprints. People go by identifiers: `sha1:HASH` for a mailbox, or a WebID.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from math import isnan
+from struct import Struct
 from typing import NamedTuple
 
 from foafrec.logic import Opinion
@@ -79,6 +81,25 @@ class Statement(NamedTuple):
     makers: Sequence[int] | None
 
 
+ROW = Struct("<qqddddd")
+"""A packed opinion of a person: position, person, the opinion's four numbers, and the date or NaN."""
+
+
+class Batch(NamedTuple):
+    """One document's opinions of people in one subject, by column."""
+
+    document: int
+    subject: str
+    people: Sequence[int]
+    opinions: Sequence[Opinion]
+    packed: bytes
+
+    def statement(self, row: int) -> Statement:
+        position, person, *_, date = ROW.unpack_from(self.packed, row * ROW.size)
+        dated = None if isnan(date) else date
+        return Statement(self.document, position, self.subject, person, None, self.opinions[row], dated, None)
+
+
 class NamedStatement(NamedTuple):
     """A recommendation that somebody has rated."""
 
@@ -90,6 +111,14 @@ class NamedStatement(NamedTuple):
 
 
 class Statements(NamedTuple):
-    by_document: Mapping[int, Sequence[Statement]]
+    batches: Mapping[int, Sequence[Batch]]
+    """The opinions of people, by document."""
+    ratings: Mapping[int, Sequence[Statement]]
+    """The opinions of things, by document."""
     named: Mapping[str, Sequence[NamedStatement]]
     """By IRI, one for each of its subjects."""
+
+    def of(self, document: int) -> Iterator[Statement]:
+        for batch in self.batches.get(document, ()):
+            yield from map(batch.statement, range(len(batch.people)))
+        yield from self.ratings.get(document, ())

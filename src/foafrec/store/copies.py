@@ -2,10 +2,13 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from math import nan
 from typing import NamedTuple
 
-from foafrec.model.documents import Copy
+from foafrec.model.documents import Copy, Recommendation
+from foafrec.model.facts import ROW
 from foafrec.model.people import Mention, mailbox_hash, mailbox_spellings
 from foafrec.store.database import Store
 from foafrec.store.subjects import save_signed_vocabulary
@@ -40,24 +43,7 @@ class CopyWriter:
             db.execute("INSERT OR REPLACE INTO signers VALUES (?, ?, ?, ?)", signed)
             body = (copy_id, copy.media_type, copy.signature, copy.body)
             db.execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", body)
-        db.executemany(
-            "INSERT INTO recommendations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    copy_id,
-                    position,
-                    self._subject(said.subject),
-                    mention(person) if (person := said.expert or said.endorsed_expert) else None,
-                    said.about or None,
-                    *said.opinion,
-                    said.date,
-                    self._list(said.makers) if said.makers else None,
-                    said.iri or None,
-                    said.comment or None,
-                )
-                for position, said in enumerate(content.recommendations)
-            ],
-        )
+        self._save_opinions(copy_id, content.recommendations)
         save_signed_vocabulary(db, copy_id, content.vocabulary)
         things = {said.about for said in content.recommendations if said.about}
         db.executemany(
@@ -65,6 +51,24 @@ class CopyWriter:
             [(copy.signer, thing, copy.signed_at) for thing in things],
         )
         return copy_id
+
+    def _save_opinions(self, copy_id: int, recommendations: Iterable[Recommendation]) -> None:
+        rows = []
+        batches: dict[int, bytearray] = defaultdict(bytearray)
+        for position, said in enumerate(recommendations):
+            subject, expert = self._subject(said.subject), said.expert or said.endorsed_expert
+            person = self._mention(expert) if expert else None
+            makers = self._list(said.makers) if said.makers else None
+            details = (said.date, makers, said.iri or None, said.comment or None)
+            rows.append((copy_id, position, subject, person, said.about or None, *said.opinion, *details))
+            if not said.about:
+                date = nan if said.date is None else said.date
+                batches[subject] += ROW.pack(position, person, *said.opinion, date)
+        self._db.executemany(
+            "INSERT INTO recommendations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
+        )
+        packed = [(subject, copy_id, batch) for subject, batch in batches.items()]
+        self._db.executemany("INSERT INTO batches VALUES (?, ?, ?)", packed)
 
     def _list(self, people: Iterable[Mention]) -> str:
         return json.dumps([self._mention(person) for person in people], separators=(",", ":"))

@@ -1,6 +1,10 @@
 """Who speaks for whom, from one viewer's standpoint. docs/identity.md gives the rules.
 
-`directory` indexes what anyone could see. `walk` goes out from the viewer, most trusted first, and
-`opinions` picks what each speaker's statements come to. `people` then decides who is one person,
-and `graph` draws the edges.
+directory     what keys, addresses and descriptions say of each other, whoever asks; `lookup` searches it
+walk          goes out from the viewer, most trusted first, and for each speaker asks
+  homes         which documents are theirs
+  vouching      whom they mean, and for which keys they vouch
+  opinions      what their statements come to, and `endorsements` which of those still hold
+people        decides who is one person
+graph         draws the edges; `gaps` and `omissions` say what it lacks
 """

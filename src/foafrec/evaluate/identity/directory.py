@@ -17,7 +17,12 @@ class Directory:
             for document in documents.values():
                 index.setdefault(document.signer, []).append(document)
         self.pinned = {person: max(keys, key=self._last_signed) for person, keys in facts.pins.items()}
-        self.seed_addresses = set(self.addresses(facts.seeds))
+        self.pinned_keys = set(self.pinned.values())
+        self.seeded: dict[str, list[Document]] = {}
+        """Each seed signer's seeds. The user's own file stands alone: what they published may be older."""
+        for addresses in (set(self.addresses(facts.seeds)), {facts.own_document}):
+            signers = {signing.signer for url in addresses for signing in facts.signings.get(url, ())}
+            self.seeded |= {key: roots for key in signers if (roots := self.documents_at(addresses, key))}
 
     def document(self, number: int) -> Document:
         return self.facts.documents.get(number) or self.facts.tables[number]
@@ -26,7 +31,8 @@ class Directory:
         """These links, and where they lead."""
         found = list(links)
         for url in found:
-            found += [target for target in self.facts.redirects.get(url, ()) if target not in found]
+            if url in self.facts.redirects:
+                found += [target for target in self.facts.redirects[url] if target not in found]
         return found
 
     def signer_at(self, url: str) -> str | None:
@@ -45,11 +51,12 @@ class Directory:
 
     def signers(self, links: Iterable[str]) -> list[str]:
         """The keys behind these links. A redirect does not replace the key that its address was known by."""
-        found: list[str] = []
+        found: dict[str, None] = {}
         for link in links:
             known = self.signer_at(link)
-            found += [known] if known else filter(None, map(self.signer_at, self.addresses([link])))
-        return list(dict.fromkeys(map(self.successor, found)))
+            for key in (known,) if known else filter(None, map(self.signer_at, self.addresses([link]))):
+                found[self.successor(key)] = None
+        return list(found)
 
     def claimed_through(
         self, links: Iterable[str], people: set[tuple[str, ...]], besides: set[str]
@@ -79,17 +86,19 @@ class Directory:
             return named[0] if len(named) == 1 else max(named, key=self._last_signed)
         if not linked or not person.identifiers:
             return linked[0] if len(linked) == 1 else None
+        if len(linked) == 1 and self._claims_any(linked[0], person.identifiers):
+            return linked[0]
         if claimants := [key for key in linked if self._claims_any(key, person.identifiers)]:
-            return claimants[0] if len(claimants) == 1 else max(claimants, key=self._last_signed)
+            return max(claimants, key=self._last_signed)
         # `seeAlso` also points at the documents of friends, who have something to say about the person.
         authors = [key for key in linked if not self._calls_another(key, person)]
         return authors[0] if len(authors) == 1 else None
 
     def successor(self, key: str) -> str:
         """The key that stands for `key` now, following the replacements that it certified."""
-        seen = set()
+        seen: tuple[str, ...] = ()
         while key in self.facts.successions and key not in self.signed_by and key not in seen:
-            seen.add(key)
+            seen += (key,)
             key = self.facts.successions[key]
         return key
 
@@ -120,10 +129,12 @@ class Directory:
 
     def with_linked(self, roots: list[Document]) -> list[Document]:
         """These documents of one key, and those that they link to and the same key signed."""
-        if not roots or len(everything := self.signed_by[roots[0].signer]) == len(roots):
+        if len(everything := self.signed_by[roots[0].signer]) == 1:
             return roots
-        rest = {document.url: document for document in everything if document not in roots}
-        found = list(roots)
+        rest = {document.url: document for document in everything}
+        for root in roots:
+            del rest[root.url]
+        found = sorted(roots, key=newest_first)
         for document in found:
             links = list(document.own_links)
             links += [link for number in document.people for link in self.facts.descriptions[number].links]

@@ -11,12 +11,14 @@ class Endorsements:
         self._named: dict[str, list[NamedStatement]] = {}
         self.nodes: dict[tuple[int, int], str] = {}
         """The node of each rated statement, by document and position."""
+        self.authors: set[str] = set()
         for iri, statements in opinions.statements.named.items():
             live = [x for x in statements if self._counts(x) and opinions.route(x.statement)]
             if live:
                 live.sort(key=lambda x: (opinions.closeness(x.statement), x.statement.subject), reverse=True)
                 self._named[thing_node(iri)] = live
                 self.nodes |= {named.statement[:2]: thing_node(iri) for named in live}
+                self.authors.update(map(self.author, live))
 
     def _counts(self, named: NamedStatement) -> bool:
         document = self._directory.facts.documents.get(named.statement.document)

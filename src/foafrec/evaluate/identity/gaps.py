@@ -30,8 +30,7 @@ def gaps(drawn: OpinionGraph) -> list[Gap]:
     """The recommended people who are not heard in full, those with the most trusted recommenders first."""
     walk, directory = drawn.walk, drawn.walk.directory
     found = []
-    for identifier, opinions in walk.unvouched.items():
-        worth = max(walk.trust[author] * heard.opinion.belief for author, heard in opinions)
+    for identifier, worth in walk.unvouched.items():
         vouches = walk.vouches.get(identifier)
         if not worth or identifier in directory.tables_by:
             continue
@@ -41,7 +40,7 @@ def gaps(drawn: OpinionGraph) -> list[Gap]:
                 found.append((-worth, Gap(node, Cause.FAINT_VOUCHER, identifier, (vouches[0].key,))))
         elif keys := [key for key in directory.claimants.get(identifier, ()) if _has_opinions(walk, key)]:
             found.append((-worth, Gap(node, Cause.NO_VOUCHER, identifier, tuple(keys))))
-        elif links := _links(walk, opinions[0][1].target.description):
+        elif links := _links(walk, walk.first_recommender[identifier][1].description):
             found.append((-worth, Gap(node, Cause.NO_DOCUMENT, identifier, links=links)))
     for key, documents in walk.documents.items():
         if (documents and not documents[0].stale) or key not in walk.vouches_for_key or key == walk.viewer:
@@ -62,8 +61,8 @@ def gaps(drawn: OpinionGraph) -> list[Gap]:
 
 
 def _has_opinions(walk: Walk, key: str) -> bool:
-    by_document = walk.opinions.statements.by_document
-    return any(document.id in by_document for document in walk.directory.signed_by.get(key, ()))
+    batches, ratings, _ = walk.opinions.statements
+    return any(x.id in batches or x.id in ratings for x in walk.directory.signed_by.get(key, ()))
 
 
 def _links(walk: Walk, description: int | None) -> tuple[str, ...]:

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import repeat
 from math import inf
-from typing import Any
+from operator import itemgetter
 
 import networkx as nx
 
-from foafrec.evaluate.identity.opinions import Heard, is_thing
+from foafrec.evaluate.identity.opinions import Heard, Holdings, Target, is_thing
 from foafrec.evaluate.identity.people import People
-from foafrec.evaluate.identity.walk import Vouch, Walk
+from foafrec.evaluate.identity.vouching import Vouch
+from foafrec.evaluate.identity.walk import Walk
 from foafrec.logic import VACUOUS, Opinion, consensus, discount
 
 _CERTAIN = Opinion(1, 0, 0)
@@ -22,68 +24,85 @@ class OpinionGraph:
     def __init__(self, walk: Walk) -> None:
         self.walk, self.people = walk, People(walk)
         self.viewer = self.people.node(walk.viewer)
-        self.said: dict[str, dict[str, Heard]] = {}
-        """What each edge with an opinion was made from."""
-        self.lent: dict[str, Vouch] = {}
-        """The vouch that each person is heard on, if some of their recommenders gave none."""
+        self._said: dict[str, tuple[list[str], Holdings]] = {}
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self.graph.add_node(self.viewer)
-        for speaker, opinions in walk.heard.items():
+        for speaker, holdings in walk.heard.items():
             if not is_thing(speaker):
-                self._gather(self.people.node(speaker), opinions)
+                self._gather(self.people.node(speaker), holdings)
         certain = self._interpose_endorsed()
-        self.graph.add_edges_from(self._edges())
+        for author, (nodes, holdings) in self._said.items():
+            edges = [(author, node, {"opinion": x}) for node, x in zip(nodes, holdings.opinions, strict=True)]
+            self.graph.add_edges_from(edges)
         self.graph.add_edges_from(certain, opinion=_CERTAIN)
+        self._refer_past_namesakes()
         self._lend_voices()
-        for node in filter(is_thing, self.graph):
+        for node in filter(is_thing, self.graph) if walk.opinions.statements.ratings else ():
             self.graph.nodes[node]["ranked"] = False
 
-    def _gather(self, author: str, opinions: list[Heard]) -> None:
+    def heard(self, author: str, node: str) -> Heard | None:
+        """What an edge's opinion was made from."""
+        nodes, holdings = self._said.get(author, ([], None))
+        return holdings.row(nodes.index(node)) if holdings and node in nodes else None
+
+    def _gather(self, author: str, holdings: Holdings) -> None:
+        """Keep one opinion of each node, now that it is known which keys and identifiers are one person."""
         people, blocked = self.people, self.walk.directory.facts.blocked
-        if author not in self.said and not people.merged and not people.apart:
-            self.said[author] = {heard[0][0]: heard for heard in opinions}
+        merging = people.merged or people.apart
+        nodes = list(map(people.rated if merging else itemgetter(0), holdings.targets))
+        if (
+            author not in self._said
+            and author not in nodes
+            and (not merging or len(set(nodes) - blocked) == len(nodes))
+        ):
+            self._said[author] = (nodes, holdings)
             return
-        said = self.said.setdefault(author, {})
-        for heard in opinions:
-            node = people.rated(heard.target)
+        rows = self._rows(author)
+        for node, heard in zip(nodes, holdings.rows(), strict=True):
             if node != author and node not in blocked:
-                rival = said.get(node)
-                said[node] = max(heard, rival, key=self.walk.opinions.precedence) if rival else heard
+                rows[node] = max(heard, rows.get(node, heard), key=self.walk.opinions.precedence)
+        self._keep(author, rows)
+
+    def _rows(self, author: str) -> dict[str, Heard]:
+        nodes, holdings = self._said.get(author, ([], None))
+        return dict(zip(nodes, holdings.rows(), strict=True)) if holdings else {}
+
+    def _keep(self, author: str, rows: dict[str, Heard]) -> None:
+        self._said[author] = (list(rows), Holdings.of(list(rows.values())))
 
     def _interpose_endorsed(self) -> list[tuple[str, str]]:
         """Put each rated recommendation between author and expert, and return the authors' edges."""
         walk, endorsements = self.walk, self.walk.endorsements
-        if not endorsements.nodes:
-            return []
         certain = []
-        for author, said in list(self.said.items()):
-            for expert, heard in list(said.items()):
+        for author in sorted(map(self.people.node, endorsements.authors & walk.heard.keys())):
+            rows = self._rows(author)
+            for expert, heard in list(rows.items()):
                 node = endorsements.nodes.get(heard.statement[:2])
-                if node in walk.first_recommender and node not in self.said:
-                    self.said[node] = {expert: said.pop(expert)}
+                if node in walk.first_recommender and node not in self._said:
+                    self._keep(node, {expert: rows.pop(expert)})
                     certain.append((author, node))
+            self._keep(author, rows)
         pairs: set[tuple[str, str]] = set()
-        for node in filter(is_thing, walk.heard):
+        for node in filter(is_thing, walk.heard) if endorsements.nodes else ():
             named = endorsements.named(node)
             if named and (author := endorsements.author(named)) not in walk.heard:
-                fresh = [
-                    x
-                    for x in walk.heard[node]
-                    if x.target.id != author and (author, x.target.id) not in pairs
-                ]
-                pairs.update((author, heard.target.id) for heard in fresh)
-                self._gather(node, fresh)
+                for target in walk.heard[node].targets:
+                    if target.id != author and (author, target.id) not in pairs:
+                        pairs.add((author, target.id))
+                        self._gather(node, walk.heard[node])
         return certain
 
-    def _edges(self) -> Iterator[tuple[str, str, dict[str, Any]]]:
-        apart = self.people.apart
-        for author, said in self.said.items():
-            for node, heard in said.items():
-                yield author, node, {"opinion": heard[1]}
-                if apart and (node, heard.target.id) in apart:
-                    speaker = self.people.node(heard.target.id)
-                    if speaker not in said and speaker != author:
-                        yield author, speaker, {"opinion": None, "referral": heard.opinion}
+    def _opinions(self) -> Iterator[tuple[str, str, Target, Opinion]]:
+        for author, (nodes, holdings) in self._said.items():
+            yield from zip(repeat(author), nodes, holdings.targets, holdings.opinions)
+
+    def _refer_past_namesakes(self) -> None:
+        """An opinion of someone who is ranked apart from their key still gives that key its voice."""
+        for author, node, target, opinion in self._opinions() if self.people.apart else ():
+            if (node, target.id) in self.people.apart:
+                speaker = self.people.node(target.id)
+                if speaker != author and not self.graph.has_edge(author, speaker):
+                    self._refer(author, speaker, opinion)
 
     def _lend_voices(self) -> None:
         """Pass on the voice of recommendations that vouch for no key, no louder than the key's voucher.
@@ -92,18 +111,19 @@ class OpinionGraph:
         a recommender who is trusted less than the voucher needs no limit, until all such add up to as much.
         """
         walk = self.walk
-        loans = []
-        for author, said in self.said.items() if walk.unvouched else ():
-            for node, heard in said.items():
-                vouches = None if heard.target.vouched else walk.vouches.get(heard.target.id)
-                if (
-                    vouches
-                    and heard.opinion.belief
-                    and self.people.node(vouches[0].key) not in (author, self.viewer)
-                ):
-                    loans.append(
-                        (-self._trust(author) * heard.opinion.belief, author, node, heard.opinion, vouches[0])
-                    )
+        best = {
+            identifier: vouches[0]
+            for identifier in walk.unvouched
+            if (vouches := walk.vouches.get(identifier))
+        }
+        loans = [
+            (-self._trust(author) * opinion.belief, author, node, opinion, vouch)
+            for author, node, target, opinion in (self._opinions() if best else ())
+            if (vouch := best.get(target.id))
+            and opinion.belief
+            and self.people.node(vouch.key) not in (author, self.viewer)
+        ]
+        lent = set()
         spent: dict[str, float] = defaultdict(float)
         for minus_worth, author, node, opinion, vouch in sorted(loans, key=lambda loan: loan[:3]):
             speaker, cost = self.people.node(vouch.key), _evidence(-minus_worth)
@@ -115,9 +135,9 @@ class OpinionGraph:
             else:
                 if speaker == node:
                     self._refer(author, node, Opinion(0, opinion.disbelief, 1 - opinion.disbelief))
-                if speaker not in self.lent:
+                if speaker not in lent:
                     self._refer_through(vouch, speaker, -minus_worth)
-            self.lent.setdefault(speaker, vouch)
+            lent.add(speaker)
 
     def _refer_through(self, vouch: Vouch, speaker: str, worth: float) -> None:
         voucher = self.people.node(vouch.voucher)

@@ -1,10 +1,10 @@
 """Which of the documents that a key signed are its owner's own, and which are somebody's copies."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from foafrec.evaluate.identity.directory import Directory, newest_first
+from foafrec.evaluate.identity.vouching import Vouch
 from foafrec.model.facts import Document
 
 
@@ -14,38 +14,21 @@ class Home(NamedTuple):
     """The trust in whoever gave this address, if a better-vouched one leads nowhere."""
 
 
-class Homes:
-    """The addresses that vouchers give for each key, the most trusted voucher's first."""
-
-    def __init__(self, directory: Directory) -> None:
-        self._directory = directory
-        self._given: dict[str, list[tuple[float, Sequence[str]]]] = defaultdict(list)
-
-    def note(self, key: str, links: Sequence[str], trust: float) -> None:
-        if links:
-            self._given[key].append((trust, links))
-
-    def find(self, key: str, *, last_chance: bool = False) -> Home | None:
-        """The key's own documents, or None while a voucher may yet give an address."""
-        directory = self._directory
-        signed = directory.signed_by.get(key, [])
-        if not signed:
-            return Home([])
-        for addresses in ({directory.facts.own_document}, directory.seed_addresses):
-            if roots := directory.documents_at(addresses, key):
-                return Home(directory.with_linked(sorted(roots, key=newest_first)))
-        withdrawn_at: float | None = None
-        for trust, links in self._given.get(key, ()):
-            urls = directory.addresses(links)
-            roots = directory.documents_at(urls, key)
-            if withdrawn_at is not None:
-                roots = [document for document in roots if document.signed_at > withdrawn_at]
-            if roots:
-                documents = directory.with_linked(sorted(roots, key=newest_first))
-                return Home(documents, 1.0 if withdrawn_at is None else trust)
-            signings = [s for url in urls for s in directory.facts.signings.get(url, ()) if s.signer == key]
-            if signings or key not in directory.pinned.values():
-                withdrawn_at = max([withdrawn_at or 0.0, *(signing.signed_at for signing in signings)])
-        if withdrawn_at is None and (last_chance or len(signed) == 1):
-            return Home(directory.with_linked([min(signed, key=newest_first)]))
-        return Home([]) if last_chance else None
+def find_home(directory: Directory, key: str, vouches: Iterable[Vouch], *, last_chance: bool) -> Home | None:
+    """The key's own documents, or None while a voucher may yet give an address."""
+    signed = directory.signed_by.get(key)
+    if not signed:
+        return Home([])
+    if key in directory.seeded:
+        return Home(directory.with_linked(directory.seeded[key]))
+    withdrawn_at: float | None = None
+    for vouch in vouches:
+        urls = directory.addresses(vouch.links)
+        if roots := [x for x in signed if x.url in urls and x.signed_at > (withdrawn_at or -1)]:
+            return Home(directory.with_linked(roots), 1.0 if withdrawn_at is None else vouch.trust)
+        signings = [s for url in urls for s in directory.facts.signings.get(url, ()) if s.signer == key]
+        if signings or (urls and key not in directory.pinned_keys):
+            withdrawn_at = max([withdrawn_at or 0.0, *(signing.signed_at for signing in signings)])
+    if withdrawn_at is None and (last_chance or len(signed) == 1):
+        return Home(directory.with_linked([min(signed, key=newest_first)]))
+    return Home([]) if last_chance else None

@@ -25,7 +25,7 @@ class Omissions:
         counted = {
             statement[:2]
             for author in (self._drawn.graph.pred.get(node) or ())
-            if (heard := self._drawn.said.get(author, {}).get(node))
+            if (heard := self._drawn.heard(author, node))
             for statement in (heard.statement, *heard.works)
         }
         found = [
@@ -56,11 +56,12 @@ class Omissions:
         facts, opinions = self._directory.facts, self._walk.opinions
         meant = set() if is_thing(node) else self.descriptions(node)
         about = node[1:-1] if is_thing(node) else None
-        for number, statements in opinions.statements.by_document.items():
-            document = facts.documents.get(number) or facts.tables.get(number)
-            if document is None or (about is None and meant.isdisjoint(document.people)):
+        for document in (*facts.documents.values(), *facts.tables.values()):
+            if meant.isdisjoint(document.people) and not (
+                about and document.id in opinions.statements.ratings
+            ):
                 continue
-            for statement in statements:
+            for statement in opinions.statements.of(document.id):
                 if statement.about:
                     matches = statement.about == about or not meant.isdisjoint(statement.makers or ())
                 else:
@@ -78,7 +79,7 @@ class Omissions:
             return self.why_unheard(author)
         if all(document.id != statement.document for document in walk.documents[author]):
             return "it is in a copy, which is not at its author's own address"
-        if node in self._drawn.said.get(people.node(author), ()) or not is_thing(node):
+        if self._drawn.heard(people.node(author), node) or not is_thing(node):
             if self._drawn.graph.has_edge(people.node(author), node):
                 return "its author has a newer opinion, or one in a closer subject"
             return "its author gives another key for that name"
@@ -116,13 +117,14 @@ class Omissions:
 
     def _unheard_praisers(self) -> dict[str, set[str]]:
         """For each key and identifier, the authors who believe in them and are not heard."""
-        facts, by_document = self._directory.facts, self._walk.opinions.statements.by_document
+        facts, batches = self._directory.facts, self._walk.opinions.statements.batches
         by_description: dict[int, set[str]] = defaultdict(set)
         for document in (*facts.documents.values(), *facts.tables.values()):
             if document.signer not in self._walk.heard:
-                for said in by_document.get(document.id, ()):
-                    if said.person and not said.about and said.opinion.belief:
-                        by_description[said.person].add(document.signer)
+                for batch in batches.get(document.id, ()):
+                    for number, opinion in zip(batch.people, batch.opinions, strict=True):
+                        if opinion.belief:
+                            by_description[number].add(document.signer)
         praisers: dict[str, set[str]] = defaultdict(set)
         for number, authors in by_description.items():
             person = facts.descriptions[number]

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from math import fsum
-from typing import NamedTuple
+from operator import itemgetter
+from typing import NamedTuple, cast
 
 from foafrec.evaluate.identity.directory import Directory
 from foafrec.evaluate.overlap import reexpress
 from foafrec.logic import Opinion
 from foafrec.model.documents import PRIVATE
-from foafrec.model.facts import Document, Statement, Statements
+from foafrec.model.facts import Batch, Document, Statement, Statements
 from foafrec.model.subjects import ANY_SUBJECT, Route
 
 _ITSELF = Route(1.0)
+_ID, _IDENTIFIER = itemgetter(0), itemgetter(1)
 
 
 class Target(NamedTuple):
@@ -34,6 +36,26 @@ class Heard(NamedTuple):
     statement: Statement
     works: Sequence[Statement] = ()
     """If the opinion is the sum of the author's ratings of the person's work: those ratings."""
+
+
+class Holdings(NamedTuple):
+    """One author's opinions, by column: most authors never need a `Heard` made for each."""
+
+    targets: Sequence[Target]
+    opinions: Sequence[Opinion]
+    source: Batch | list[Heard]
+
+    @classmethod
+    def of(cls, rows: list[Heard]) -> "Holdings":
+        return cls([heard.target for heard in rows], [heard.opinion for heard in rows], rows)
+
+    def row(self, number: int) -> Heard:
+        if isinstance(self.source, list):
+            return self.source[number]
+        return Heard(self.targets[number], self.opinions[number], self.source.statement(number))
+
+    def rows(self) -> list[Heard]:
+        return [self.row(number) for number in range(len(self.targets))]
 
 
 def thing_node(about: str) -> str:
@@ -82,31 +104,39 @@ class Opinions:
             return route and statement.opinion
         return reexpress(statement.opinion, route, self._rule)
 
-    def of(self, documents: Sequence[Document], target: Callable[[int], Target | None]) -> list[Heard]:
-        """What an author holds, given their documents and whom they mean by each description."""
+    def of(
+        self, documents: Sequence[Document], whom: Callable[[Sequence[int]], list[Target | None]]
+    ) -> Holdings:
+        """What an author holds, given their documents and whom they mean by descriptions."""
         if self._own_routes:
             self._siblings |= {document.id: documents for document in documents}
+        batches, ratings, _ = self.statements
+        if (
+            len(documents) == 1
+            and (only := documents[0].id) not in ratings
+            and len(batches.get(only, ())) == 1
+        ):
+            [batch] = batches[only]
+            targets = whom(batch.people) if batch.subject == self._subject else [None]
+            if None not in targets and _distinct(found := cast("list[Target]", targets)):
+                return Holdings(found, batch.opinions, batch)  # there is nothing to choose between
         people, things = [], []
-        for document in documents:
-            for statement in self.statements.by_document.get(document.id, ()):
-                _, _, subject, person, about, opinion, _, _ = statement
-                if subject != self._subject:
-                    if not (mapped := self.reexpressed(statement)):
-                        continue
-                    opinion = mapped
-                if about:
-                    node = thing_node(about)
-                    things.append(Heard(Target(node, node), opinion, statement))
-                elif person and (whom := target(person)):
-                    people.append(tuple.__new__(Heard, (whom, opinion, statement, ())))
-        if things:
-            things = self.once_each(things)
-            people += _evidence_on_makers(things, target)
-        return self.once_each(people) + things
+        for statement in (
+            statement for document in documents for statement in self.statements.of(document.id)
+        ):
+            if not (opinion := self.reexpressed(statement)):
+                continue
+            if statement.about:
+                node = thing_node(statement.about)
+                things.append(Heard(Target(node, node), opinion, statement))
+            elif statement.person and (target := whom([statement.person])[0]):
+                people.append(Heard(target, opinion, statement))
+        things = self._once_each(things)
+        return Holdings.of(self._once_each(people + _evidence_on_makers(things, whom)) + things)
 
-    def once_each(self, opinions: list[Heard]) -> list[Heard]:
+    def _once_each(self, opinions: list[Heard]) -> list[Heard]:
         """One opinion for each key and each identifier: the one that takes precedence."""
-        if len({x[0][0] for x in opinions}) == len({x[0][1] for x in opinions}) == len(opinions):
+        if _distinct([heard.target for heard in opinions]):
             return opinions
         standing: list[Heard] = []
         taken: set[str] = set()
@@ -125,12 +155,18 @@ class Opinions:
         return (self.closeness(statement), document.url == PRIVATE, not heard.works, *age, *last_word)
 
 
-def _evidence_on_makers(ratings: list[Heard], target: Callable[[int], Target | None]) -> list[Heard]:
+def _distinct(targets: list[Target]) -> bool:
+    return len(set(map(_ID, targets))) == len(set(map(_IDENTIFIER, targets))) == len(targets)
+
+
+def _evidence_on_makers(
+    ratings: list[Heard], whom: Callable[[Sequence[int]], list[Target | None]]
+) -> list[Heard]:
     """Each rating of a work adds its belief and disbelief to the evidence on whoever made it."""
     makers: dict[str, Target] = {}
     works: dict[str, list[Heard]] = defaultdict(list)
     for rating in sorted(ratings, key=lambda rating: rating.target.id):
-        named = {maker.id: maker for maker in map(target, rating.statement.makers or ()) if maker}
+        named = {maker.id: maker for maker in whom(rating.statement.makers or ()) if maker}
         for maker in named.values():
             makers.setdefault(maker.id, maker)
             works[maker.id].append(rating)

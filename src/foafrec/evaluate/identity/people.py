@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from foafrec.evaluate.identity.opinions import Target, is_thing
-from foafrec.evaluate.identity.walk import USER, Vouch, Walk
+from foafrec.evaluate.identity.vouching import USER, Vouch
+from foafrec.evaluate.identity.walk import Walk
 from foafrec.model.people import HASHED
 
 

@@ -96,13 +96,23 @@ CREATE TABLE recommendations (
     PRIMARY KEY (copy, position)
 ) WITHOUT ROWID;
 
+CREATE INDEX ratings_of_things ON recommendations (subject) WHERE about IS NOT NULL;
+
+-- The opinions of people again, as `Batch.ROW`s: a question loads these ten times as fast as table rows.
+CREATE TABLE batches (
+    subject INTEGER NOT NULL,
+    copy    INTEGER NOT NULL REFERENCES copies ON DELETE CASCADE,
+    packed  BLOB NOT NULL,
+    UNIQUE (copy, subject)
+);
+
 -- These two outlive copies. Together they show that an endorsement was made before the
 -- recommendation that it endorses was turned to someone else.
 CREATE TABLE first_ratings (
     signer    TEXT NOT NULL,
     about     TEXT NOT NULL,
     signed_at REAL NOT NULL,
-    PRIMARY KEY (signer, about)
+    PRIMARY KEY (about, signer)
 ) WITHOUT ROWID;
 
 CREATE TABLE former_experts (
