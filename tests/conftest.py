@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -33,6 +34,24 @@ def home(tmp_path, monkeypatch):
     if gpgconf and any(keyring.iterdir()):
         subprocess.run([gpgconf, "--homedir", keyring, "--kill", "all"], check=False)
     shutil.rmtree(keyring, ignore_errors=True)
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Fail a test that looks up any name but this machine's, before the question leaves the process."""
+    resolve, asked = socket.getaddrinfo, []
+
+    def guarded(host, *more, **options):
+        name = host.decode() if isinstance(host, bytes) else host or ""
+        numeric = ":" in name or all(part[:1].isdigit() for part in name.split(".") if part)
+        if not numeric and name.rstrip(".") not in ("localhost", socket.gethostname()):
+            asked.append(name)
+            raise socket.gaierror(socket.EAI_NONAME, "tests reach loopback only")
+        return resolve(host, *more, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+    yield
+    assert not asked, f"the test tried to reach {asked}"
 
 
 @pytest.fixture

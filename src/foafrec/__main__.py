@@ -1,4 +1,4 @@
-from foafrec.cli import main
+from foafrec.cli import run
 
 if __name__ == "__main__":
-    main(prog_name="foafrec")
+    run()

@@ -1,11 +1,11 @@
 """Putting names, documents and reasons to the evaluator's explanation of one result."""
 
 from collections.abc import Hashable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from foafrec.ask import remarks
 from foafrec.ask.results import Explained, Omitted, Source
+from foafrec.ask.standpoint import file_url
 from foafrec.errors import NotFound
 from foafrec.evaluate.identity.omissions import Omissions
 from foafrec.evaluate.identity.opinions import is_thing, thing_node
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MOST_OMITTED = 200
 
 
-def account(inquiry: "Inquiry", node: str) -> Explained:
+def account(inquiry: "Inquiry", node: str, *, strangers: bool) -> Explained:
     drawn, omissions = inquiry.drawn, Omissions(inquiry.drawn)
     evaluated = node in drawn.graph and node != drawn.viewer
     explanation = inquiry.evaluation.explain(node) if evaluated else Explanation(None)
@@ -35,7 +35,7 @@ def account(inquiry: "Inquiry", node: str) -> Explained:
         Omitted(inquiry.person(aside.author), aside.reason, sources.get((aside.author, node)))
         for aside in explanation.set_aside
     ]
-    left_out = omissions.left_out(node) if node != drawn.viewer else []
+    left_out = omissions.left_out(node) if strangers and node != drawn.viewer else []
     omitted += [
         Omitted(inquiry.person(drawn.people.node(x.author)), x.reason, sourcing.of_statement(x.statement))
         for x in left_out[:MOST_OMITTED]
@@ -136,7 +136,7 @@ def find_thing(inquiry: "Inquiry", text: str) -> str:
     if "://" in text:
         spellings.append(f"{document_url(text)}{mark}{fragment}")
     elif "\0" not in path:
-        spellings.append(Path(path).resolve().as_uri() + mark + fragment)
+        spellings.append(file_url(path) + mark + fragment)
     for spelling in spellings:
         if spelling in rated:
             return thing_node(spelling)

@@ -68,8 +68,8 @@ class Inquiry:
         if is_thing(node) and (named := walk.endorsements.named(node)):
             author = self.person(self.drawn.people.node(walk.endorsements.author(named)))
             return Person(node, f"{author.name}'s recommendation", node[1:-1])
-        person = self.drawn.people.person(node)
-        return person if person.name != node or is_thing(node) else self.standpoint.described(node)
+        met = is_thing(node) or node in walk.first_recommender or node in walk.trust
+        return self.drawn.people.person(node) if met else self.standpoint.described(node)
 
     def experts(self, *, top: int = 20, include_distrusted: bool = False) -> Experts:
         """The best `top` people, or with 0 all of them."""
@@ -103,9 +103,10 @@ class Inquiry:
         """The viewer's opinion of a document, recommendation or claim, from those who rated it."""
         return self.explain_node(accounts.find_thing(self, thing))
 
-    def explain_node(self, node: str) -> Explained:
+    def explain_node(self, node: str, *, strangers: bool = True) -> Explained:
+        """With `strangers=False`, the store is not searched for opinions that never reached the graph."""
         with steady(self.store):
-            return accounts.account(self, node)
+            return accounts.account(self, node, strangers=strangers)
 
     def _node(self, text: str) -> str:
         if text in self.graph:

@@ -1,6 +1,7 @@
 """The store's facts, and whose view of them is taken."""
 
 import gc
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,7 +43,7 @@ class Standpoint:
 
     def __init__(self, store: Store, *, private: bool = True) -> None:
         self.store = store
-        own = store.settings.document and Path(store.settings.document).expanduser().resolve().as_uri()
+        own = store.settings.document and file_url(store.settings.document)
         self.directory = Directory(
             load_facts(store, now=time.time(), keyring=valid_keys(), own_document=own, private=private)
         )
@@ -114,7 +115,7 @@ class Standpoint:
     def candidates(self, text: str, preface: str = "") -> set[str]:
         found = lookup.candidates(self.directory, text)
         if not found and _is_file(text):
-            found = lookup.candidates(self.directory, Path(text).resolve().as_uri())
+            found = lookup.candidates(self.directory, file_url(text))
         if not found:
             hints = " or ".join(f'"{name}"' for name in lookup.near_names(self.directory, text))
             hint = f" Did you mean {hints}?" if hints else ""
@@ -156,15 +157,18 @@ class Standpoint:
         if speaker in directory.facts.keys:
             urls = (document.url for document in directory.signed_by.get(speaker, ()))
             return Person(speaker, directory.own_name(speaker) or speaker, min(urls, default=""))
-        people = directory.facts.descriptions.values()
-        names = (x.name for x in people if x.name and (speaker in x.identifiers or speaker in x.fingerprints))
-        return Person(speaker, min(names, default=speaker))
+        return Person(speaker, directory.given_names.get(speaker, speaker))
 
     def spelled(self, identifier: str, keys: tuple[str, ...]) -> str:
         """An identifier as a user would type it: the mailbox itself, if one of these keys gives it."""
         held = self.directory.facts.keys
         mailboxes = (mailbox for key in keys if key in held for mailbox in held[key].mailboxes)
         return next((x for x in mailboxes if HASHED + mailbox_hash(x) == identifier), identifier)
+
+
+def file_url(path: str) -> str:
+    """A local file's address, as a crawl spells it."""
+    return Path(os.path.abspath(Path(path).expanduser())).as_uri()  # noqa: PTH100 - symbolic links stay
 
 
 def _is_file(text: str) -> bool:

@@ -1,6 +1,7 @@
 """The command line: parse, call the library, print."""
 
 import errno
+import gc
 from importlib import import_module
 
 import click
@@ -52,6 +53,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in MODULES:
             return None
+        if cmd_name == "crawl":
+            gc.enable()
         module = import_module(f"foafrec.cli.{MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
@@ -89,3 +92,16 @@ def main(**_flags: object) -> None:
     foafrec crawl https://example.org/foaf.ttl
     foafrec experts --subject tea
     """
+
+
+def run() -> None:
+    """The process's entry point.
+
+    A command builds up to millions of records and then exits, so searching them for cycles, on the way or
+    at the end, only takes time. `crawl` runs for long, and turns the collector back on.
+    """
+    gc.disable()
+    try:
+        main(prog_name="foafrec")
+    finally:
+        gc.freeze()

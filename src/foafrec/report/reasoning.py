@@ -70,7 +70,9 @@ class Reasoning:
             through = ", ".join(names if len(names) <= 4 else [*names[:2], "…", names[-1]])
             return Line(f"through {through}: {worth}" if names else f"{source} on {target}: {worth}")
         if isinstance(part, Lowering):
-            return Line(f"{source}'s voice is lowered to {part.opinion.belief:.0%}, as {part.reason}")
+            return Line(
+                f"{source}'s voice is scaled by {min(part.opinion.belief, 0.999):.3f}, as {part.reason}"
+            )
         stated = self._explained.sources.get((part.source, part.target))
         if stated is None and is_thing(str(part.target)):
             return Line(f"{source} made the recommendation {str(part.target)[1:-1]}")

@@ -33,10 +33,15 @@ def load_facts(
     for url, target in db.execute("SELECT url, target FROM redirects"):
         redirects[url].append(target)
     pins = {HASHED + mailbox_hash(mailbox): sorted(keys) for mailbox, keys in keyring.items()}
+    descriptions = _descriptions(db, spellings)
+    if not private and any(table.url == PRIVATE for table in tables.values()):
+        tables = {number: table for number, table in tables.items() if table.url != PRIVATE}
+        public = {n for x in (*documents.values(), *tables.values()) for n in (x.author, *x.people)}
+        descriptions = {n: x if n in public else x._replace(name="") for n, x in descriptions.items()}
     return Facts(
-        descriptions=_descriptions(db, spellings),
+        descriptions=descriptions,
         documents=documents,
-        tables={number: table for number, table in tables.items() if private or table.url != PRIVATE},
+        tables=tables,
         signings=dict(signings),
         keys={
             fingerprint: _record(KeyClaims, (name, mailboxes.split(), revoked, expires))

@@ -119,6 +119,14 @@ class Directory:
                 found[identifier].append(key)
         return dict(found)
 
+    @cached_property
+    def given_names(self) -> dict[str, str]:
+        """A name that somebody gives to each identifier and fingerprint."""
+        named = sorted(
+            (x for x in self.facts.descriptions.values() if x.name), key=lambda x: x.name, reverse=True
+        )
+        return {handle: x.name for x in named for handle in (*x.identifiers, *x.fingerprints)}
+
     def own_name(self, key: str, documents: Sequence[Document] = ()) -> str:
         """What a key's owner calls themselves: in these documents or their newest, else on the key."""
         for document in documents or sorted(self.signed_by.get(key, ()), key=newest_first):
