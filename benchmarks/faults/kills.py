@@ -31,9 +31,7 @@ def main():
         )
         how = {"size": options.people, "kills": options.kills, "seed": options.seed}
         moments = sorted(survive_kills(Web(sites[0]), sites, folder, **how))
-    print(
-        f"{len(moments)} kills, after {moments[0]:,} to {moments[-1]:,} requests: all ended as if undisturbed."
-    )
+    print(f"{len(moments)} kills, after {moments[0]:,} to {moments[-1]:,} requests: all ended well.")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def crowd(web, sites, size):
 
 
 class Doorman:
-    """Answers for some sites, noting how many requests each has at once. `hold` may keep a request waiting."""
+    """Answers for some sites, noting how many requests each has at once. `hold` may keep one waiting."""
 
     def __init__(self, sites, hold=lambda: None):
         self.most_at_once = self.count = 0

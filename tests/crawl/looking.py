@@ -1,5 +1,7 @@
 """Looking at what a crawl left in the store."""
 
+from itertools import pairwise
+
 from foafrec import Store
 from tests.support.command import run
 from tests.support.web import PREFIXES
@@ -33,7 +35,7 @@ def links(*urls):
 def chain(web, *names):
     """People who each recommend the next."""
     people = [web.person(name) for name in names]
-    for one, other in zip(people, people[1:], strict=False):
+    for one, other in pairwise(people):
         one.recommends(other, 0.9)
     return people
 

@@ -4,6 +4,7 @@ from foafrec import Store
 from foafrec.crawl import crawl as crawl_store
 from foafrec.crawl import take_in
 from foafrec.crawl.custody import custody
+from foafrec.crawl.fetching import LARGE
 from foafrec.extract import Description
 from foafrec.store.addresses import verdict_of
 from foafrec.store.choices import Block, add_block
@@ -157,3 +158,19 @@ def test_one_document_is_taken_in_while_a_crawl_holds_the_store(web):
         assert take_in(store, alice.url, seed=True).counts
         assert (verdict_of(store, alice.url), verdict_of(store, bob.url)) == (("valid", ""), None)
     assert crawl()["new"] == 1
+
+
+def test_a_large_document_waits_on_disk_and_is_read_whole(web):
+    alice = web.person("alice")
+    for n in range(500):
+        alice.recommends(web.person("many", publishes=False), 0.5, mailbox=f"{n}@example.org")
+    assert len(alice.body) > LARGE
+    web.crawl()
+    row = documents()["alice.ttl"]
+    assert (row["verdict"], row["recommendations"]) == ("valid", 500)
+
+
+def test_links_past_the_limit_are_cut_and_reported(site, monkeypatch, foafrec):
+    monkeypatch.setenv("FOAFREC_MAX_LINKS", "2")
+    assert crawl(site.put("seed.ttl", links(*"abcde")))["visited"] == 3
+    assert "Only the first 2" in foafrec("status").out

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from foafrec import Store, verify
-from foafrec.crawl import reconsider, visit
+from foafrec.crawl import fetching, reconsider
 from foafrec.store.keys import save_key
 from tests.crawl.looking import asked, chain, crawl, documents, verdicts
 from tests.support.gpg import GpgKey, gpg, needs_gpg
@@ -81,7 +81,9 @@ def test_web_key_directory(bob, web, site, public, monkeypatch, first, verdict):
     """The second address is tried only if the first cannot be reached."""
     monkeypatch.setenv("FOAFREC_KEY_DIRECTORY", "true")
     places = [public.put("advanced", (first, {}, bob.key.public)), public.put("direct", bob.key.public)]
-    monkeypatch.setattr(visit, "key_directory_urls", lambda box: places if box == "bob@example.org" else [])
+    monkeypatch.setattr(
+        fetching, "key_directory_urls", lambda box: places if box == "bob@example.org" else []
+    )
     web.publish()
     site.remove("bob.key")
     web.crawl()

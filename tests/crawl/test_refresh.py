@@ -1,7 +1,10 @@
+from itertools import pairwise
+
 import pytest
 
-from foafrec import verify
-from foafrec.crawl import reading
+from foafrec import Store, verify
+from foafrec.crawl import reading, take_in
+from foafrec.store.choices import Block, add_block, remove_block
 from tests.crawl.looking import asked, chain, crawl, documents, verdicts
 
 
@@ -107,7 +110,7 @@ def test_a_dead_address_is_asked_less_and_less(bob, site, later):
         later(hours=24.1)
         crawl()
         days += [day] * (("bob.ttl", 404) in asked(site))
-    gaps = [second - first for first, second in zip(days, days[1:], strict=False)]
+    gaps = [second - first for first, second in pairwise(days)]
     assert gaps == sorted(gaps)
     assert (gaps[0], gaps[-1]) == (1, 7)
 
@@ -180,3 +183,22 @@ def test_a_move_is_undone_when_its_target_dies(bob, web, site):
     web.crawl()
     crawl()
     assert "carol" in web.experts()
+
+
+def test_an_unblocked_host_is_visited_though_nothing_else_is_due(web, sites):
+    other = sites()
+    web.person("alice").recommends(web.person("bob", site=other), 0.9)
+    block = Block("host", other.origin.removeprefix("http://"), "")
+    with Store() as store:
+        add_block(store, block)
+        web.crawl()
+        remove_block(store, block)
+    assert crawl()["new"] == 1
+
+
+def test_the_links_of_a_document_taken_in_between_crawls_are_followed(bob, web):
+    bob.recommends("dave", 0.9)
+    web.publish()
+    with Store() as store:
+        take_in(store, bob.url)
+    assert crawl()["new"] == 1

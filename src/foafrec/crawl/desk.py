@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from typing import Any, Literal
 
-from foafrec.crawl.visit import Request, Visit, Visitor
+from foafrec.crawl.visit import Request, Visit, visit
 from foafrec.settings import Settings
 from foafrec.web import Client, Hop, Response, host_of
 
@@ -26,13 +26,13 @@ class Desk:
     def __init__(
         self, client: Client, settings: Settings, elsewhere: Callable[[Hop], Awaitable[Response]]
     ) -> None:
-        self._client, self._elsewhere = client, elsewhere
-        self._visitor = Visitor(self._get, settings)
+        self._client, self._settings, self._elsewhere = client, settings, elsewhere
+        self._turn = asyncio.Lock()
 
     async def call(self, job: Job) -> Visit | Response | None:
         if isinstance(job, Request):
             _own_host.set(host_of(job.url))
-            return await self._visitor.visit(job)
+            return await visit(job, self._get, self._settings, self._turn)
         return job and await self._client.send(job)
 
     def _get(self, url: str, **how: Any) -> Awaitable[Response]:

@@ -48,7 +48,8 @@ class Frontier:
         self.overflow = 0
         """How many addresses were forgotten, for lying far beyond what the run can fetch."""
         self._max_depth, self._room, self._per_host, self._host_of = max_depth, room, per_host, host_of
-        self._too_deep: set[str] = set()
+        self._too_deep: set[int] = set()  # hashes, since a stranger chooses how long an address is
+        self._bulk = 0
         self._turns: dict[str, Turn] = {}
         self._taken: set[str] = set()
         self._queue: list[Turn] = []
@@ -60,14 +61,14 @@ class Frontier:
 
     def is_cut_short(self) -> bool:
         """Whether some address was met only beyond the limit on depth."""
-        return not self._too_deep <= self.trails.keys()
+        return bool(self._too_deep) and not self._too_deep <= set(map(hash, self.trails))
 
     def offer(self, urls: Iterable[str], trail: Trail) -> None:
         stray, cost, depth, reach = trail
         trails = self.trails
         if depth > self._max_depth:
             if len(self._too_deep) < self._room:
-                self._too_deep.update(url for url in urls if url not in trails)
+                self._too_deep.update(hash(url) for url in urls if url not in trails)
             return
         for url in urls:
             known = trails.get(url)
@@ -84,7 +85,7 @@ class Frontier:
             else:
                 continue
             self.queue(url)
-        if len(self._turns) > self._room * 3 // 2:
+        if self._bulk > self._room * 3 // 2:
             self._trim()
 
     def follow(self, address: Address) -> None:
@@ -104,6 +105,8 @@ class Frontier:
     def queue(self, url: str, *, late: bool = False) -> None:
         """Put a known address in the queue. A late one comes after all that are not."""
         trail = self.trails[url]
+        if url not in self._turns:
+            self._bulk += _bulk(url)
         self._turns[url] = turn = Turn(late, trail.stray, trail.cost, url)
         heapq.heappush(self._queue, turn)
 
@@ -125,6 +128,7 @@ class Frontier:
         """Remove the turn that `peek` has just given."""
         url = heapq.heappop(self._queue).url
         del self._turns[url]
+        self._bulk -= _bulk(url)
         self._taken.add(url)
         if self._parked:
             self._unpark(self._host_of(url))
@@ -147,10 +151,16 @@ class Frontier:
 
     def _trim(self) -> None:
         self._queue = sorted(self._turns.values())
-        for turn in self._queue[self._room :]:
-            del self._turns[turn.url]
-            self.overflow += 1
-            if turn.url not in self._taken:
-                del self.trails[turn.url]
-        del self._queue[self._room :]
         self._parked.clear()
+        while self._bulk > self._room:
+            url = self._queue.pop().url
+            del self._turns[url]
+            self._bulk -= _bulk(url)
+            self.overflow += 1
+            if url not in self._taken:
+                del self.trails[url]
+
+
+def _bulk(url: str) -> int:
+    """How many ordinary addresses would take as much memory."""
+    return 1 + len(url) // 256

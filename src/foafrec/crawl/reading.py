@@ -1,12 +1,13 @@
 """From a document's bytes to its verdict and its content, with no network and no store."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from foafrec import verify
-from foafrec.model.documents import Content, Problem, Verdict
+from foafrec.crawl.fetching import LARGE
+from foafrec.model.documents import Content, Problem
 from foafrec.model.keys import Check
 from foafrec.model.people import Mention
 from foafrec.settings import Settings
@@ -15,7 +16,12 @@ from foafrec.store.signatures import Signed
 if TYPE_CHECKING:
     pass
 
-UNSIGNED = Check(Verdict.UNSIGNED, "It names no signature.")
+if TYPE_CHECKING:
+    from foafrec.extract import Description
+
+MOST_TRIES = 4
+"""Of signatures, of key files and of mailboxes, so that one document costs few requests."""
+_MANY_TRIPLES = 2000
 
 
 class Reading(NamedTuple):
@@ -28,31 +34,53 @@ class Reading(NamedTuple):
     pointers: tuple[str, ...]
 
 
+class Directions(NamedTuple):
+    """As much of a `Description` as it takes to find the signature and the key."""
+
+    signatures: tuple[str, ...]
+    keys: tuple[str, ...]
+    mailboxes: tuple[str, ...]
+    holds_opinions: bool
+
+
 class Document:
     """A parsed document. Making one raises Unreadable, or Refused if it is past a limit."""
 
-    def __init__(self, url: str, media_type: str, body: bytes, settings: Settings) -> None:
+    def __init__(self, url: str, media_type: str, read: Callable[[], bytes], settings: Settings) -> None:
+        self.url, self._media_type, self._read, self._settings = url, media_type, read, settings
+        self.directions: Description | Directions = self._parse()
+
+    def _parse(self) -> "Description":
         # Loaded here, because a crawl that finds nothing changed has no use for the parsers.
         from foafrec.extract import Description
         from foafrec.read import parse
 
-        parsed = parse(body, url, media_type, settings)
-        self.url, self.media_type, self.body, self._settings = url, media_type, body, settings
-        self.pointers = tuple(pointer for pointer in parsed.pointers if pointer != url)
-        self.description: Description = Description(parsed.triples, url)
+        body = self._read()
+        parsed = parse(body, self.url, self._media_type, self._settings)
+        self._pointers = tuple(pointer for pointer in parsed.pointers if pointer != self.url)
+        self.is_large = len(body) > LARGE or len(parsed.triples) > _MANY_TRIPLES
+        return Description(parsed.triples, self.url)
+
+    def make_room(self) -> None:
+        """Let go of a large document's triples, which would fill memory while a slow signature comes."""
+        if self.is_large:
+            whole = self.directions
+            places = (whole.signatures[:MOST_TRIES], whole.keys[:MOST_TRIES], whole.mailboxes[:MOST_TRIES])
+            self.directions = Directions(*places, whole.holds_opinions)
 
     def check(self, signature: bytes, key_files: Sequence[bytes]) -> Check:
-        return verify.check_signature(self.body, signature, key_files, self._settings, now=time.time())
+        return verify.check_signature(self._read(), signature, key_files, self._settings, now=time.time())
 
-    def reading(self, check: Check, signature: bytes | None = None) -> Reading:
-        signed = None if signature is None else Signed(self.url, self.media_type, signature, self.body)
-        content = self.description.content(check.key if check.counts else None)
-        links = {url: recommended for url, recommended in self.description.links.items() if url != self.url}
+    def reading(self, check: Check, signature: bytes | None) -> Reading:
+        description = self._parse() if isinstance(self.directions, Directions) else self.directions
+        signed = None if signature is None else Signed(self.url, self._media_type, signature, self._read())
+        content = description.content(check.key if check.counts else None)
+        links = {url: recommended for url, recommended in description.links.items() if url != self.url}
         if len(links) > (limit := self._settings.max_links):
             cut = f"It has {len(links):,} links. Only the first {limit:,} are followed (max_links)."
             content = content._replace(problems=(*content.problems, Problem("links", cut)))
             links = dict(islice(links.items(), limit))
-        return Reading(signed, check, content, links, self.pointers)
+        return Reading(signed, check, content, links, self._pointers)
 
 
 def count_people(content: Content) -> int:
@@ -67,5 +95,5 @@ def missing_issuers(check: Check) -> list[str]:
 
 def read_again(signed: Signed, key_files: Sequence[bytes], settings: Settings) -> Reading:
     """Judge bytes that are already at hand, by these keys."""
-    document = Document(signed.url, signed.media_type, signed.body, settings)
+    document = Document(signed.url, signed.media_type, lambda: signed.body, settings)
     return document.reading(document.check(signed.signature, key_files), signed.signature)

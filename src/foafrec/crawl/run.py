@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from math import inf
 
 from foafrec.crawl.budget import Budget
 from foafrec.crawl.crew import Crew
@@ -20,6 +21,7 @@ Progress = Callable[[int, int], None]
 _BATCH = 128
 _BATCH_SECONDS = 0.1
 _LEAST_ROOM = 10_000
+_MOST_COUNTED = 1000
 
 
 def frontier_from(seeds: Iterable[str], store: Store) -> Frontier:
@@ -42,6 +44,8 @@ class Run:
     ) -> None:
         self.left: set[str] = set()
         """The addresses that the budget did not stretch to."""
+        self.next_due = inf
+        """When the first of the addresses that it passed is due."""
         self._store, self._frontier, self._budget, self._recorder = store, frontier, budget, recorder
         self._started = started
         self._blocked = blocked_hosts(store)
@@ -87,12 +91,16 @@ class Run:
             if self._is_due(address):
                 self._frontier.queue(address.url)
             else:
-                self._frontier.follow(address)
+                self._follow(address)
 
     def _start_visits(self, crew: Crew) -> bool:
         """Start as many as there is room for. Returns whether any visit is still to be stored."""
         frontier, budget = self._frontier, self._budget
-        while len(self._under_way) < crew.capacity and (turn := frontier.peek()):
+        while (
+            len(self._under_way) < crew.capacity
+            and len(self.left) < _MOST_COUNTED
+            and (turn := frontier.peek())
+        ):
             if not budget.allows(turn) and not budget.exhausted:
                 break
             frontier.take()
@@ -102,8 +110,12 @@ class Run:
             if self._wants_visit(turn, address):
                 self._start(turn, address, crew)
             else:
-                frontier.follow(address)
+                self._follow(address)
         return bool(self._open)
+
+    def _follow(self, address: Address) -> None:
+        self.next_due = min(self.next_due, address.due)
+        self._frontier.follow(address)
 
     def _wants_visit(self, turn: Turn, address: Address) -> bool:
         """Whether to visit now. If it is due but must wait, it is noted for later."""

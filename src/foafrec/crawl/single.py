@@ -10,14 +10,14 @@ from foafrec.crawl.crew import Crew
 from foafrec.crawl.keys import KnownKeys
 from foafrec.crawl.reading import Reading, count_people
 from foafrec.crawl.recorder import Recorder
-from foafrec.crawl.visit import Request, Visit, Visitor
+from foafrec.crawl.visit import Request, Visit, visit
 from foafrec.model.documents import Content, Verdict
 from foafrec.model.keys import Key
 from foafrec.settings import Settings
 from foafrec.store import Store
 from foafrec.store.addresses import standing_of
 from foafrec.store.choices import blocked_hosts
-from foafrec.store.schedule import add_seed
+from foafrec.store.schedule import add_seed, end_rest
 from foafrec.web import Client, Reach, as_url, fetch
 from foafrec.web.threads import in_thread
 
@@ -59,14 +59,14 @@ def verify_document(
 
     async def make_visit() -> Visit:
         async with Client(settings) as client:
-            return await Visitor(client.get, settings).visit(request)
+            return await visit(request, client.get, settings)
 
-    visit = in_thread(lambda: asyncio.run(make_visit())).result()
-    reading = visit.reading
+    made = in_thread(lambda: asyncio.run(make_visit())).result()
+    reading = made.reading
     if reading and key is None:
         with Store(settings=settings) if settings.store_path.exists() else nullcontext() as store:
             reading = KnownKeys(store, settings).improve(reading)
-    return _verification(visit, reading)
+    return _verification(made, reading)
 
 
 def take_in(store: Store, source: str | os.PathLike[str], *, seed: bool = False) -> Verification:
@@ -77,18 +77,19 @@ def take_in(store: Store, source: str | os.PathLike[str], *, seed: bool = False)
         async with Crew(replace(store.settings, scheduler=""), blocked) as crew:
             return await crew.visit(request)
 
-    visit = in_thread(lambda: asyncio.run(make_visit())).result()
+    made = in_thread(lambda: asyncio.run(make_visit())).result()
     if store.settings.offline and not request.url.startswith("file:"):
-        return _verification(visit, None)  # that says nothing of the document
+        return _verification(made, None)  # that says nothing of the document
     recorder = Recorder(store)
     with store.transaction():
-        recorder.record(visit)
-        if seed and visit.reading:
+        end_rest(store)
+        recorder.record(made)
+        if seed and made.reading:
             add_seed(store, request.url)
     recorder.reconsider()
-    now = standing_of(store, visit.url)
+    now = standing_of(store, made.url)
     verification = _verification(
-        visit, visit.reading and KnownKeys(store, store.settings).improve(visit.reading)
+        made, made.reading and KnownKeys(store, store.settings).improve(made.reading)
     )
     return (
         verification._replace(verdict=now.verdict, reason=now.reason, counts=now.counts)
@@ -102,11 +103,11 @@ def reconsider(store: Store) -> None:
     Recorder(store).reconsider()
 
 
-def _verification(visit: Visit, reading: Reading | None) -> Verification:
+def _verification(made: Visit, reading: Reading | None) -> Verification:
     if reading is None:
-        assert visit.failure
-        return Verification(visit.url, visit.failure.verdict, visit.failure.reason)
+        assert made.failure
+        return Verification(made.url, made.failure.verdict, made.failure.reason)
     check = reading.check
     return Verification(
-        visit.url, check.verdict, check.reason, check.key, reading.content, check.counts, check.signed_at
+        made.url, check.verdict, check.reason, check.key, reading.content, check.counts, check.signed_at
     )

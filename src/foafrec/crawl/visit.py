@@ -1,61 +1,24 @@
 """One visit: fetch a document, its signature and its key, and judge them.
 
-A visit knows no store and shares no state, so it runs the same in any process, on any machine.
+A visit knows no store, so it runs the same in any process, on any machine.
 """
 
 import asyncio
-import json
-from collections.abc import Awaitable, Callable
-from contextlib import nullcontext, suppress
-from hashlib import sha256
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator
+from tempfile import SpooledTemporaryFile
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from foafrec import verify
-from foafrec.crawl.reading import UNSIGNED, Document, Reading, missing_issuers
+from foafrec.crawl.fetching import LARGE, Fetcher, File, Get, Version, Versions
+from foafrec.crawl.reading import MOST_TRIES, Document, Reading, missing_issuers
 from foafrec.errors import FoafrecError, Refused, Unreadable
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.settings import Settings
-from foafrec.web import Reach, Response, Unreachable, key_directory_urls
+from foafrec.web import Reach, Response, Unreachable
 
-Get = Callable[..., Awaitable[Response]]
-"""`Client.get`, or the like."""
-
-_MOST_TRIES = 4  # of signatures, of key files and of mailboxes, so that one document costs few requests
-_LARGE = 256 * 1024
-_SIGNATURE_TYPES = "application/pgp-signature, */*;q=0.5"
-_KEY_TYPES = "application/pgp-keys, */*;q=0.5"
-
-
-class Version(NamedTuple):
-    """One file as it was last seen. It has no digest if it was not there."""
-
-    url: str
-    final_url: str = ""
-    etag: str = ""
-    last_modified: str = ""
-    digest: str = ""
-
-    @classmethod
-    def of(cls, url: str, response: Response) -> Self:
-        if response.status != 200:
-            return cls(url)
-        digest = sha256(response.body).hexdigest()[:32]
-        return cls(url, response.url, response.etag, response.last_modified, digest)
-
-
-class Versions(NamedTuple):
-    """Every file that a verdict rests on."""
-
-    document: Version
-    signatures: tuple[Version, ...] = ()
-    keys: tuple[Version, ...] = ()
-
-    @classmethod
-    def loads(cls, text: str) -> Self:
-        document, *others = json.loads(text)
-        return cls(Version(*document), *(tuple(map(Version._make, files)) for files in others))
+_UNSIGNED = Check(Verdict.UNSIGNED, "It names no signature.")
 
 
 class Request(NamedTuple):
@@ -86,206 +49,196 @@ class Visit(NamedTuple):
     """The seconds for which the server asks to be left alone, if it says."""
 
 
+async def visit(request: Request, get: Get, settings: Settings, turn: asyncio.Lock | None = None) -> Visit:
+    """Visits that share a `turn` end one at a time if they are large, so that results do not pile up."""
+    try:
+        with SpooledTemporaryFile(LARGE) as spool:
+            return await _Visitor(
+                request, Fetcher(get, settings, spool), settings, turn or asyncio.Lock()
+            ).run()
+    except (Refused, Unreachable) as error:
+        return failed(request, error)
+    except FoafrecError:  # such as a faulty proxy setting, which is the user's to mend
+        raise
+    except Exception as error:  # no stranger's bytes may stop a crawl, whatever flaw of ours they find
+        return failed(request, Unreadable(f"reading it failed unexpectedly: {error!r:.200}"))
+
+
 def failed(request: Request, error: FoafrecError) -> Visit:
     wait = error.retry_after if isinstance(error, Unreachable) else None
     return Visit(request, request.url, failure=_failure(error), fresh_for=wait)
 
 
 def _failure(error: FoafrecError, opening: str = "") -> Check:
-    kinds = {Refused: Verdict.REFUSED, Unreadable: Verdict.UNREADABLE}
-    verdict = next(
-        (verdict for kind, verdict in kinds.items() if isinstance(error, kind)), Verdict.UNREACHABLE
-    )
+    verdict = Verdict.UNREADABLE if isinstance(error, Unreadable) else Verdict.UNREACHABLE
     reason = opening + str(error).rstrip(".")
-    return Check(verdict, f"{reason[:1].upper()}{reason[1:]}.")
+    return Check(
+        Verdict.REFUSED if isinstance(error, Refused) else verdict, f"{reason[:1].upper()}{reason[1:]}."
+    )
 
 
-class Visitor:
-    """Makes visits, getting each file with `get`."""
+class _Visitor:
+    def __init__(self, request: Request, fetcher: Fetcher, settings: Settings, turn: asyncio.Lock) -> None:
+        self._request, self._fetch, self._settings, self._turn = request, fetcher, settings, turn
+        self._signatures: list[Version] = []
+        self._keys: list[Version] = []
+        self._key_files: list[Callable[[], bytes]] = []
+        self._key_trouble = ""
 
-    def __init__(self, get: Get, settings: Settings) -> None:
-        self._get, self._settings = get, settings
-        self._room_for_large = asyncio.Semaphore(2)  # parsed, they take many times their size
-
-    async def visit(self, request: Request) -> Visit:
-        try:
-            return await self._visit(request)
-        except (Refused, Unreachable) as error:
-            return failed(request, error)
-        except FoafrecError:  # such as a faulty proxy setting, which is the user's to mend
-            raise
-        except Exception as error:  # no stranger's bytes may stop a crawl, whatever flaw of ours they find
-            return failed(request, Unreadable(f"reading it failed unexpectedly: {error!r:.200}"))
-
-    async def _visit(self, request: Request) -> Visit:
-        known = Versions.loads(request.versions) if request.versions else None
-        last = known.document._replace(url=request.url) if known else Version(request.url)
-        limit = self._settings.max_document_bytes
-        response, version = await self._fetch(last, request.reach, limit)
-        if known and version.digest == last.digest and version.final_url == last.final_url:
-            if unchanged := await self._look_again(
-                _answered(request, response), known._replace(document=version)
-            ):
-                return unchanged
-            if response.status == 304:
-                response, version = await self._fetch(Version(request.url), request.reach, limit)
-        visit = _answered(request, response)
+    async def run(self) -> Visit:
+        url, reach, versions, *_ = self._request
+        known = Versions.loads(versions) if versions else None
+        last = known.document._replace(url=url) if known else Version(url)
+        file = await self._fetch.document(last, reach)
+        if known and (file.version.digest, file.version.final_url) == (last.digest, last.final_url):
+            if await self._same_signatures(known.signatures, file.response.reach):
+                await self._refresh_keys(known.keys, file.response.reach)
+                return await self._finish(file)
+            self._signatures.clear()
+            if file.response.status == 304:
+                file = await self._fetch.document(Version(url), reach)
+        response = file.response
         if response.status != 200:
             local = response.url.startswith("file:")
             reason = "There is no such file." if local else f"The server answered HTTP {response.status}."
-            return visit._replace(failure=Check(Verdict.GONE, reason))
-        async with self._room_for_large if len(response.body) > _LARGE else nullcontext():
-            try:
-                document = Document(response.url, response.media_type, response.body, self._settings)
-                return await self._judge(visit, document, version)
-            except Unreadable as error:
-                return visit._replace(failure=_failure(error), versions=json.dumps(Versions(version)))
-            except Refused as error:
-                return visit._replace(failure=_failure(error))
+            return self._answered(response)._replace(failure=Check(Verdict.GONE, reason))
+        try:
+            document = Document(response.url, response.media_type, file.read, self._settings)
+        except (Unreadable, Refused) as error:
+            # What is over a limit is read again next time, since the limit may have been raised.
+            versions = "" if isinstance(error, Refused) else Versions(file.version).dumps()
+            return self._answered(response)._replace(failure=_failure(error), versions=versions)
+        document.make_room()
+        return await self._finish(file, document, *await self._judge(document, response.reach))
 
-    async def _fetch(self, last: Version, reach: Reach, limit: int, **how: str) -> tuple[Response, Version]:
-        """Get a file, unless it is still the `last` version."""
-        response = await self._get(
-            last.url, reach=reach, max_bytes=limit, etag=last.etag, last_modified=last.last_modified, **how
+    def _answered(self, response: Response) -> Visit:
+        moved = bool(response.redirects) and all(redirect.permanent for redirect in response.redirects)
+        return Visit(
+            self._request, response.url, moved=moved, reach=response.reach, fresh_for=response.max_age
         )
-        if response.status != 304:
-            return response, Version.of(last.url, response)
-        if response.url == last.final_url:
-            return response, last
-        return await self._fetch(Version(last.url), reach, limit, **how)  # the answer was about another file
 
-    async def _fetch_signature(self, last: Version, reach: Reach) -> tuple[Response, Version]:
-        return await self._fetch(last, reach, self._settings.max_signature_bytes, accept=_SIGNATURE_TYPES)
-
-    async def _fetch_key(self, last: Version, reach: Reach) -> tuple[Response, Version]:
-        """Get a key from its address or, for a `mailto:`, from that mailbox's Web Key Directory."""
-        limit = self._settings.max_key_bytes
-        if not last.url.startswith("mailto:"):
-            return await self._fetch(last, reach, limit, accept=_KEY_TYPES)
-        for url in (
-            key_directory_urls(last.url.removeprefix("mailto:")) if self._settings.key_directory else ()
-        ):
-            with suppress(Unreachable):  # the second address is only for a domain that lacks the first
-                response, version = await self._fetch_key(last._replace(url=url), Reach.PUBLIC)
-                return response, version._replace(url=last.url)
-        raise Unreachable("its domain has no Web Key Directory")
-
-    async def _look_again(self, visit: Visit, known: Versions) -> Visit | None:
-        """Finish the visit to an unchanged document, unless its signature has changed."""
-        signatures, key_files, keys = [], [], []
-        for last in known.signatures:
+    async def _same_signatures(self, known: tuple[Version, ...], reach: Reach) -> bool:
+        for last in known:
             try:
-                _, version = await self._fetch_signature(last, visit.reach)
+                self._signatures.append((await self._fetch.signature(last, reach)).version)
             except (Refused, Unreachable):
-                version = Version(last.url)
-            if version.digest != last.digest:
-                return None
-            signatures.append(version)
-        for last in known.keys:
-            try:
-                response, version = await self._fetch_key(last, visit.reach)
-            except (Refused, Unreachable):
-                version = last  # the stored key serves meanwhile
-            if version.digest not in ("", last.digest):
-                keys += self._read_keys(response.body)
-            key_files.append(version)
-        versions = Versions(known.document, tuple(signatures), tuple(key_files))
-        return visit._replace(versions=json.dumps(versions), keys=tuple(keys))
+                self._signatures.append(Version(last.url))
+            if self._signatures[-1].digest != last.digest:
+                return False
+        return True
 
-    async def _judge(self, visit: Visit, document: Document, version: Version) -> Visit:
-        """Try each signature until one counts."""
-        request, description = visit.request, document.description
-        keys = _KeySearch(document, request.key)
-        checks: list[tuple[Check, bytes | None]] = []
-        seen: list[Version] = []
-        places = description.signatures[:_MOST_TRIES]
-        if request.signature is not None:
-            places = ()
-            checks.append(
-                (await self._check(document, request.signature, keys, visit.reach), request.signature)
-            )
-        elif not places and description.holds_opinions:
-            places = (_beside(document.url),)
-        for url in places:
-            signature, lack, found = await self._find_signature(
-                url, visit.reach, bool(description.signatures)
-            )
-            seen.append(found)
-            check = lack if signature is None else await self._check(document, signature, keys, visit.reach)
-            checks.append((check, signature))
-            if check.counts:
+    async def _refresh_keys(self, known: tuple[Version, ...], reach: Reach) -> None:
+        for last in known:
+            try:
+                file = await self._fetch.key(last, reach)
+            except (Refused, Unreachable):
+                self._keys.append(last)  # the stored key serves meanwhile
+                continue
+            self._keys.append(file.version)
+            if file.version.digest not in ("", last.digest):
+                self._key_files.append(file.read)
+
+    async def _judge(self, document: Document, reach: Reach) -> tuple[Check, bytes | None]:
+        """Try each signature until one counts. Returns the most promising, with its verdict."""
+        given, key, named = self._request.signature, self._request.key, document.directions.signatures
+        if key is not None:
+            self._key_files.append(lambda: key)
+        key_places = _key_places(document) if key is None else iter(())
+        if given is not None:
+            return await self._check(document, given, key_places, reach), given
+        guesses = [_beside(document.url)] if not named and document.directions.holds_opinions else []
+        attempts: list[tuple[Check, bytes | None]] = []
+        for url in named[:MOST_TRIES] or guesses:
+            found = await self._find_signature(url, reach, guessed=not named)
+            if isinstance(found, Check):
+                attempts.append((found, None))
+                continue
+            attempts.append((await self._check(document, found, key_places, reach), found))
+            if attempts[-1][0].counts:
                 break
-        check, signature = max(checks, key=_promise, default=(UNSIGNED, None))
-        settled = check.verdict not in (Verdict.UNREACHABLE, Verdict.REFUSED)
-        signer = check.key.fingerprint if check.key else ""
-        return visit._replace(
-            reading=document.reading(check, signature),
-            versions=json.dumps(Versions(version, tuple(seen), tuple(keys.seen))) if settled else "",
-            keys=tuple(key for file in keys.files for key in self._read_keys(file, skip=signer)),
-        )
+        return max(attempts, key=_promise, default=(_UNSIGNED, None))
 
-    async def _find_signature(
-        self, url: str, reach: Reach, named: bool
-    ) -> tuple[bytes | None, Check, Version]:
-        """The signature at `url`; the verdict if there is none; and what was seen there."""
-        absent = (
-            f"Its signature, {url}, is not there."
-            if named
-            else f"It names no signature, and there is none at {url}."
-        )
-        lack = Check(Verdict.UNSIGNED, absent)
+    async def _find_signature(self, url: str, reach: Reach, *, guessed: bool) -> bytes | Check:
+        """The signature at `url`, or the verdict on a document that lacks it."""
         try:
-            response, version = await self._fetch_signature(Version(url), reach)
+            file = await self._fetch.signature(Version(url), reach)
         except (Refused, Unreachable) as error:
-            if named or not isinstance(error, Refused):
-                lack = _failure(error, f"Its signature, {url}, could not be fetched: ")
-            return None, lack, Version(url)
+            self._signatures.append(Version(url))
+            if guessed and isinstance(error, Refused):
+                return _UNSIGNED
+            return _failure(error, f"Its signature, {url}, could not be fetched: ")
+        self._signatures.append(file.version)
+        signature = file.read()
         # Many sites answer any guess with a page.
-        missing = response.status != 200 or (not named and response.body.lstrip().startswith(b"<"))
-        return None if missing else response.body, lack, version
+        if file.response.status == 200 and not (guessed and signature.lstrip().startswith(b"<")):
+            return signature
+        if guessed:
+            return Check(Verdict.UNSIGNED, "It names no signature, and there is no .asc file beside it.")
+        return Check(Verdict.UNSIGNED, f"Its signature, {url}, is not there.")
 
-    async def _check(self, document: Document, signature: bytes, keys: "_KeySearch", reach: Reach) -> Check:
+    async def _check(
+        self, document: Document, signature: bytes, places: Iterator[str], reach: Reach
+    ) -> Check:
         """Check the signature, fetching key files until one has its key."""
-        check = document.check(signature, keys.files) if keys.files else None
-        while (check is None or missing_issuers(check)) and (url := next(keys.urls, None)):
-            try:
-                response, version = await self._fetch_key(Version(url), reach)
-                trouble = "" if response.status == 200 else "it is not there"
-            except (Refused, Unreachable) as error:
-                version, trouble = Version(url), str(error).rstrip(".")
-            keys.seen.append(version)
-            if not trouble:
-                keys.files.append(response.body)
-                check = document.check(signature, keys.files)
-            elif url in document.description.keys:
-                keys.trouble = f" The key file {url} could not be fetched: {trouble}."
-        check = check or document.check(signature, [])
+
+        def check_now() -> Check:
+            return document.check(signature, [read() for read in self._key_files])
+
+        check = check_now() if self._key_files else None
+        while (check is None or missing_issuers(check)) and (url := next(places, None)):
+            if await self._find_key(url, reach):
+                check = check_now()
+        check = check or check_now()
         return (
-            check._replace(reason=check.reason + keys.trouble) if check.verdict is Verdict.NO_KEY else check
+            check._replace(reason=check.reason + self._key_trouble)
+            if check.verdict is Verdict.NO_KEY
+            else check
         )
 
-    def _read_keys(self, file: bytes, skip: str = "") -> list[Key]:
+    async def _find_key(self, url: str, reach: Reach) -> bool:
         try:
-            return verify.read_keys(file, self._settings, skip=skip)
+            file = await self._fetch.key(Version(url), reach)
+        except (Refused, Unreachable) as error:
+            self._keys.append(Version(url))
+            trouble = f"could not be fetched: {str(error).rstrip('.')}"
+        else:
+            self._keys.append(file.version)
+            if file.response.status == 200:
+                self._key_files.append(file.read)
+                return True
+            trouble = "is not there"
+        if not url.startswith("mailto:"):  # most domains have no key directory
+            self._key_trouble = f" The key file {url} {trouble}."
+        return False
+
+    async def _finish(
+        self,
+        file: File,
+        document: Document | None = None,
+        check: Check = _UNSIGNED,
+        signature: bytes | None = None,
+    ) -> Visit:
+        if self._fetch.size > LARGE or (document and document.is_large):
+            async with self._turn:
+                await asyncio.sleep(0)
+        versions = Versions(file.version, tuple(self._signatures), tuple(self._keys))
+        signer = check.key.fingerprint if check.key else ""
+        return self._answered(file.response)._replace(
+            reading=document.reading(check, signature) if document else None,
+            versions="" if check.verdict in (Verdict.UNREACHABLE, Verdict.REFUSED) else versions.dumps(),
+            keys=tuple(key for read in self._key_files for key in self._other_keys(read(), signer)),
+        )
+
+    def _other_keys(self, key_file: bytes, signer: str) -> list[Key]:
+        try:
+            return verify.read_keys(key_file, self._settings, skip=signer)
         except FoafrecError:  # the verdict says so, if it matters
             return []
 
 
-class _KeySearch:
-    """The key files that one visit has found, and where it has yet to look."""
-
-    def __init__(self, document: Document, given: bytes | None) -> None:
-        named, mailboxes = document.description.keys, document.description.mailboxes
-        places = [*named[:_MOST_TRIES], *(f"mailto:{mailbox}" for mailbox in mailboxes[:_MOST_TRIES])]
-        self.urls = iter(places if given is None else ())
-        self.files = [] if given is None else [given]
-        self.seen: list[Version] = []
-        self.trouble = ""
-
-
-def _answered(request: Request, response: Response) -> Visit:
-    moved = bool(response.redirects) and all(redirect.permanent for redirect in response.redirects)
-    return Visit(request, response.url, moved=moved, reach=response.reach, fresh_for=response.max_age)
+def _key_places(document: Document) -> Iterator[str]:
+    yield from document.directions.keys[:MOST_TRIES]
+    yield from (f"mailto:{mailbox}" for mailbox in document.directions.mailboxes[:MOST_TRIES])
 
 
 def _beside(url: str) -> str:

@@ -16,8 +16,8 @@ from foafrec.crawl.recorder import Recorder
 from foafrec.crawl.run import Progress, Run, frontier_from
 from foafrec.crawl.summary import Summary
 from foafrec.errors import FoafrecError
-from foafrec.model.documents import Problem, Verdict
-from foafrec.settings import Settings
+from foafrec.model.documents import Verdict
+from foafrec.settings import MB, Settings
 from foafrec.store import Store, schedule
 from foafrec.store.addresses import (
     UNREAD,
@@ -35,6 +35,8 @@ from foafrec.web.threads import in_thread
 
 Source = str | os.PathLike[str]
 
+_QUICK_TO_CHECK = 64 * MB
+
 
 def crawl(
     store: Store,
@@ -50,27 +52,15 @@ def crawl(
     """
     sources = [seeds] if isinstance(seeds, str | os.PathLike) else seeds
     given = list(dict.fromkeys(as_url(os.fspath(source)) for source in sources))
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
+    if _has_event_loop():
         return _crawl_in_thread(store.settings, given, everything, progress)
-    with custody(store), _few_collections():
-        refuse_if_damaged(store)
+    with custody(store), _tuned(store):
         earlier = schedule.seeds(store)
         _refuse_if_hopeless(store, given, earlier)
-        with store.transaction():
-            for url in given:
-                schedule.add_seed(store, url)
-            failing = [
-                seed.url for url in earlier if (seed := standing_of(store, url)) and seed.verdict in UNREAD
-            ]
-            schedule.make_due(store, None if everything else [*given, *failing])
-            ask_recheck_of_weak(store)
-        summary = asyncio.run(_crawl(store, everything, progress))
-        standings = {url: standing_of(store, url) for url in schedule.seeds(store)}
-        unread = {url: seed for url, seed in standings.items() if seed and seed.verdict in UNREAD}
+        rest = _prepare(store, given, everything)
+        summary = asyncio.run(_crawl(store, rest, everything, progress))
+        troubled = _troubled_seeds(store)
+        unread = {url: seed for url, seed in troubled.items() if seed.verdict in UNREAD}
         for url in unread.keys() - earlier:
             if unread[url].verdict is not Verdict.UNREACHABLE:  # it was mistyped, and will not mend itself
                 schedule.remove_seed(store, url)
@@ -79,9 +69,14 @@ def crawl(
             f"\n  {url}: {unread[url].verdict}. {unread[url].reason}" for url in given or earlier
         )
         raise FoafrecError(f"No seed could be read.{causes}")
-    return summary._replace(
-        troubled_seeds=tuple(seed for seed in standings.values() if seed and _troubled(seed))
-    )
+    return summary._replace(troubled_seeds=tuple(troubled.values()))
+
+
+def _has_event_loop() -> bool:
+    try:
+        return asyncio.get_running_loop().is_running()
+    except RuntimeError:
+        return False
 
 
 def _crawl_in_thread(
@@ -116,27 +111,64 @@ def _refuse_if_hopeless(store: Store, given: list[str], earlier: list[str]) -> N
             raise FoafrecError(f"The seed {url} is on the web, and --offline allows local files only.")
 
 
-def _troubled(seed: Standing) -> bool:
-    """An unsigned list of links is a fair seed, unless it used to be signed."""
-    return not seed.counts and (seed.verdict is not Verdict.UNSIGNED or seed.stale_until is not None)
+def _troubled_seeds(store: Store) -> dict[str, Standing]:
+    """Those that do not count. An unsigned list of links is a fair seed, unless it used to be signed."""
+    return {
+        url: seed
+        for url in schedule.seeds(store)
+        if (seed := standing_of(store, url))
+        and not seed.counts
+        and (seed.verdict is not Verdict.UNSIGNED or seed.stale_until is not None)
+    }
 
 
-async def _crawl(store: Store, everything: bool, progress: Progress | None) -> Summary:
+def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Rest | None:
+    """Store what is asked for, so that a bare crawl can finish it. Returns the rest, if nothing is due."""
+
+    def scope() -> str:
+        return repr((schedule.seeds(store), sorted(blocked_hosts(store)), store.settings.max_depth))
+
+    wanted = [*given, *_troubled_seeds(store)]
+    rest = schedule.rest(store, scope())
+    resting = not wanted and not everything and time.time() < rest.until
+    if not resting or store.path.stat().st_size < _QUICK_TO_CHECK:
+        refuse_if_damaged(store)
+    with store.transaction():
+        ask_recheck_of_weak(store)
+        if resting:
+            return rest
+        for url in given:
+            schedule.add_seed(store, url)
+        schedule.make_due(store, None if everything else wanted)
+        schedule.begin_walk(store, scope())
+    return None
+
+
+async def _crawl(
+    store: Store, rest: schedule.Rest | None, everything: bool, progress: Progress | None
+) -> Summary:
     settings, started = store.settings, time.time()
     since = schedule.unfinished_since(store)
     if since is not None and started - since > settings.max_refresh_seconds:
         since = None  # a web that never ends must not put off refreshes for ever
-    frontier = frontier_from(schedule.seeds(store), store)
-    budget, recorder = Budget(settings, started, since), Recorder(store)
-    run = Run(store, frontier, budget, recorder, started)
+    budget, recorder, left = Budget(settings, started, since), Recorder(store), 0
     async with Crew(settings, blocked_hosts(store)) as crew:
-        await run.walk(crew, progress)
+        if rest is None:
+            frontier = frontier_from(schedule.seeds(store), store)
+            run = Run(store, frontier, budget, recorder, started)
+            await run.walk(crew, progress)
+            left = len(run.left) + frontier.overflow
+            rest = schedule.Rest(0.0 if left else run.next_due, frontier.is_cut_short())
+            with store.transaction():
+                schedule.end_walk(store, rest)
+                schedule.doubt_moves(store)
+                schedule.set_unfinished_since(store, (since or started) if left else None)
         recorder.reconsider()
-        left = len(run.left) + frontier.overflow
-        with store.transaction():
-            schedule.doubt_moves(store)
-            schedule.set_unfinished_since(store, (since or started) if left else None)
-        problems = await _look_up_vocabularies(store, crew, everything)
+        problems = await refresh_vocabularies(
+            store, CrewClient(crew, settings), everything=everything, reach_of=partial(reach_of, store)
+        )
+    with store.transaction():
+        save_lookup_problems(store, problems)
     new, unchanged, changes = recorder.changes.tally()
     return Summary(
         visited=budget.spent,
@@ -144,7 +176,7 @@ async def _crawl(store: Store, everything: bool, progress: Progress | None) -> S
         unchanged=unchanged,
         changes=changes,
         left=left,
-        too_deep=frontier.is_cut_short(),
+        too_deep=rest.too_deep,
         verdicts=count_verdicts(store),
         failed_services=tuple(
             (url, problem.message) for url, problem in problems if problem.kind == "service"
@@ -153,19 +185,10 @@ async def _crawl(store: Store, everything: bool, progress: Progress | None) -> S
     )
 
 
-async def _look_up_vocabularies(store: Store, crew: Crew, everything: bool) -> list[tuple[str, Problem]]:
-    client = CrewClient(crew, store.settings)
-    problems = await refresh_vocabularies(
-        store, client, everything=everything, reach_of=partial(reach_of, store)
-    )
-    with store.transaction():
-        save_lookup_problems(store, problems)
-    return problems
-
-
 @contextmanager
-def _few_collections() -> Iterator[None]:
-    """A crawl makes millions of small tuples, and hardly any cycles."""
+def _tuned(store: Store) -> Iterator[None]:
+    """A crawl writes the same index pages again and again, and makes millions of tuples but few cycles."""
+    store.db.executescript("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 16000")
     thresholds = gc.get_threshold()
     gc.set_threshold(50_000)
     try:

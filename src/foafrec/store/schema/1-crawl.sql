@@ -78,3 +78,10 @@ CREATE TRIGGER key_saved AFTER INSERT ON key_data BEGIN
 CREATE TABLE unfinished (
     since REAL NOT NULL
 );
+
+-- One row after a finished crawl: nothing is due before `until`, for a crawl with the same seeds and limits.
+CREATE TABLE rest (
+    scope    TEXT NOT NULL,
+    until    REAL NOT NULL,
+    too_deep INTEGER NOT NULL
+);

@@ -1,0 +1,112 @@
+"""The files of one visit: asking only for what has changed, and keeping large ones out of memory."""
+
+import json
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from hashlib import sha256
+from tempfile import SpooledTemporaryFile, gettempdir
+from typing import NamedTuple, Self
+
+from foafrec.errors import FoafrecError
+from foafrec.settings import Settings
+from foafrec.web import Reach, Response, Unreachable, key_directory_urls
+
+Get = Callable[..., Awaitable[Response]]
+"""`Client.get`, or the like."""
+
+LARGE = 64 * 1024
+_SIGNATURE_TYPES = "application/pgp-signature, */*;q=0.5"
+_KEY_TYPES = "application/pgp-keys, */*;q=0.5"
+
+
+class Version(NamedTuple):
+    """One file as it was last seen. It has no digest if it was not there."""
+
+    url: str
+    final_url: str = ""
+    etag: str = ""
+    last_modified: str = ""
+    digest: str = ""
+
+
+class Versions(NamedTuple):
+    """Every file that a verdict rests on."""
+
+    document: Version
+    signatures: tuple[Version, ...] = ()
+    keys: tuple[Version, ...] = ()
+
+    @classmethod
+    def loads(cls, text: str) -> Self:
+        document, *others = json.loads(text)
+        return cls(Version(*document), *(tuple(map(Version._make, files)) for files in others))
+
+    def dumps(self) -> str:
+        return json.dumps(self, separators=(",", ":"))
+
+
+class File(NamedTuple):
+    response: Response
+    """Without its body."""
+    version: Version
+    read: Callable[[], bytes]
+
+
+class Fetcher:
+    """Bodies wait in one spool, which moves to disk if it grows large: many visits wait at once."""
+
+    def __init__(self, get: Get, settings: Settings, spool: "SpooledTemporaryFile[bytes]") -> None:
+        self.size = 0
+        self._get, self._settings, self._spool = get, settings, spool
+
+    def document(self, last: Version, reach: Reach) -> Awaitable[File]:
+        return self._fetch(last, reach, self._settings.max_document_bytes)
+
+    def signature(self, last: Version, reach: Reach) -> Awaitable[File]:
+        return self._fetch(last, reach, self._settings.max_signature_bytes, accept=_SIGNATURE_TYPES)
+
+    async def key(self, last: Version, reach: Reach) -> File:
+        """Get a key from its address or, for a `mailto:`, from that mailbox's Web Key Directory."""
+        if not last.url.startswith("mailto:"):
+            return await self._fetch(last, reach, self._settings.max_key_bytes, accept=_KEY_TYPES)
+        urls = key_directory_urls(last.url.removeprefix("mailto:")) if self._settings.key_directory else []
+        for url in urls:
+            with suppress(Unreachable):  # the second address is only for a domain that lacks the first
+                file = await self.key(last._replace(url=url), Reach.PUBLIC)
+                return file._replace(version=file.version._replace(url=last.url))
+        raise Unreachable("its domain has no Web Key Directory")
+
+    async def _fetch(self, last: Version, reach: Reach, limit: int, **how: str) -> File:
+        """Get a file, unless it is still the `last` version."""
+        url, _, etag, modified, _ = last
+        response = await self._get(
+            url, reach=reach, max_bytes=limit, etag=etag, last_modified=modified, **how
+        )
+        if response.status == 200:
+            digest = sha256(response.body).hexdigest()[:32]
+            version = Version(url, response.url, response.etag, response.last_modified, digest)
+            return File(response._replace(body=b""), version, self._keep(response.body))
+        if response.status != 304:
+            return File(response, Version(url), bytes)
+        if response.url == last.final_url:
+            return File(response, last, bytes)
+        return await self._fetch(Version(url), reach, limit, **how)  # the answer was about another file
+
+    def _keep(self, body: bytes) -> Callable[[], bytes]:
+        spool, start, size = self._spool, self.size, len(body)
+        try:
+            spool.seek(start)
+            spool.write(body)
+            spool.flush()
+        except OSError as error:
+            raise FoafrecError(
+                f"A temporary file cannot be written in {gettempdir()}: {error.strerror}. "
+                "Check the free space there, or set TMPDIR, and run the command again."
+            ) from None
+        self.size += size
+
+        def read() -> bytes:
+            spool.seek(start)
+            return spool.read(size)
+
+        return read
