@@ -135,7 +135,7 @@ def find_thing(inquiry: "Inquiry", text: str) -> str:
     path, mark, fragment = text.partition("#")
     if "://" in text:
         spellings.append(f"{document_url(text)}{mark}{fragment}")
-    elif "\0" not in path:
+    elif path and "\0" not in path:
         spellings.append(file_url(path) + mark + fragment)
     for spelling in spellings:
         if spelling in rated:

@@ -1,7 +1,6 @@
 """The store's facts, and whose view of them is taken."""
 
 import gc
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -168,7 +167,9 @@ class Standpoint:
 
 def file_url(path: str) -> str:
     """A local file's address, as a crawl spells it."""
-    return Path(os.path.abspath(Path(path).expanduser())).as_uri()  # noqa: PTH100 - symbolic links stay
+    from foafrec.web import as_url  # slow to import, and most questions name no file
+
+    return as_url(path)
 
 
 def _is_file(text: str) -> bool:
