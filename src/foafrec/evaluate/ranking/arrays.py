@@ -12,7 +12,7 @@ Flags = NDArray[np.bool_]
 
 def items(array: NDArray[Any]) -> Any:
     """A view of `array` that gives plain Python numbers, several times as fast as numpy does."""
-    return memoryview(array)
+    return array.data
 
 
 def run_starts(*keys: Ints) -> Ints:
@@ -22,12 +22,6 @@ def run_starts(*keys: Ints) -> Ints:
     for key in keys:
         begins[1:] |= key[1:] != key[:-1]
     return np.flatnonzero(begins)
-
-
-def ranges(starts: Ints, stops: Ints) -> Ints:
-    """The numbers of each range, one range after another."""
-    lengths = stops - starts
-    return np.arange(lengths.sum()) + (stops - lengths.cumsum()).repeat(lengths)
 
 
 def greatest(groups: Ints, values: Floats, size: int) -> Floats:

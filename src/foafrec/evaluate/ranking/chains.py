@@ -2,22 +2,17 @@
 
 from collections.abc import Sequence
 from copy import copy
-from math import exp
 from typing import Self
 
 import numpy as np
 
-from foafrec.evaluate.ranking.arrays import Ints, items, ranges, run_starts
+from foafrec.evaluate.ranking.arrays import Ints, items, run_starts
 from foafrec.evaluate.ranking.network import Network
 from foafrec.evaluate.ranking.paths import NEVER, UNIT, settle
 from foafrec.evaluate.ranking.trees import Tree, accumulate
 
 _HORIZON = 60 * UNIT
 """No detour is sought for a voice below 1e-26, which changes no digit of any result."""
-
-
-def strength(cost: int) -> float:
-    return exp(-cost / UNIT)
 
 
 class Chains:
@@ -62,13 +57,12 @@ class Chains:
         if not len(stranded):
             return
         network, count = self.network, len(stranded)
-        starts, stops = network.starts[stranded], network.starts[stranded + 1]
-        edges = ranges(starts, stops)
+        edges = network.edges_into(stranded)
         source, step = network.source[edges], network.step[edges]
         # The search numbers the stranded from 0, and has one more node for everyone else.
         place = np.full(network.size, count)
         place[stranded] = np.arange(count)
-        origin, end = place[source], np.arange(count).repeat(stops - starts)
+        origin, end = place[source], place[network.target[edges]]
         cost = np.full(count + 1, NEVER)
         np.minimum.at(cost, end, self.cost[source] + step)
         inner = (origin < count).nonzero()[0]

@@ -14,11 +14,11 @@ _OUTSIDE, _NOBODY = -1, -2
 
 
 class Lowered(NamedTuple):
-    """The share of a voice that is left, why, and the edge whose disbelief took the rest, if one did."""
+    """The share of a voice that is left, the edge whose disbelief took the rest if one did, and why."""
 
     factor: float
-    reason: str = "they are distrusted"
     objection: int = -1
+    reason: str = "they are distrusted"
 
 
 class Algebra(NamedTuple, Generic[T]):
@@ -116,16 +116,15 @@ class Cutset:
         source_of = self.chains.network.source_of
         about: defaultdict[int, list[T]] = defaultdict(list)  # what has reached a person's judge about them
         held: defaultdict[int, list[T]] = defaultdict(list)  # what has reached a person about whom they serve
-        for subject, edges in heard.items():
+        for subject in {self.person, *self._widened}:
             said, judge = opinion if subject == self.person else referral, above[subject]
-            for edge in edges:
+            for edge in heard[subject]:
                 author = source_of[edge]
                 (about[subject] if author == judge else held[author]).append(said(edge))
 
         trusts = {}
         for member in self._from_the_leaves():
-            parts = about[member]
-            trust = parts[0] if len(parts) == 1 else fuse(parts)
+            trust = fuse(about[member]) if member in about else referral(heard[member][0])
             if member in lowered:
                 trust = chain(trust, lowering(member, lowered[member]))
             trusts[member] = trust

@@ -6,7 +6,7 @@ from foafrec.evaluate.ranking.arrays import Floats, Ints, first_of_each, greates
 from foafrec.evaluate.ranking.chains import Chains
 from foafrec.evaluate.ranking.cutset import Cutset, Lowered
 from foafrec.evaluate.ranking.hearing import Hearing, planted
-from foafrec.evaluate.ranking.paths import NEVER, UNIT
+from foafrec.evaluate.ranking.paths import NEVER, strength
 from foafrec.evaluate.ranking.trees import accumulate
 
 LEVELS = 12
@@ -38,23 +38,19 @@ class Estimates:
         """To each go-between: the weightiest, and the weightiest from another of the viewer's branches."""
         chains, network, tree = self._chains, self._network, self._chains.tree
         objections, factors = np.full((2, network.size), -1), np.ones((2, network.size))
-        edges = np.flatnonzero(network.referrals.disbelief > 0)
-        edges = edges[~tree.contains(network.target[edges], network.source[edges])]
+        edges, costs, _ = network.objections
+        critic, target = network.source[edges], network.target[edges]
         everyone = np.arange(network.size)
-        branch = accumulate(np.where(self._depth > 1, tree.parent, everyone), self._depth)[1]
+        branch = accumulate(np.where(self._depth > 1, tree.parent, everyone), self._depth)[1][critic]
+        unheard = ~tree.contains(target, critic) & (edges != chains.link[target])
         for objection, factor in zip(objections, factors, strict=True):
-            critic, target = network.source[edges], network.target[edges]
-            cost = chains.cost[critic] + network.objection_cost[edges]
-            cost[edges == chains.link[target]] = NEVER  # heard already
-            least = np.full(network.size, NEVER - 1)
-            np.minimum.at(least, target, cost)
-            first = first_of_each(target, np.flatnonzero(cost == least[target]), network.size)
+            first = first_of_each(target, np.flatnonzero(unheard), network.size)
             found = first >= 0
             objection[found] = edges[first[found]]
             factor[found] = network.calculus.lowering(
-                *(np.exp(c[found] / -UNIT) for c in (chains.cost, least))
+                strength(chains.cost[found]), strength(costs[first[found]])
             )
-            edges = edges[branch[critic] != branch[critic[first[target]]]]
+            unheard &= branch != branch[first[target]]
         return objections, factors
 
     def _choice(self, members: Ints, person: Ints | int) -> Ints:
@@ -131,5 +127,5 @@ class Estimates:
         )
         for member, factor, objection in zip(cutset.go_betweens, factors, objections, strict=True):
             if factor < 1:
-                cutset.lowered[member] = Lowered(factor, objection=objection)
+                cutset.lowered[member] = Lowered(factor, objection)
         return Hearing(cutset, network.opinions)

@@ -62,7 +62,8 @@ class Explainer:
             record = self._behind(hearing.gateway, record)
         elif scale < 1:
             cap = Lowered(
-                scale, "an estimate may not exceed the belief in the one person whom all its chains pass"
+                scale,
+                reason="an estimate may not exceed the belief in the one person whom all its chains pass",
             )
             record = self._chain(self._lowering(network.viewer, cap), record)
 

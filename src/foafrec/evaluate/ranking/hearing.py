@@ -49,7 +49,7 @@ class Hearing:
     def _join(self, algebra: Algebra[T], values: list[T]) -> T:
         if len(values) == 1:
             return values[0]
-        giving_way = Lowered(1 - self.stray_share, "a faint voice shares these chains")
+        giving_way = Lowered(1 - self.stray_share, reason="a faint voice shares these chains")
         return algebra.fuse([algebra.chain(algebra.lowering(self.gateway, giving_way), values[0]), values[1]])
 
     def worths(self) -> Iterator[tuple[int, Masses]]:

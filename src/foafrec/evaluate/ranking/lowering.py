@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from foafrec.evaluate.ranking.chains import strength
+from foafrec.evaluate.ranking.arrays import items
 from foafrec.evaluate.ranking.cutset import Cutset, Lowered
-from foafrec.evaluate.ranking.paths import NEVER
-from foafrec.evaluate.ranking.widening import BUDGET, SEARCH
+from foafrec.evaluate.ranking.paths import NEVER, strength
+from foafrec.evaluate.ranking.widening import SEARCH
 
 
 def lower(cutset: Cutset) -> None:
@@ -13,32 +13,42 @@ def lower(cutset: Cutset) -> None:
 
     Only the weightiest counts, so that a swarm of critics does no more than one.
     """
-    chains, network = cutset.chains, cutset.chains.network
-    criticised = network.criticised
-    found = [(m, *_objection(cutset, m)) for m in cutset.go_betweens if criticised[m]]
-    found = [(member, cost, edge) for member, cost, edge in found if cost < NEVER]
-    if found:
-        voices = np.array([strength(chains.cost_of[member]) for member, _, _ in found])
-        objections = np.array([strength(cost) for _, cost, _ in found])
-        factors = network.calculus.lowering(voices, objections).tolist()
-        for (member, _, edge), factor in zip(found, factors, strict=True):
+    if found := _objections(cutset):
+        members, edges, costs = zip(*found, strict=True)
+        voices = strength(cutset.chains.cost[list(members)])
+        factors = cutset.chains.network.calculus.lowering(voices, strength(np.array(costs))).tolist()
+        for member, edge, factor in zip(members, edges, factors, strict=True):
             if factor < 1:
-                cutset.lowered[member] = Lowered(factor, objection=edge)
+                cutset.lowered[member] = Lowered(factor, edge)
 
 
-def _objection(cutset: Cutset, member: int) -> tuple[int, int]:
-    """Its cost and its edge. A critic is not heard through those whose standing is in question."""
+def _objections(cutset: Cutset) -> list[tuple[int, int, int]]:
+    """Each one's target, edge and cost. A critic is not heard through those whose standing is in question."""
     chains, network = cutset.chains, cutset.chains.network
-    heard, barred = cutset.heard[member], cutset.served_by(member)
-    best = NEVER, -1
-    for cost, edge in chains.offers(member, chains.cost, network.objection_cost, 2 * BUDGET):
-        if cost >= best[0]:
-            break
-        if edge in heard:
+    edges, bounds, starts = map(items, network.objections)
+    source_of, cost_of, least_cost_of = network.source_of, chains.cost_of, items(network.cost)
+    found = []
+    for member in cutset.go_betweens:
+        if starts[member] == starts[member + 1]:
             continue
-        critic = network.source_of[edge]
-        if not chains.passes(critic, barred):
-            return cost, edge
-        if detour := chains.around(critic, barred, SEARCH):
-            best = min(best, (cost - chains.cost_of[critic] + detour[0], edge))
-    return best
+        heard, barred = cutset.heard[member], cutset.served_by(member)
+        least, weightiest, searches = NEVER // 2, -1, 0
+        for i in range(starts[member], starts[member + 1]):
+            if bounds[i] > least:
+                break
+            edge = edges[i]
+            critic = source_of[edge]
+            chain = cost_of[critic]
+            if chain >= NEVER or edge in heard:
+                continue
+            if chains.passes(critic, barred):
+                searches += 1
+                if searches > SEARCH or not (detour := chains.around(critic, barred, SEARCH)):
+                    continue
+                chain = detour[0]
+            cost = bounds[i] - least_cost_of[critic] + chain
+            if cost < least or (cost == least and edge < weightiest):
+                least, weightiest = cost, edge
+        if weightiest >= 0:
+            found.append((member, weightiest, least))
+    return found

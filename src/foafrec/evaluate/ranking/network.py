@@ -1,6 +1,7 @@
 """The opinions that can reach the viewer, and what is known of them before anyone is evaluated."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,15 @@ class Statements:
 
     def of(self, edges: Ints | slice) -> Masses:
         return self.belief[edges], self.disbelief[edges], self.uncertainty[edges]
+
+
+class Objections(NamedTuple):
+    """The edges with disbelief in a go-between: by target, and then the weightiest first."""
+
+    edges: Ints
+    cost: Ints
+    """Of the critic's strongest chain and the disbelief together."""
+    starts: Ints
 
 
 class Network:
@@ -88,6 +98,12 @@ class Network:
         introducer[links >= 0] = source[links[links >= 0]]
         return introducer
 
+    def edges_into(self, people: Ints) -> Ints:
+        starts, stops = self.starts[people], self.starts[people + 1]
+        counts = stops - starts
+        offsets = (stops - counts.cumsum()).repeat(counts)
+        return np.arange(len(offsets)) + offsets
+
     def gateways_to(self, edges: Ints) -> Ints:
         """For each person, the nearest one whom all the chains to their ascending `edges` pass."""
         gateway = np.full(self.size, self.viewer)
@@ -109,12 +125,10 @@ class Network:
         return self.referrals.cost + self.crowding
 
     @cached_property
-    def objection_cost(self) -> Ints:
-        """Low for an edge with much disbelief in a go-between."""
-        return cost_of(self.referrals.disbelief)
-
-    @cached_property
-    def criticised(self) -> Flags:
-        criticised = np.zeros(self.size, bool)
-        criticised[self.target[self.referrals.disbelief > 0]] = True
-        return criticised
+    def objections(self) -> Objections:
+        edges = np.flatnonzero(self.referrals.disbelief > 0)
+        cost = self.cost[self.source[edges]] + cost_of(self.referrals.disbelief[edges])
+        order = np.lexsort((cost, self.target[edges]))
+        return Objections(
+            edges[order], cost[order], np.searchsorted(self.target[edges], np.arange(self.size + 1))
+        )

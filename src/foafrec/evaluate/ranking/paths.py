@@ -23,6 +23,10 @@ def cost_of(strength: Floats) -> Ints:
     return cost
 
 
+def strength(cost: Ints) -> Floats:
+    return np.exp(cost / -UNIT)
+
+
 def settle(cost: Ints, source: Ints, target: Ints, step: Ints) -> None:
     """Bring `cost` down, in place, until no edge offers a cheaper way to its target.
 

@@ -1,8 +1,8 @@
 """Widening: hearing more than one opinion of a go-between."""
 
-from collections import defaultdict
-from heapq import heapify, heappop, heappush
 from math import log
+
+import numpy as np
 
 from foafrec.evaluate.ranking.cutset import Cutset
 from foafrec.evaluate.ranking.paths import NEVER, UNIT
@@ -15,8 +15,6 @@ FAINT = int(UNIT * log(100))
 
 SEARCH = 8
 """How many links and introducers are tried for someone whose own chain cannot be used."""
-
-_OPEN = -1
 
 
 class Widening:
@@ -68,32 +66,31 @@ def _hear(cutset: Cutset, edge: int, slack: int = NEVER) -> bool:
 
 
 def _choose(cutset: Cutset, members: list[int], budget: int) -> dict[int, list[int]]:
-    """The edges worth trying, by subject. Those with the greatest share of trust come first, and a swarm last."""
+    """The edges worth trying, by subject: those with the greatest share of trust, so a swarm comes last."""
     chains, network = cutset.chains, cutset.chains.network
-    share_of, link_of, start_of, source_of = (
-        chains.share_of,
-        chains.link_of,
-        network.start_of,
-        network.source_of,
-    )
-    queue = [(share_of[m], m, _OPEN) for m in members if start_of[m + 1] - start_of[m] > 1]
-    heapify(queue)
-    seen: set[int] = set()
-    chosen = defaultdict(list)
-    while queue and budget > 0:
-        _, member, edge = heappop(queue)
-        if edge == _OPEN:
-            chosen[member].append(link_of[member])
-            for share, edge in chains.offers(member, chains.share, network.share_cost, budget + 1):
-                if edge != link_of[member]:
-                    heappush(queue, (share, member, edge))
-            continue
-        chosen[member].append(edge)
-        budget -= 1
-        author = source_of[edge]
-        while author not in cutset.above and author not in seen and author != network.viewer:
-            seen.add(author)
-            if start_of[author + 1] - start_of[author] > 1:
-                heappush(queue, (share_of[author], author, _OPEN))
-            author = source_of[link_of[author]]
-    return {member: edges for member, edges in chosen.items() if len(edges) > 1}
+    source_of, link_of = network.source_of, chains.link_of
+    best: list[tuple[int, int]] = []
+    seen = set(cutset.above)
+    while members and budget > 0:
+        subjects = np.array(members)
+        edges = network.edges_into(subjects)
+        shares = chains.share[network.source[edges]] + network.share_cost[edges]
+        bar = best[-1][0] if len(best) == budget else NEVER - 1
+        if len(edges) > (enough := budget + len(members)):  # each member's own link is among them
+            bar = min(bar, np.partition(shares, enough)[enough])
+        good = (shares <= bar).nonzero()[0]
+        good = good[edges[good] != chains.link[network.target[edges[good]]]]
+        best = sorted(best + list(zip(shares[good].tolist(), edges[good].tolist(), strict=True)))[:budget]
+        members = []  # those who would join with these edges, and could be widened in turn
+        for _, edge in best:
+            member = source_of[edge]
+            while member not in seen and member != network.viewer:
+                seen.add(member)
+                members.append(member)
+                member = source_of[link_of[member]]
+
+    chosen: dict[int, list[int]] = {}
+    for _, edge in best:
+        subject = network.target_of[edge]
+        chosen.setdefault(subject, [link_of[subject]]).append(edge)
+    return chosen
