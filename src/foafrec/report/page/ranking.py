@@ -85,25 +85,20 @@ def _row(template: str, expert: Expert, names: Mapping[str, str], **more: object
 
 
 def _explained_row(inquiry: Inquiry, expert: Expert, names: Mapping[str, str], private: bool) -> Markup:
-    explained = inquiry.explain_node(expert.person.id)
-    reasoning = Reasoning(explained if private else _discreet(inquiry, explained))
+    # Strangers could otherwise write on the user's page, and blocks would show among the reasons.
+    explained = inquiry.explain_node(expert.person.id, strangers=private)
+    reasoning = Reasoning(explained if private else _without_table_names(explained))
     row = _row("explained.html", expert, names, reasoning=reasoning, lines=_TREE_LINES)
     if len(row.encode()) > _ROW_BYTES:  # one wordy recommender must not use up everyone else's room
         row = _row("explained.html", expert, names, reasoning=reasoning, lines=1)
     return row
 
 
-def _discreet(inquiry: Inquiry, explained: Explained) -> Explained:
-    """Without tables' names, blocked people, or strangers, who could otherwise write on the user's page."""
-
+def _without_table_names(explained: Explained) -> Explained:
     def unnamed(source: Source) -> Source:
         return source._replace(url="an imported table") if source.url.startswith("table:") else source
 
     return explained._replace(
         sources={edge: unnamed(source) for edge, source in explained.sources.items()},
-        omitted=tuple(
-            x._replace(source=x.source and unnamed(x.source))
-            for x in explained.omitted
-            if x.author.id in inquiry.graph
-        ),
+        omitted=tuple(x._replace(source=x.source and unnamed(x.source)) for x in explained.omitted),
     )
