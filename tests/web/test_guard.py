@@ -27,7 +27,9 @@ def names(monkeypatch):
     look_up = socket.getaddrinfo
 
     def known(host, port, family=0, kind=0, *_):
-        hosts = NAMES.get(host, [host])
+        if host not in NAMES and host not in SPELLINGS:
+            raise socket.gaierror(socket.EAI_NONAME, "no such name")
+        hosts = NAMES.get(host) or [socket.inet_ntoa(socket.inet_aton(host))]
         return [found for h in hosts for found in look_up(h, port, family, kind, 0, socket.AI_NUMERICHOST)]
 
     monkeypatch.setattr(socket, "getaddrinfo", known)
