@@ -1,4 +1,5 @@
 import csv
+import os
 import shutil
 import subprocess
 
@@ -69,7 +70,7 @@ def test_rdf_is_the_ranking_with_people_in_foaf(export, file):
         rdflib.Graph()
         .parse(export(file))
         .query(
-            "SELECT ?name ?b { [] rank:position ?n; rank:belief ?b; rank:person/foaf:name ?name } ORDER BY ?n",
+            "SELECT ?s ?b { [] rank:position ?n; rank:belief ?b; rank:person/foaf:name ?s } ORDER BY ?n",
             initNs={"rank": RANK, "foaf": rdflib.FOAF},
         )
     )
@@ -114,3 +115,15 @@ def test_neither_the_store_nor_a_signed_document_is_written_over(export, foafrec
         foafrec("export", tmp_path / name, "--format", "csv", "--subject", TEA, code=2)
     assert (tmp_path / "foaf.ttl").read_text() == "mine"
     assert foafrec("export", "--format", "dot", "--subject", TEA).out.startswith("digraph")
+
+
+def test_a_file_keeps_its_permissions_whatever_the_umask(tmp_path):
+    (page := tmp_path / "page").touch()
+    page.chmod(0o644)
+    usual = os.umask(0o077)
+    try:
+        with replacing(page) as out:
+            out.write(b"new")
+    finally:
+        os.umask(usual)
+    assert (page.read_bytes(), page.stat().st_mode & 0o777) == (b"new", 0o644)

@@ -135,6 +135,7 @@ def test_a_name_is_one_person_in_any_case_but_a_code_is_not(load, heard):
         "2025-03-14",
         "1741910400",
         "1741910400000",
+        "45730",
         "14.03.2025",
         "3/14/2025 12:00 AM",
         "14/03/25 0:00",
@@ -150,7 +151,7 @@ def test_a_date_format_settles_day_and_month():
     with pytest.raises(Unreadable):
         date_in("01/02/2024", None)
     with pytest.raises(InvalidValue):
-        date_in("45000", None)
+        date_in("spring", None)
 
 
 def test_subjects_come_from_the_column_and_then_the_option(load, heard):

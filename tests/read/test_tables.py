@@ -87,7 +87,17 @@ def test_another_encoding_can_be_named():
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("0,125", 0.125), ("−3", -3), ("+1.5", 1.5), ("80 %", 0.8), (".5", 0.5), ("1E-2", 0.01)],
+    [
+        ("0,125", 0.125),
+        ("−3", -3),
+        ("(3)", -3),
+        ("3-", -3),
+        ("４．５", 4.5),
+        ("+1.5", 1.5),
+        ("80 %", 0.8),
+        (".5", 0.5),
+        ("1E-2", 0.01),
+    ],
 )
 def test_numbers(text, value):
     assert number(text) == value

@@ -83,7 +83,8 @@ def _query_text(argument: str) -> str:
 
 
 @click.command("export")
-@click.argument("file", default="-")
+@click.argument("file", required=False)
+@click.option("--output", "-o", metavar="FILE", help="Another way to give FILE.")
 @click.option(
     "--format",
     type=click.Choice(["graphml", "dot", "csv", "turtle", "rdfxml", "nquads"]),
@@ -97,7 +98,8 @@ def _query_text(argument: str) -> str:
 @configured
 def export_command(
     settings: Settings,
-    file: str,
+    file: str | None,
+    output: str | None,
     format: str | None,
     subject: str | None,
     viewer: str | None,
@@ -114,6 +116,9 @@ def export_command(
     """
     from foafrec.exchange import export
 
+    if file and output:
+        raise InvalidValue("Give the file once: as an argument, or with --output.")
+    file = file or output or "-"
     with Store(settings=settings, create=False) as store:
         ranking = export(
             store,

@@ -16,6 +16,7 @@ from foafrec.logic.words import EXPERTISE
 from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.people import Mention, mention_of
 from foafrec.read.tables import number
+from foafrec.settings import DAY
 
 OBSERVATIONS = 10
 """The evidence that a rating at the end of its scale stands for."""
@@ -26,6 +27,8 @@ COUNTS = ("positive", "negative")
 _NAME_AND_ADDRESS = re.compile(r"([^<>]*)<([^<>]+)>")
 _NOBODY = re.compile(r"[-–—?]*|#?n/a|#[a-z]+[!?]|null", re.IGNORECASE)
 _UNIX_TIME = re.compile(r"\d{9,10}([.,]\d+)?|(\d{12,13})")
+_DAY_NUMBER = re.compile(r"\d{5}([.,]\d+)?")
+_DAY_NUMBER_OF_1970 = 25_569  # a spreadsheet counts days from the end of 1899
 _DAYS = (
     *("%Y", "%Y-%m", "%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
@@ -119,6 +122,8 @@ def date_in(cell: str, date_format: str | None) -> float:
             raise InvalidValue(f'the date "{cell}" does not fit {date_format}') from None
     if found := _UNIX_TIME.fullmatch(cell):
         return int(cell) / 1000 if found[2] else number(cell)
+    if _DAY_NUMBER.fullmatch(cell):
+        return (number(cell) - _DAY_NUMBER_OF_1970) * DAY
     with suppress(ValueError):
         return _timestamp(datetime.fromisoformat(cell))
     time = _TIMES.get((cell.count(":"), cell[-2:].lower() in ("am", "pm")), "")

@@ -18,9 +18,11 @@ def replacing(path: Path, *, secret: bool = False) -> Iterator[IO[bytes]]:
         return
     target = path.resolve()
     draft = target.with_name(f".foafrec-{secrets.token_hex(8)}")
-    mode = 0o600 if secret else stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666
+    mode = 0o600 if secret else stat.S_IMODE(target.stat().st_mode) if target.exists() else None
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as out:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode or 0o666)) as out:
+            if mode:
+                os.fchmod(out.fileno(), mode)  # whatever the umask, those who could read it still can
             yield out
             out.flush()
             os.fsync(out.fileno())

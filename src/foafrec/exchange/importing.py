@@ -8,6 +8,7 @@ from itertools import chain
 from math import inf
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import quote, unquote, urlsplit
 
 from foafrec.errors import InvalidValue, NotFound, Unreadable
@@ -245,7 +246,7 @@ class _Ratings:
             except NotFound as error:
                 if not str(error).startswith("There is no subject"):
                     raise
-                label = tidy(text, _LONGEST_LABEL)
+                label = tidy(normalize("NFKC", text), _LONGEST_LABEL)
                 self.subjects[key] = Subject(_NEW_SUBJECT + quote(label, safe=""), label)
         return self.subjects[key]
 

@@ -32,7 +32,9 @@ PREFIXES = {
 LONGEST_QUERY = 100_000
 
 _NOT_CODE = re.compile(
-    r'"""(?:[^\\]|\\.)*?"""|\'\'\'(?:[^\\]|\\.)*?\'\'\'|"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\'|<[^<>\s]*+>|#.*'
+    r"""("{3}|'{3})(?:\\.|(?!\1)[^\\])*+\1?"""  # a long string
+    r"""|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?"""  # a short one
+    r"|<[^<>\s]*+>|#.*"  # an IRI, or a comment
 )
 _UPDATE = re.compile(
     r"(?<![\w?$:])(insert|delete|load|clear|drop|create|copy|move|add)(?![\w:])", re.IGNORECASE

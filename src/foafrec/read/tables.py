@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from math import isfinite
 from typing import NamedTuple
+from unicodedata import normalize
 
 from foafrec.errors import InvalidValue, Unreadable
 from foafrec.model.documents import Problem
@@ -15,7 +16,8 @@ _DELIMITERS = "\t;,"
 _HEAD_ROWS = 200
 """How far down the headings may be, not counting comments and empty rows."""
 _COMMENT = re.compile(r'"?#(?:[\s#]|[^\t;,]*[\s;,]*$)|"?sep=."?\s*$')
-_NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)")
+_NUMBER = re.compile(r"([-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:[eE][-+]?\d+)?)\s*(%?)")
+_ACCOUNTING = re.compile(r"\((.+)\)|(.+)-")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -96,8 +98,9 @@ def read_table(
 
 
 def number(text: str) -> float:
-    """A cell's number, with a decimal point or a decimal comma. 80% is 0.8."""
-    found = _NUMBER.fullmatch(text.strip().replace("−", "-"))
+    """A cell's number, with a decimal point or a decimal comma. 80% is 0.8, and (3) and 3- are -3."""
+    plain = normalize("NFKC", text).strip().replace("−", "-")
+    found = _NUMBER.fullmatch(f"-{owed[1] or owed[2]}" if (owed := _ACCOUNTING.fullmatch(plain)) else plain)
     if not found or not isfinite(value := float(found[1].replace(",", "."))):
         raise InvalidValue(f'"{text}" is not a number' if text.strip() else "a number is missing")
     if _MAYBE_THOUSANDS.fullmatch(found[1]):

@@ -1,0 +1,77 @@
+"""Time `query` and `export` on a made store: `python benchmarks/exchange/run.py FOLDER [DOCUMENTS] [JOB...]`.
+
+Each document describes its author and one work, and recommends five people. The store is filled directly,
+with no signing or crawling, and is kept in FOLDER for the next run.
+"""
+
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from foafrec.exchange.sparql import PREFIXES
+from foafrec.extract import Description
+from foafrec.model.documents import Copy
+from foafrec.model.keys import Key
+from foafrec.read import parse
+from foafrec.store import Store
+from foafrec.store.copies import CopyWriter
+from foafrec.store.keys import save_key
+
+SUBJECT = "urn:example:tea"
+WORKS = "SELECT DISTINCT ?name ?title { [] rank:name ?name ; rank:person/^foaf:maker/dct:title ?title }"
+JOBS = {
+    "titles": ["query", "SELECT (count(*) AS ?n) { ?work dct:title ?title ; foaf:maker/foaf:name ?name }"],
+    "top-five": ["query", WORKS, "--subject", SUBJECT, "--top", "5"],
+    "every-triple": ["query", "SELECT ?p (count(*) AS ?n) { ?s ?p ?o } GROUP BY ?p"],
+    "nquads": ["export", "--format", "nquads"],
+    "graphml": ["export", "--format", "graphml", "--subject", SUBJECT],
+}
+
+
+def address(person: int) -> str:
+    return f"http://p{person}.example/foaf.ttl"
+
+
+def document(person: int, friends: list[int]) -> bytes:
+    def who(number: int) -> str:
+        return f'a foaf:Person ; foaf:name "Person {number}" ; foaf:mbox <mailto:p{number}@example.org>'
+
+    lines = [f"@prefix {name}: <{PREFIXES[name]}> ." for name in ("rec", "foaf", "rdfs", "dct")]
+    lines.append(f"<> foaf:maker <#me> . <#me> {who(person)} .")
+    lines.append(f'<#work> dct:title "Work {person}" ; foaf:maker <#me> .')
+    lines += [
+        f"[] a rec:Recommendation ; rec:field <{SUBJECT}> ; rec:belief 0.{5 + friend % 5} ;"
+        f" rec:expert [ {who(friend)} ; rdfs:seeAlso <{address(friend)}> ] ."
+        for friend in friends
+    ]
+    return "\n".join(lines).encode()
+
+
+def fill(path: Path, size: int) -> None:
+    chance = random.Random(0)
+    with Store(path) as store, store.transaction() as db:
+        writer = CopyWriter(store)
+        db.execute("INSERT INTO seeds (url) VALUES (?)", (address(0),))
+        for person in range(size):
+            url, body = address(person), document(person, chance.sample(range(size), 5))
+            key = Key(f"{person:040X}", b"", mailboxes=(f"p{person}@example.org",))
+            content = Description(parse(body, url, "text/turtle", store.settings).triples, url).content(key)
+            save_key(store, key)
+            writer.save(Copy(url, key.fingerprint, 0, content, body, b"unchecked", "text/turtle"))
+
+
+def main(folder: str, size: str = "30000", *jobs: str) -> None:
+    if not (path := Path(folder) / f"exchange-{size}.db").exists():
+        fill(path, int(size))
+    for job in jobs or JOBS:
+        command = [sys.executable, "-m", "foafrec", "--db", str(path), *JOBS[job]]
+        _, status, used = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+        if status:
+            sys.exit(f"{job} failed.")
+        print(f"{job:13} {used.ru_utime + used.ru_stime:6.1f} s of CPU {used.ru_maxrss / 1024:6.0f} MB")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
