@@ -34,6 +34,7 @@ class Settings:
 
     # Crawling
     max_documents: int = 100_000
+    max_crawl_seconds: float = 6 * 3600.0
     max_depth: int = 100
     jobs: int = 0
     scheduler: str = ""
@@ -105,7 +106,7 @@ def settings_file() -> Path:
 
 _CHOICES = {"method": METHODS, "mapping_rule": MAPPING_RULES}
 _SHARES = ("base_rate", "min_overlap", "overlap_")
-_POSITIVE = ("requests_per_host", "timeout", "max_documents")
+_POSITIVE = ("requests_per_host", "timeout", "max_documents", "max_crawl_seconds")
 _TRUTHS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 
 
