@@ -48,11 +48,15 @@ def make_store(path, people):
             for other in sorted(others):
                 strong, weak = chance.uniform(0.1, 0.9), chance.uniform(0, 0.1)
                 belief, disbelief = (strong, weak) if chance.random() < 0.9 else (weak, strong)
-                said.append(Recommendation(SUBJECT, Opinion(belief, disbelief, 1 - strong - weak), person(other)))
+                said.append(
+                    Recommendation(SUBJECT, Opinion(belief, disbelief, 1 - strong - weak), person(other))
+                )
             fingerprint = hashlib.sha1(b"key %d" % number).hexdigest().upper()
             save_key(store, Key(fingerprint, bytes(400), (), author.name, author.mailboxes))
             [url] = author.links
-            content = Content(author._replace(webid=f"{url}#me", links=()), tuple(x.expert for x in said), tuple(said))
+            content = Content(
+                author._replace(webid=f"{url}#me", links=()), tuple(x.expert for x in said), tuple(said)
+            )
             writer.save(Copy(url, fingerprint, 1.7e9, content, bytes(4000), bytes(200), "text/turtle"))
         store.db.execute("INSERT INTO seeds (url) VALUES (?)", person(0).links)
 
@@ -80,13 +84,19 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("FOAFREC_")}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        environment |= {"PYTHONPYCACHEPREFIX": folder, "FOAFREC_CONFIG": f"{folder}/none", "GNUPGHOME": folder}
+        environment |= {
+            "PYTHONPYCACHEPREFIX": folder,
+            "FOAFREC_CONFIG": f"{folder}/none",
+            "GNUPGHOME": folder,
+        }
         small, large = f"{folder}/small.db", f"{folder}/large.db"
         seed = HERE.parents[1] / "examples/web/alice.ttl"
         subprocess.run([FOAFREC, "crawl", "-q", "--db", small, seed], check=True, env=environment)
         make_store(large, options.people)
         ask = ["--db", large, "--subject", SUBJECT]
-        everyone = subprocess.check_output([FOAFREC, "experts", *ask, "--top=0", "--all", "--json"], env=environment)
+        everyone = subprocess.check_output(
+            [FOAFREC, "experts", *ask, "--top=0", "--all", "--json"], env=environment
+        )
         ranked = json.loads(everyone)["experts"]
         assert len(ranked) == options.people - 1, "foafrec did not rank everyone"
 
@@ -99,7 +109,12 @@ def main():
         }
         compare("The example web", example, 2 * options.runs, environment)
         commands = {
-            "SQLite, networkx, PageRank": [sys.executable, HERE / "peer_pagerank.py", large, str(options.people)],
+            "SQLite, networkx, PageRank": [
+                sys.executable,
+                HERE / "peer_pagerank.py",
+                large,
+                str(options.people),
+            ],
             "foafrec experts": [FOAFREC, "experts", *ask],
             "foafrec explain": [FOAFREC, "explain", ranked[9]["id"], *ask],
         }

@@ -15,10 +15,6 @@ def impostor_of(web, name, handle="impostor"):
     return web.person(handle, name=name)
 
 
-def beliefs(web, *options):
-    return {name: opinion.belief for name, opinion in web.experts(*options).items()}
-
-
 def mend(foafrec, remarks):
     """Run the command that the remarks offer."""
     [command] = [line for line in remarks.splitlines() if line.strip().startswith("foafrec keys pin")]
@@ -42,7 +38,7 @@ def test_alter_egos_add_nothing(web):
         web.person("eve").recommends(ego, 1)
         ego.recommends("dave", 1)
     web.crawl()
-    assert beliefs(web)["dave"] == approx(0.3)
+    assert web.beliefs()["dave"] == approx(0.3)
 
 
 def test_a_key_that_carries_a_trusted_mailbox_gets_none_of_its_voice(web, foafrec):
@@ -50,7 +46,7 @@ def test_a_key_that_carries_a_trusted_mailbox_gets_none_of_its_voice(web, foafre
     web.person("bob").recommends("carol", 0.5)
     web.person("mallory").knows(impostor_of(web, "bob").recommends("crony", 1))
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.9, "carol": 0.45})
+    assert web.beliefs() == approx({"bob": 0.9, "carol": 0.45})
     assert len(foafrec("keys", "rivals", "--json").checked("keys")["keys"]) == 2
     assert "another key is vouched" in foafrec("explain", "crony", "-s", TEA).out
 
@@ -59,7 +55,7 @@ def test_a_rival_key_is_heard_only_on_its_own_vouchers_word(web, foafrec):
     web.person("alice").recommends("bob", 0.9).recommends("mallory", 0.1)
     web.person("mallory").recommends(impostor_of(web, "bob").recommends("crony", 1), 1)
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.9, "mallory": 0.1, "crony": 0.1})
+    assert web.beliefs() == approx({"bob": 0.9, "mallory": 0.1, "crony": 0.1})
     assert "Rival keys are vouched for as bob@example.org" in foafrec("experts", "-s", TEA).err
     assert foafrec("explain", "bob@example.org", "-s", TEA, "--json").json["belief"] == approx(0.9)
 
@@ -73,7 +69,7 @@ def test_claiming_someone_who_has_published_nothing_gains_no_voice(web):
         fake = web.person(f"fake-{person.name}", name="Buy pills", mailboxes=person.mailboxes)
         web.person("mallory").knows(fake.recommends("crony", 1))
     web.crawl()
-    assert beliefs(web) == approx({"mallory": 0.1, "crony": 0.1} | {person.name: 0.9 for person in silent})
+    assert web.beliefs() == approx({"mallory": 0.1, "crony": 0.1} | {person.name: 0.9 for person in silent})
 
 
 def test_saying_that_ones_own_key_is_a_stars_does_not_inherit_their_standing(web):
@@ -84,7 +80,7 @@ def test_saying_that_ones_own_key_is_a_stars_does_not_inherit_their_standing(web
         "crony", 1
     )
     web.crawl()
-    assert beliefs(web) == approx({"star": 0.9, "mallory": 0.2, "sock": 0.2, "crony": 0.2})
+    assert web.beliefs() == approx({"star": 0.9, "mallory": 0.2, "sock": 0.2, "crony": 0.2})
 
 
 @pytest.mark.parametrize(
@@ -110,7 +106,7 @@ def test_two_mailboxes_with_one_key_are_one_person(web):
     web.person("carol").recommends(bob, 1)
     web.person("dave").recommends(bob, 1, mailbox="robert@example.com", name="Robert", hashed=True)
     web.crawl()
-    assert beliefs(web) == approx({"carol": 0.5, "dave": 0.5, "bob": 2 / 3, "erin": 2 / 3})
+    assert web.beliefs() == approx({"carol": 0.5, "dave": 0.5, "bob": 2 / 3, "erin": 2 / 3})
 
 
 def test_one_authors_newest_opinion_stands_however_the_person_is_named(web):
@@ -119,7 +115,7 @@ def test_one_authors_newest_opinion_stands_however_the_person_is_named(web):
     alice.recommends(bob, 0.8, mailbox="robert@example.com", more='dct:date "2025-01-01"')
     alice.recommends(bob, 0.4, mailbox="BOB@Example.org", link=False, more='dct:date "2026-01-01"')
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.4})
+    assert web.beliefs() == approx({"bob": 0.4})
 
 
 def test_a_persons_linked_documents_are_all_theirs(web):
@@ -128,36 +124,29 @@ def test_a_persons_linked_documents_are_all_theirs(web):
     bob.recommends("carol", 0.5).says(f"<> rdfs:seeAlso <{more.url}> .")
     web.person("alice").recommends(bob, 0.8)
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.8, "carol": 0.4, "dave": 0.4})
-
-
-def rehost(web, person, site):
-    web.publish()
-    for suffix in ("ttl", "ttl.asc", "key"):
-        site.put(f"{person.handle}.{suffix}", person.site.pages[f"/{person.handle}.{suffix}"])
-    return site.url(f"{person.handle}.ttl")
+    assert web.beliefs() == approx({"bob": 0.8, "carol": 0.4, "dave": 0.4})
 
 
 def test_a_mirror_adds_nothing(web, sites):
     bob = web.person("bob").recommends("carol", 0.5)
-    web.person("alice").recommends(bob, 0.8).says(f"<> rdfs:seeAlso <{rehost(web, bob, sites())}> .")
+    web.person("alice").recommends(bob, 0.8).says(f"<> rdfs:seeAlso <{bob.copied_to(sites())}> .")
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.8, "carol": 0.4})
+    assert web.beliefs() == approx({"bob": 0.8, "carol": 0.4})
 
 
 def test_an_old_copy_hosted_elsewhere_counts_for_nothing(web, sites, foafrec):
     bob = web.person("bob").recommends("mallory", 0.9)
-    old_copy = rehost(web, bob, sites())
+    old_copy = bob.copied_to(sites())
     bob.statements.clear()
     web.person("alice").recommends(bob, 0.9).recommends("eve", 0.5)
     web.person("eve").knows(bob, link=old_copy)
     web.crawl()
-    assert "mallory" not in beliefs(web)
+    assert "mallory" not in web.beliefs()
     assert "it is in a copy" in foafrec("explain", "mallory", "-s", TEA).out
 
     bob.site.remove("bob.ttl")
     web.crawl()
-    assert "mallory" not in beliefs(web)
+    assert "mallory" not in web.beliefs()
 
 
 def test_a_key_that_only_someone_else_vouches_for_is_heard_no_louder_than_they_are(web, foafrec):
@@ -165,12 +154,12 @@ def test_a_key_that_only_someone_else_vouches_for_is_heard_no_louder_than_they_a
     web.person("alice").recommends(bob, 0.9, link=False, name="Bobby").recommends("carol", 0.5)
     web.person("carol").knows(bob)
     web.crawl()
-    assert beliefs(web) == approx({"Bobby": 0.9, "carol": 0.5, "dave": 0.4})
+    assert web.beliefs() == approx({"Bobby": 0.9, "carol": 0.5, "dave": 0.4})
 
     remarks = foafrec("explain", "dave", "-s", TEA).err
     assert "no louder than carol" in remarks
     mend(foafrec, remarks)
-    assert beliefs(web) == approx({"bob": 0.9, "carol": 0.5, "dave": 0.72})
+    assert web.beliefs() == approx({"bob": 0.9, "carol": 0.5, "dave": 0.72})
 
 
 def test_a_lent_voice_is_no_louder_than_the_recommendation_either(web):
@@ -178,7 +167,7 @@ def test_a_lent_voice_is_no_louder_than_the_recommendation_either(web):
     web.person("alice").recommends(bob, 0.3, link=False).recommends("carol", 0.9)
     web.person("carol").knows(bob)
     web.crawl()
-    assert beliefs(web)["dave"] == approx(0.3)
+    assert web.beliefs()["dave"] == approx(0.3)
 
 
 def test_a_lent_voice_does_not_echo(web):
@@ -187,7 +176,7 @@ def test_a_lent_voice_does_not_echo(web):
     web.person("alice").recommends(bob, 0.6, link=False).recommends("carol", 0.5)
     web.person("carol").knows(bob)
     web.crawl()
-    assert beliefs(web)["bob"] == approx(0.6)
+    assert web.beliefs()["bob"] == approx(0.6)
 
 
 def test_distrust_that_gives_no_link_still_lowers_a_voice(web):
@@ -207,22 +196,22 @@ def test_a_distrusted_voucher_cannot_take_a_voice_away(web):
     web.person("naive").recommends(web.person("mallory").knows(impostor_of(web, "bob")), 0.9)
     web.person("carol").knows(bob)
     web.crawl()
-    assert beliefs(web)["dave"] == approx(0.5)
+    assert web.beliefs()["dave"] == approx(0.5)
 
 
 def test_someone_unheard_for_want_of_a_voucher_is_reported_with_the_remedy(web, foafrec):
     bob = web.person("bob").recommends("dave", 0.5)
     web.person("alice").recommends(bob, 0.8, link=False).knows(web.person("stranger").knows(bob))
     web.crawl()
-    assert "dave" not in beliefs(web)
+    assert "dave" not in web.beliefs()
     explained = foafrec("explain", "dave", "-s", TEA)
     assert "breaks at bob" in explained.out
     assert f"foafrec keys pin bob@example.org {bob.key.fingerprint}" in explained.err
 
     mend(foafrec, foafrec("experts", "-s", TEA).err)
-    assert beliefs(web)["dave"] == approx(0.4)
+    assert web.beliefs()["dave"] == approx(0.4)
     foafrec("keys", "unpin", "bob@example.org")
-    assert "dave" not in beliefs(web)
+    assert "dave" not in web.beliefs()
 
 
 @pytest.mark.parametrize("holder", ["<>", "<#me>"])
@@ -230,7 +219,7 @@ def test_a_link_on_the_document_or_its_author_will_do(web, holder):
     bob = web.person("bob").recommends("dave", 0.5)
     web.person("alice").recommends(bob, 0.8, link=False).says(f"{holder} rdfs:seeAlso <{bob.url}> .")
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.8, "dave": 0.4})
+    assert web.beliefs() == approx({"bob": 0.8, "dave": 0.4})
 
 
 def test_a_link_on_the_document_yields_to_a_link_from_the_person(web):
@@ -240,7 +229,7 @@ def test_a_link_on_the_document_yields_to_a_link_from_the_person(web):
     )
     alice.says(f"<> rdfs:seeAlso <{impostor.url}> .")
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.8, "carol": 0.5, "dave": 0.5})
+    assert web.beliefs() == approx({"bob": 0.8, "carol": 0.5, "dave": 0.5})
 
 
 def test_a_link_on_some_other_person_never_does(web):
@@ -250,7 +239,7 @@ def test_a_link_on_some_other_person_never_does(web):
     alice = web.person("alice").recommends(web.person("bob", publishes=False), 0.9).knows(mallory)
     alice.says(f"<> rdfs:seeAlso <{mallory.url}> .")
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.9})
+    assert web.beliefs() == approx({"bob": 0.9})
 
 
 def test_a_link_to_a_friend_who_describes_the_person_is_no_vouch(web):
@@ -258,7 +247,7 @@ def test_a_link_to_a_friend_who_describes_the_person_is_no_vouch(web):
     carol.knows(bob)
     web.person("alice").recommends(bob, 0.9, link=carol.url)
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.9})
+    assert web.beliefs() == approx({"bob": 0.9})
 
 
 def test_a_fingerprint_outweighs_whoever_now_holds_the_address(web):
@@ -267,7 +256,7 @@ def test_a_fingerprint_outweighs_whoever_now_holds_the_address(web):
     bob.key = Signer("bob", "bob@example.org")
     bob.recommends("crony", 1)
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.9})
+    assert web.beliefs() == approx({"bob": 0.9})
 
 
 def test_an_unsigned_document_vouches_for_nobody(web):
@@ -276,7 +265,7 @@ def test_an_unsigned_document_vouches_for_nobody(web):
     web.publish()
     web.site.remove("carol.ttl.asc")
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.9, "carol": 0.9})
+    assert web.beliefs() == approx({"bob": 0.9, "carol": 0.9})
 
 
 def test_someone_with_no_key_goes_by_their_most_trusted_recommenders_name(web):
@@ -285,7 +274,7 @@ def test_someone_with_no_key_goes_by_their_most_trusted_recommenders_name(web):
     web.person("mallory").recommends(grace, 1, name="A fraud")
     web.person("bob").recommends(grace, 0.5, name="Grace Hale", hashed=True)
     web.crawl()
-    assert set(beliefs(web)) == {"bob", "mallory", "Grace Hale"}
+    assert set(web.beliefs()) == {"bob", "mallory", "Grace Hale"}
 
 
 @pytest.fixture
@@ -301,24 +290,24 @@ def rekeyed(web):
 
 
 def test_a_new_key_waits_until_the_user_pins_it(web, rekeyed, foafrec):
-    assert beliefs(web) == approx({"bob": 0.8, "carol": 0.4})
+    assert web.beliefs() == approx({"bob": 0.8, "carol": 0.4})
     remarks = foafrec("experts", "-s", TEA).err
     assert "their key has changed" in remarks
     mend(foafrec, remarks)
-    assert beliefs(web) == approx({"bob": 0.8, "dave": 0.4})
+    assert web.beliefs() == approx({"bob": 0.8, "dave": 0.4})
 
 
 def test_a_new_key_counts_once_its_recommender_names_it(web, rekeyed):
     web.person("alice").statements.clear()
     web.person("alice").recommends(rekeyed, 0.8, fingerprint=True)
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.8, "dave": 0.4})
+    assert web.beliefs() == approx({"bob": 0.8, "dave": 0.4})
 
 
 def test_a_stranger_cannot_confirm_a_new_key(web, rekeyed):
     web.person("alice").recommends(web.person("mallory").knows(rekeyed, fingerprint=True), 0.1)
     web.crawl()
-    assert beliefs(web) == approx({"bob": 0.8, "carol": 0.4, "mallory": 0.1})
+    assert web.beliefs() == approx({"bob": 0.8, "carol": 0.4, "mallory": 0.1})
 
 
 def test_a_pin_overrules_a_recommenders_link(web, foafrec):
@@ -326,7 +315,7 @@ def test_a_pin_overrules_a_recommenders_link(web, foafrec):
     web.person("alice").recommends(impostor_of(web, "bob").recommends("crony", 1), 0.9)
     web.crawl("alice", "bob")
     foafrec("keys", "pin", "bob@example.org", bob.key.fingerprint)
-    assert beliefs(web, "--as", "alice") == approx({"bob": 0.9, "dave": 0.9})
+    assert web.beliefs("--as", "alice") == approx({"bob": 0.9, "dave": 0.9})
 
 
 def test_a_key_stops_counting_when_it_expires_with_no_crawl(web, monkeypatch):
@@ -338,10 +327,10 @@ def test_a_key_stops_counting_when_it_expires_with_no_crawl(web, monkeypatch):
     )
     web.person("alice").recommends(bob, 0.9)
     web.crawl()
-    assert "dave" in beliefs(web)
+    assert "dave" in web.beliefs()
     later = time.time() + 2 * 86_400
     monkeypatch.setattr(time, "time", lambda: later)
-    assert "dave" not in beliefs(web)
+    assert "dave" not in web.beliefs()
 
 
 def test_crawl_order_changes_nothing(web, foafrec, monkeypatch, tmp_path):
@@ -362,13 +351,13 @@ def test_crawl_order_changes_nothing(web, foafrec, monkeypatch, tmp_path):
 def test_blocking_a_person_and_undoing_it_need_no_crawl(web, foafrec):
     web.person("alice").recommends(web.person("mallory").recommends("crony", 1), 0.5).recommends("bob", 0.9)
     web.crawl()
-    before = beliefs(web)
+    before = web.beliefs()
     for name in ("mallory", "mallory@example.org", web.person("mallory").url):
         foafrec("block", name)
-        assert beliefs(web) == approx({"bob": 0.9})
+        assert web.beliefs() == approx({"bob": 0.9})
         assert len(foafrec("block", "--json").checked("block")["blocks"]) == 1
         foafrec("block", "--undo", name)
-        assert beliefs(web) == before
+        assert web.beliefs() == before
 
 
 def test_blocking_an_impostor_spares_the_person_they_claim_to_be(web, foafrec):
@@ -376,7 +365,7 @@ def test_blocking_an_impostor_spares_the_person_they_claim_to_be(web, foafrec):
     web.person("alice").recommends(web.person("bob").recommends("dave", 1), 0.9).knows(impostor)
     web.crawl()
     foafrec("block", impostor.key.fingerprint)
-    assert beliefs(web) == approx({"bob": 0.9, "dave": 0.9})
+    assert web.beliefs() == approx({"bob": 0.9, "dave": 0.9})
 
 
 def test_blocking_a_host_silences_what_it_serves(web, sites, foafrec):
@@ -384,9 +373,9 @@ def test_blocking_a_host_silences_what_it_serves(web, sites, foafrec):
     web.person("alice").recommends(mallory, 0.5)
     web.crawl()
     foafrec("block", "127.0.0.2")
-    assert "crony" not in beliefs(web)
+    assert "crony" not in web.beliefs()
     foafrec("block", "--undo", "127.0.0.2")
-    assert "crony" in beliefs(web)
+    assert "crony" in web.beliefs()
 
 
 def test_the_users_standpoint_settles_whom_as_means(web, foafrec):
@@ -400,4 +389,4 @@ def test_the_users_standpoint_settles_whom_as_means(web, foafrec):
     alice.knows(bob)
     web.crawl()
     for name in ("bob@example.org", "bob", bob.url, f"{bob.url}#me", bob.key.fingerprint):
-        assert beliefs(web, "--as", name) == {"dave": 1}
+        assert web.beliefs("--as", name) == {"dave": 1}

@@ -48,6 +48,7 @@ class Person:
         self.publishes = publishes
         self.statements = []
         self.url = self.site.url(f"{handle}.ttl")
+        self.webid = f"<{self.url}#me>"
         self._published = None
 
     def described(self, *, link=True, fingerprint=False, mailbox=None, hashed=False, name=None):
@@ -70,8 +71,9 @@ class Person:
         return self.says(f"<#me> foaf:knows {self.web.person(other).described(**how)} .")
 
     def recommends(self, other, belief=0, disbelief=0, *, subject=TEA, node="[]", more="", **how):
-        """`how` goes to `described`. `more` is further Turtle properties of the recommendation."""
-        expert = self.web.person(other).described(**how)
+        """`other` may also be a node in Turtle. `how` goes to `described`; `more` is more Turtle."""
+        written = isinstance(other, str) and other.startswith(("<", "["))
+        expert = other if written else self.web.person(other).described(**how)
         return self._opines(node, f"rec:expert {expert} ; {more}", belief, disbelief, subject)
 
     def rates(self, thing, belief=0, disbelief=0, *, subject=TEA, more=""):
@@ -97,6 +99,13 @@ class Person:
             self.site.put(f"{self.handle}.ttl", self.body)
             self.site.put(f"{self.handle}.ttl.asc", self.key.sign(self.body))
             self.site.put(f"{self.handle}.key", self.key.public)
+
+    def copied_to(self, site):
+        """Put the document as it is now, with its signature and key, on another site. Gives its address."""
+        self.publish()
+        for suffix in ("ttl", "ttl.asc", "key"):
+            site.put(f"{self.handle}.{suffix}", self.site.pages[f"/{self.handle}.{suffix}"])
+        return site.url(f"{self.handle}.ttl")
 
 
 class Web:
@@ -136,3 +145,6 @@ class Web:
         """Each name's derived opinion. Of two people with one name, the one ranked higher."""
         rows = reversed(self.ranking(*options, subject=subject)["experts"])
         return {row["name"]: Opinion(row["belief"], row["disbelief"], row["uncertainty"]) for row in rows}
+
+    def beliefs(self, *options, subject=TEA):
+        return {name: opinion.belief for name, opinion in self.experts(*options, subject=subject).items()}

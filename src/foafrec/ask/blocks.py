@@ -7,6 +7,7 @@ from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.evaluate.identity.lookup import identifier_typed
 from foafrec.model.addresses import document_url
+from foafrec.model.people import usual_spelling
 from foafrec.store import Store, choices
 from foafrec.store.choices import Block
 
@@ -38,13 +39,19 @@ def _block_person(store: Store, person: str) -> str:
         found, survey = standpoint.find(person), standpoint.survey
     if survey and found == survey.walk.viewer:
         raise InvalidValue(f'"{person}" is you. Blocking yourself would leave nothing to rank.')
-    # A key that only claims a mailbox must not take that mailbox's owner down with it.
-    targets = {found}
     typed = None if document_url(person) else identifier_typed(standpoint.directory, person)
     if typed:
-        targets = {typed} | (targets if survey and survey.best_known_as(typed) else set())
-    elif survey:
-        targets |= {name for name, node in survey.merged.items() if node == found}
+        # Anyone can tie a mailbox to an honest key, so the key goes only on its own word or the user's.
+        vouches = survey.walk.vouches.get(typed, ()) if survey else ()
+        on_users_word = any(vouch.key == found and vouch.trust >= 1 for vouch in vouches)
+        found = found if on_users_word or typed in standpoint.directory.claims(found) else typed
+        targets = {typed, found}
+    else:
+        # A key that only claims a mailbox must not take that mailbox's owner down with it.
+        targets = {
+            found,
+            *(name for name, node in (survey.merged if survey else {}).items() if node == found),
+        }
     label = f"{standpoint.described(found).name} ({found})"
     with store.transaction():
         for target in targets:
@@ -76,10 +83,11 @@ def unblock(store: Store, text: str) -> list[str]:
     if not labels and any(x.kind == "person" for x in held):
         with steady(store):
             standpoint = Standpoint(store)
+            spellings = standpoint.directory.facts.spellings
             meant = {identifier_typed(standpoint.directory, text)}
-            if meant.isdisjoint(x.target for x in held):
+            if meant.isdisjoint(usual_spelling(x.target, spellings) for x in held):
                 meant |= standpoint.candidates(text)
-        labels = {x.label for x in held if x.target in meant}
+        labels = {x.label for x in held if usual_spelling(x.target, spellings) in meant}
     if not labels:
         raise NotFound(f'"{text}" is not blocked. `foafrec block` lists the blocks.')
     with store.transaction():

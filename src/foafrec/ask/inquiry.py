@@ -7,7 +7,7 @@ import networkx as nx
 
 from foafrec.ask import accounts, remarks
 from foafrec.ask.results import Expert, Experts, Explained
-from foafrec.ask.standpoint import Standpoint, steady
+from foafrec.ask.standpoint import Standpoint, met_as, steady
 from foafrec.evaluate.identity import lookup
 from foafrec.evaluate.identity.gaps import Gap, gaps
 from foafrec.evaluate.identity.graph import OpinionGraph
@@ -26,15 +26,22 @@ class Inquiry:
     """Loads the subject's opinions once, for any number of questions. The store must stay open meanwhile.
 
     The calculus, the mapping rule and the base rate come from the store's settings. With `private=False`
-    the user's private opinions are left out, for results that others will see.
+    the user's private opinions are left out, for results that others will see. Inquiries into several
+    subjects may share one `standpoint`, which then settles that.
     """
 
     def __init__(
-        self, store: Store, subject: str, viewer: str | None = None, *, private: bool = True
+        self,
+        store: Store,
+        subject: str,
+        viewer: str | None = None,
+        *,
+        private: bool = True,
+        standpoint: Standpoint | None = None,
     ) -> None:
         self.store = store
         with steady(store):
-            self.standpoint = Standpoint(store, private=private)
+            self.standpoint = standpoint or Standpoint(store, private=private)
             directory, speaker = self.standpoint.directory, self.standpoint.viewer(viewer)
             own = [*directory.signed_by.get(speaker, ()), *directory.tables_by.get(speaker, ())]
             self.subject = find_subject(
@@ -68,7 +75,7 @@ class Inquiry:
         if is_thing(node) and (named := walk.endorsements.named(node)):
             author = self.person(self.drawn.people.node(walk.endorsements.author(named)))
             return Person(node, f"{author.name}'s recommendation", node[1:-1])
-        met = is_thing(node) or node in walk.first_recommender or node in walk.trust
+        met = is_thing(node) or self.drawn.people.was_met(node)
         return self.drawn.people.person(node) if met else self.standpoint.described(node)
 
     def experts(self, *, top: int = 20, include_distrusted: bool = False) -> Experts:
@@ -116,11 +123,9 @@ class Inquiry:
         if identifier and (node := people.find(identifier)):
             return node
         found = standpoint.candidates(text)
-        met = {node for node in map(people.find, found) if node}
-        if not met:
-            return standpoint.find(text)
-        rated = {node for node in met if node in self.graph}
-        return standpoint.only(text, rated or met)
+        rated = {x for x in found if people.find(x) in self.graph}
+        met = met_as(text, rated or found, people)
+        return standpoint.only(text, met) if met else standpoint.find(text)
 
 
 def believed(ranking: Iterable[Ranked]) -> list[Ranked]:

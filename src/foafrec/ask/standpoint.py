@@ -46,6 +46,7 @@ class Standpoint:
         self.directory = Directory(
             load_facts(store, now=time.time(), keyring=valid_keys(), own_document=own, private=private)
         )
+        self._surveys: dict[str, People] = {}
 
     def viewer(self, text: str | None) -> str:
         """The key or identifier of `--as`, else of `me`, else of the only signed seed's signer."""
@@ -57,7 +58,7 @@ class Standpoint:
         if me := self.store.settings.me:
             found = self._speakers(self.candidates(me, "The setting `me` names nobody. "))
             if len(found) > 1 and len(signers) == 1:
-                found = self.settle(me, found, self._survey(signers[0]))
+                found = self._settle(me, found, self._survey(signers[0]))
             return self.only(me, found.intersection(signers) or found)
         if len(signers) == 1:
             return signers[0]
@@ -98,8 +99,10 @@ class Standpoint:
             return None
 
     def _survey(self, viewer: str) -> People:
-        opinions = Opinions(self.directory, load_statements(self.store, None))
-        return People(Walk.from_viewer(self.directory, opinions, viewer))
+        if viewer not in self._surveys:
+            opinions = Opinions(self.directory, load_statements(self.store, None))
+            self._surveys[viewer] = People(Walk.from_viewer(self.directory, opinions, viewer))
+        return self._surveys[viewer]
 
     def survey_from(self, viewer: str | None) -> People | None:
         return self._survey(self.find(viewer)) if viewer else self.survey
@@ -108,7 +111,7 @@ class Standpoint:
         """The key, or else the identifier, that `text` means. The user's standpoint settles rival claims."""
         found = self._speakers(self.candidates(text))
         if len(found) > 1 and self.survey:
-            found = self.settle(text, found, self.survey)
+            found = self._settle(text, found, self.survey)
         return self.only(text, found)
 
     def candidates(self, text: str, preface: str = "") -> set[str]:
@@ -126,18 +129,25 @@ class Standpoint:
         return found
 
     def _speakers(self, found: set[str]) -> set[str]:
-        """Without the identifiers that a key among them claims: only the key has anything to say."""
+        """Without the identifiers that have nothing to say, if a key among them claims them."""
         keys = found & self.directory.signed_by.keys()
         claimed = set().union(*map(self.directory.claims, keys)) if len(keys) < len(found) else set()
-        return found - claimed
+        return {x for x in found if x not in claimed or x in self.directory.tables_by}
 
-    def settle(self, text: str, found: set[str], people: People) -> set[str]:
+    def _settle(self, text: str, found: set[str], people: People) -> set[str]:
         """The keys and identifiers among `found` that are vouched for as `text`, or at least were met."""
         if node := people.best_known_as(lookup.identifier_typed(self.directory, text) or ""):
             return {people.key(node)}
-        return {people.key(node) for node in map(people.find, found) if node} or found
+        return {people.key(node) for node in met_as(text, found, people)} or found
 
     def only(self, text: str, found: set[str]) -> str:
+        """The one among `found` whom `text` means: someone in the user's own tables, or the best named."""
+        if len(found) > 1:
+            identifier = lookup.identifier_typed(self.directory, text)
+            if identifier is None:
+                found = lookup.best_named(text, {x: self.described(x).name for x in found})
+            elif identifier in found and identifier in self.directory.tables_by:
+                return identifier
         if len(found) > 1:
             raise NotFound(
                 f'Several people or keys answer to "{text}". Give the ID of the one that you mean, '
@@ -163,6 +173,12 @@ class Standpoint:
         held = self.directory.facts.keys
         mailboxes = (mailbox for key in keys if key in held for mailbox in held[key].mailboxes)
         return next((x for x in mailboxes if HASHED + mailbox_hash(x) == identifier), identifier)
+
+
+def met_as(text: str, found: set[str], people: People) -> set[str]:
+    """The nodes of those among `found` whom the viewer knows of, and knows best by this name."""
+    met = {node: people.person(node).name for node in map(people.find, found) if node}
+    return lookup.best_named(text, met)
 
 
 def file_url(path: str) -> str:

@@ -6,14 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from foafrec.model.documents import PRIVATE
-from foafrec.model.facts import (
-    Description,
-    Document,
-    Facts,
-    KeyClaims,
-    Signing,
-)
-from foafrec.model.people import HASHED, mailbox_hash
+from foafrec.model.facts import Description, Document, Facts, KeyClaims, Signing
+from foafrec.model.people import HASHED, mailbox_hash, usual_spelling
 from foafrec.store import choices
 from foafrec.store.database import Store
 
@@ -26,13 +20,15 @@ def load_facts(
     """Everything but the opinions. `keyring` gives the user's valid keys for each mailbox."""
     db = store.db
     spellings = dict(db.execute("SELECT spelling, hash FROM mailbox_spellings"))
-    documents, tables = _documents(store, now)
+    documents, tables = _documents(store, now, spellings)
     signings, redirects = defaultdict(list), defaultdict(list)
     for row in db.execute("SELECT url, signer, signed_at, waiting FROM signers"):
         signings[row[0]].append(_record(Signing, row[1:]))
     for url, target in db.execute("SELECT url, target FROM redirects"):
         redirects[url].append(target)
     pins = {HASHED + mailbox_hash(mailbox): sorted(keys) for mailbox, keys in keyring.items()}
+    pins |= {usual_spelling(pin.person, spellings): [pin.fingerprint] for pin in choices.pins(store)}
+    blocked = (block.target for block in choices.blocks(store) if block.kind == "person")
     descriptions = _descriptions(db, spellings)
     if not private and any(table.url == PRIVATE for table in tables.values()):
         tables = {number: table for number, table in tables.items() if table.url != PRIVATE}
@@ -51,8 +47,8 @@ def load_facts(
         redirects=dict(redirects),
         seeds=[url for (url,) in db.execute("SELECT url FROM seeds ORDER BY url")],
         own_document=own_document,
-        pins=pins | {pin.person: [pin.fingerprint] for pin in choices.pins(store)},
-        blocked=frozenset(block.target for block in choices.blocks(store) if block.kind == "person"),
+        pins=pins,
+        blocked=frozenset(usual_spelling(target, spellings) for target in blocked),
         spellings=spellings,
     )
 
@@ -70,7 +66,9 @@ def _descriptions(db: sqlite3.Connection, spellings: Mapping[str, str]) -> dict[
     return descriptions
 
 
-def _documents(store: Store, now: float) -> tuple[dict[int, Document], dict[int, Document]]:
+def _documents(
+    store: Store, now: float, spellings: Mapping[str, str]
+) -> tuple[dict[int, Document], dict[int, Document]]:
     rows = store.db.execute(
         """SELECT id, url, signer, signed_at, waiting, stale_until IS NOT NULL, author, people, own_links
            FROM copies WHERE coalesce(expires, 1e99) > :now AND coalesce(stale_until, 1e99) > :now
@@ -83,7 +81,8 @@ def _documents(store: Store, now: float) -> tuple[dict[int, Document], dict[int,
     for row, described in zip(rows, people, strict=True):
         document = _record(Document, (*row[:7], described, row[8].split()))
         if not document.url.startswith(("http:", "https:", "file:")):
-            tables[document.id] = document
+            signer = usual_spelling(document.signer, spellings)
+            tables[document.id] = document if signer == document.signer else document._replace(signer=signer)
         elif not (hosts and choices.is_on_host(document.url, hosts)):
             documents[document.id] = document
     return documents, tables

@@ -55,7 +55,7 @@ class Directory:
         for link in links:
             known = self.signer_at(link)
             for key in (known,) if known else filter(None, map(self.signer_at, self.addresses([link]))):
-                found[self.successor(key)] = None
+                found[self.successor(key, [link])] = None
         return list(found)
 
     def claimed_through(
@@ -76,14 +76,19 @@ class Directory:
 
     def key_of(self, person: Description) -> str | None:
         """The key that a description vouches for, unless the user has settled who that person is."""
-        if self.pinned:
-            for identifier in person.identifiers:
-                if identifier in self.pinned:
-                    return self.successor(self.pinned[identifier])
-        linked = self.signers(person.links)
+        pins = (self.pin(identifier, person.links) for identifier in person.identifiers)
+        return next(filter(None, pins), None) or self.key_given(person)
+
+    def pin(self, identifier: str, links: Sequence[str] = ()) -> str | None:
+        """The key that the user vouches for."""
+        return self.successor(self.pinned[identifier], links) if identifier in self.pinned else None
+
+    def key_given(self, person: Description) -> str | None:
+        """The key that a description itself leads to, by fingerprint or else by link."""
         if person.fingerprints:
-            named = [self.successor(fingerprint) for fingerprint in person.fingerprints]
+            named = [self.successor(fingerprint, person.links) for fingerprint in person.fingerprints]
             return named[0] if len(named) == 1 else max(named, key=self._last_signed)
+        linked = self.signers(person.links)
         if not linked or not person.identifiers:
             return linked[0] if len(linked) == 1 else None
         if len(linked) == 1 and self._claims_any(linked[0], person.identifiers):
@@ -94,13 +99,35 @@ class Directory:
         authors = [key for key in linked if not self._calls_another(key, person)]
         return authors[0] if len(authors) == 1 else None
 
-    def successor(self, key: str) -> str:
+    def successor(self, key: str, links: Sequence[str] = ()) -> str:
         """The key that stands for `key` now, following the replacements that it certified."""
-        seen: tuple[str, ...] = ()
-        while key in self.facts.successions and key not in self.signed_by and key not in seen:
-            seen += (key,)
-            key = self.facts.successions[key]
+        retired: tuple[str, ...] = ()
+        while (new := self.facts.successions.get(key)) and new not in retired:
+            if not self._took_over(new, key, links):
+                break
+            retired, key = (*retired, key), new
         return key
+
+    def _took_over(self, new: str, old: str, links: Sequence[str]) -> bool:
+        """Whether `new` replaced `old` at the linked addresses, or with no link, wherever `old` has signed.
+
+        People certify their friends' keys too, so a change at the address of some copy proves nothing.
+        """
+        everywhere = self._signed_at.get(old, set())
+        places = everywhere.intersection(self.addresses(links)) or everywhere
+        taken = self._signed_at.get(new, set())
+        return not self.documents_at(places, old) and not any(
+            taken.isdisjoint(self.addresses([url])) for url in places
+        )
+
+    @cached_property
+    def _signed_at(self) -> dict[str, set[str]]:
+        """Every address at which each key has been seen."""
+        found = defaultdict(set)
+        for url, signings in self.facts.signings.items():
+            for signing in signings:
+                found[signing.signer].add(url)
+        return dict(found)
 
     def claims(self, key: str) -> set[str]:
         """The identifiers that a key, and the documents it signed, give as their owner's. Only claims."""

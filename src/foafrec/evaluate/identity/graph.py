@@ -97,12 +97,17 @@ class OpinionGraph:
             yield from zip(repeat(author), nodes, holdings.targets, holdings.opinions)
 
     def _refer_past_namesakes(self) -> None:
-        """An opinion of someone who is ranked apart from their key still gives that key its voice."""
-        for author, node, target, opinion in self._opinions() if self.people.apart else ():
-            if (node, target.id) in self.people.apart:
-                speaker = self.people.node(target.id)
-                if speaker != author and not self.graph.has_edge(author, speaker):
-                    self._refer(author, speaker, opinion)
+        """An opinion of someone who is ranked apart from their key still gives that key its voice.
+
+        Plain distrust of a name needs no voucher, and lowers the voice of the key that claims it.
+        """
+        people, walk = self.people, self.walk
+        claimed = {name: key for name, key in sorted(people.apart) if name in walk.directory.claims(key)}
+        for author, _, target, opinion in self._opinions() if people.apart else ():
+            if (target.identifier, target.id) in people.apart:
+                self._refer_unless_rated(author, people.node(target.id), opinion)
+            elif not opinion.belief and not target.vouched and target.id in claimed:
+                self._refer_unless_rated(author, people.node(claimed[target.id]), opinion)
 
     def _lend_voices(self) -> None:
         """Pass on the voice of recommendations that vouch for no key, no louder than the key's voucher.
@@ -130,8 +135,7 @@ class OpinionGraph:
             within_budget = spent[vouch.voucher] + cost <= _evidence(vouch.trust)
             if vouch.trust >= 1 or (vouch.trust > self._trust(author) and within_budget):
                 spent[vouch.voucher] += cost
-                if speaker != node and not self.graph.has_edge(author, speaker):
-                    self._refer(author, speaker, opinion)
+                self._refer_unless_rated(author, speaker, opinion)
             else:
                 if speaker == node:
                     self._refer(author, node, Opinion(0, opinion.disbelief, 1 - opinion.disbelief))
@@ -147,6 +151,10 @@ class OpinionGraph:
         scale = max(vouch.trust, belief + disbelief)
         belief, disbelief = belief / scale, disbelief / scale
         self._refer(voucher, speaker, Opinion.clamped(belief, disbelief, 1 - belief - disbelief))
+
+    def _refer_unless_rated(self, author: str, speaker: str, referral: Opinion) -> None:
+        if speaker != author and not self.graph.has_edge(author, speaker):
+            self._refer(author, speaker, referral)
 
     def _refer(self, author: str, speaker: str, referral: Opinion) -> None:
         self.graph.add_edge(author, speaker, referral=referral)

@@ -1,12 +1,12 @@
 """Whom a user might mean by a mailbox, hash, fingerprint, WebID, address or name."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 
 from foafrec.evaluate.identity.directory import Directory
 from foafrec.model.facts import Description
-from foafrec.model.people import HASHED, as_fingerprint, identifiers_of, mention_of
+from foafrec.model.people import HASHED, Mention, as_fingerprint, identifiers_of, mention_of, usual_spelling
 
 
 def identifier_typed(directory: Directory, text: str) -> str | None:
@@ -17,27 +17,31 @@ def identifier_typed(directory: Directory, text: str) -> str | None:
     mention = mention_of(HASHED + digits if digits and len(digits) == 40 else text)
     if not (mention.mailboxes or mention.hashes or mention.links):
         return None
-    identifier = identifiers_of(mention)[0]
-    digest = identifier.removeprefix(HASHED)
-    return HASHED + directory.facts.spellings[digest] if digest in directory.facts.spellings else identifier
+    return usual_spelling(identifiers_of(mention)[0], directory.facts.spellings)
 
 
 def candidates(directory: Directory, text: str) -> set[str]:
     """The keys and identifiers that anyone in the store connects with `text`, rightly or not."""
     text = " ".join(text.split())
     fingerprint, identifier = as_fingerprint(text), identifier_typed(directory, text)
-    if fingerprint:
+    if fingerprint and (fingerprint in directory.facts.keys or fingerprint in directory.tables_by):
+        return {directory.successor(fingerprint)}
+    found = _by_identifier(directory, identifier, mention_of(text)) if identifier else set()
+    if fingerprint and not found:
         named = any(fingerprint in person.fingerprints for person in directory.facts.descriptions.values())
-        if named or fingerprint in directory.facts.keys or fingerprint in directory.tables_by:
-            return {directory.successor(fingerprint)}
-    if identifier is None:
-        return _by_name(directory, text)
-    if identifier in directory.pinned:
-        return {directory.successor(directory.pinned[identifier])}
+        return {fingerprint} if named else set()
+    return found if identifier else _by_name(directory, text)
+
+
+def _by_identifier(directory: Directory, identifier: str, typed: Mention) -> set[str]:
+    if key := directory.pin(identifier):
+        return {key}
+    # Whoever signed the document at an address has the last word on it, and on their own WebID in it.
+    linked = set(directory.signers(typed.links))
+    if owners := {key for key in linked if "#" not in identifier or identifier in directory.claims(key)}:
+        return owners
     found = _described(directory, lambda person: identifier in person.identifiers, identifier)
-    typed = mention_of(text)
     if typed.links:
-        linked = set(directory.signers(typed.links))
         return found or linked or _described(directory, lambda person: typed.links[0] in person.links)
     if not typed.mailboxes:
         return found.union(directory.claimants.get(identifier, ()))
@@ -46,13 +50,25 @@ def candidates(directory: Directory, text: str) -> set[str]:
 
 
 def _by_name(directory: Directory, text: str) -> set[str]:
-    """A name in a table, else a whole name, else one word of a name."""
-    wanted, keys = _folded(text), directory.facts.keys
+    """A name in a table, else everyone with that whole name or that word in it."""
     if found := _described(directory, lambda person: text in person.identifiers, text):
         return found
-    found = _described(directory, lambda person: _folded(person.name) == wanted)
-    found |= {key for key in directory.signed_by if _folded(keys[key].name) == wanted}
-    return found or _described(directory, lambda person: wanted in _folded(person.name).split())
+    wanted, keys = _folded(text), directory.facts.keys
+    found = _described(directory, lambda person: _likeness(wanted, person.name) > 0)
+    return found | {key for key in directory.signed_by if _folded(keys[key].name) == wanted}
+
+
+def best_named(text: str, names: Mapping[str, str]) -> set[str]:
+    """Those whose name is `text`, else those with that word in their name, else all."""
+    wanted = _folded(" ".join(text.split()))
+    likeness = {person: _likeness(wanted, name) for person, name in names.items()}
+    best = max(likeness.values(), default=0)
+    return {person for person in names if likeness[person] == best}
+
+
+def _likeness(wanted: str, name: str) -> int:
+    name = _folded(name)
+    return 2 if name == wanted else wanted in name and wanted in name.split()
 
 
 def _described(

@@ -1,5 +1,7 @@
 """Which identifiers and keys are one person, and what each person is called."""
 
+from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from foafrec.evaluate.identity.opinions import Target, is_thing
@@ -26,41 +28,52 @@ class People:
         self.apart: set[tuple[str, str]] = set()
         """Each identifier that is ranked apart from the key that is vouched for as theirs."""
         self._keys: dict[str, str] = {}
-        self._taken: set[str] = set()
-        for identifier in sorted(
-            walk.unvouched.keys() | (walk.directory.tables_by.keys() & walk.trust.keys())
-        ):
-            if vouches := walk.vouches.get(identifier):
-                self._join(identifier, vouches[0])
+        lent = walk.unvouched.keys() | (walk.directory.tables_by.keys() & walk.trust.keys())
+        best_vouches: dict[str, dict[str, Vouch]] = defaultdict(dict)
+        for identifier in sorted(lent & walk.vouches.keys()):
+            vouch = walk.vouches[identifier][0]
+            if vouch.key != identifier:
+                best_vouches[vouch.key][identifier] = vouch
+        for key, vouches in best_vouches.items():
+            self._join(key, vouches)
 
-    def _join(self, identifier: str, vouch: Vouch) -> None:
-        walk, key = self.walk, vouch.key
-        if key == identifier:
+    def _join(self, key: str, vouches: dict[str, Vouch]) -> None:
+        """Settle which are one person with `key`, of the identifiers that were recommended without it."""
+        firm = {
+            identifier
+            for identifier, vouch in vouches.items()
+            if vouch.trust >= max(self._recommender_trust(identifier), self._recommender_trust(key))
+        }
+        every_vouch = self.walk.vouches_for_key[key]
+        chief = next((x for x in vouches if x not in firm and self._is_chiefly_known_as(key, x)), None)
+        if chief is None:
+            self.merged |= dict.fromkeys(firm, key)
+            self.apart |= {(identifier, key) for identifier in vouches if identifier not in firm}
             return
-        if vouch.trust >= max(self._recommender_trust(identifier), self._recommender_trust(key)):
-            self.merged[identifier] = self.node(key)
-            self._taken.add(key)
-        elif (
-            key != walk.viewer
-            and identifier not in walk.directory.tables_by
-            and all(other.identifiers == vouch.identifiers for other in walk.vouches_for_key[key])
-            and key not in self._taken
-        ):
-            # The key is known as nobody else, so it may speak for them, but it does not get to name them.
-            self.merged[key], self._keys[identifier] = identifier, key
-            self._taken.add(key)
-        else:
-            self.apart.add((identifier, key))
+        # The key speaks for them, but it does not get to name them, nor to bring its other names along.
+        self.merged[key], self._keys[chief] = chief, key
+        others = {x for vouch in every_vouch if chief not in vouch.identifiers for x in vouch.identifiers}
+        same = {x for vouch in every_vouch if chief in vouch.identifiers for x in vouch.identifiers}
+        self.apart |= {(identifier, key) for identifier in (others - same) | (vouches.keys() - {chief})}
+
+    def _is_chiefly_known_as(self, key: str, identifier: str) -> bool:
+        """Whether all the key's vouchers give this identifier, or the best one does and the key agrees."""
+        walk = self.walk
+        if walk.viewer in (key, identifier) or identifier in walk.directory.tables_by:
+            return False
+        agree = [identifier in vouch.identifiers for vouch in walk.vouches_for_key[key] if vouch.identifiers]
+        return all(agree) or (agree[0] and identifier in walk.directory.claims(key))
 
     def _recommender_trust(self, target: str) -> float:
-        return self.walk.first_recommender.get(target, (0.0,))[0]
+        """Only the viewer's own word can make someone else the viewer."""
+        return 1.0 if target == self.walk.viewer else self.walk.first_recommender.get(target, (0.0,))[0]
 
     def node(self, key_or_identifier: str) -> str:
         return self.merged.get(key_or_identifier, key_or_identifier)
 
     def rated(self, target: Target) -> str:
         """The node of the person whom an opinion is of."""
-        return target.identifier if (target.identifier, target.id) in self.apart else self.node(target.id)
+        return self.node(target.identifier if (target.identifier, target.id) in self.apart else target.id)
 
     def key(self, node: str) -> str:
         """The speaker behind a node."""
@@ -69,26 +82,34 @@ class People:
     def find(self, key_or_identifier: str) -> str | None:
         """The node that stands for a key or identifier, if the walk met it."""
         walk = self.walk
-        if key_or_identifier in walk.trust or key_or_identifier in walk.first_recommender:
+        if self.was_met(key_or_identifier):
             return self.node(key_or_identifier)
         if vouches := walk.vouches.get(key_or_identifier):
             return self.node(vouches[0].key)
         return key_or_identifier if key_or_identifier in walk.vouches_for_key else None
+
+    def was_met(self, key_or_identifier: str) -> bool:
+        """Whether the viewer hears them, or hears of them."""
+        met = (self.walk.trust, self.walk.first_recommender)
+        return any(key_or_identifier in x for x in met) or key_or_identifier in self._first_rated_apart
 
     def best_known_as(self, identifier: str) -> str | None:
         """The node of the key with the best voucher for an identifier."""
         vouches = self.walk.vouches.get(identifier)
         return self.node(vouches[0].key) if vouches else None
 
+    def best_vouched_names(self, key: str) -> list[str]:
+        """What the key's best voucher knows it by, unless another key is better vouched for as that."""
+        names = self.walk.vouches_for_key[key][0].identifiers
+        return [name for name in names if self.walk.vouches[name][0].key == key]
+
     def person(self, node: str) -> Person:
         walk, directory = self.walk, self.walk.directory
         if is_thing(node):
             return Person(node, node[1:-1])
         trust, target = walk.first_recommender.get(node, (0.0, None))
-        described = (
-            directory.facts.descriptions[target.description] if target and target.description else None
-        )
-        given = described.name if described else ""
+        target = target or self._first_rated_apart.get(node)
+        given = directory.facts.descriptions[target.description].name if target and target.description else ""
         vouches = walk.vouches_for_key.get(node)
         if node in directory.facts.keys and (not vouches or vouches[0].trust >= trust):
             documents = [x for x in walk.documents.get(node, ()) if x.id in directory.facts.documents]
@@ -97,6 +118,14 @@ class People:
         if not given and (tables := directory.tables_by.get(node)):
             given = directory.facts.descriptions[tables[0].author].name
         return Person(node, given or self._mailbox(node) or node)
+
+    @cached_property
+    def _first_rated_apart(self) -> dict[str, Target]:
+        """How each identifier that is ranked apart from its key was first given."""
+        targets = (
+            (x for held in reversed(self.walk.heard.values()) for x in held.targets) if self.apart else ()
+        )
+        return {x.identifier: x for x in targets if (x.identifier, x.id) in self.apart}
 
     def _mailbox(self, node: str) -> str:
         return f"mailbox {node.removeprefix(HASHED)[:8]}" if node.startswith(HASHED) else ""

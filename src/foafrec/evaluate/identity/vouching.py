@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from foafrec.evaluate.identity.directory import Directory
 from foafrec.evaluate.identity.opinions import Target
-from foafrec.model.facts import Description, Document
+from foafrec.model.facts import Description
 
 USER = ""
 """The voucher of a pin, and of a key that is valid in the user's keyring."""
@@ -24,21 +25,45 @@ class Vouch(NamedTuple):
     """False if the link was on the voucher's document, and not on the person."""
 
 
+class Speaker(NamedTuple):
+    id: str
+    trust: float
+    people: Sequence[int]
+    """The descriptions in their documents."""
+    own_links: Sequence[str] = ()
+
+
 class Vouching:
-    """Speakers are read most trusted first, so each list of vouches is in that order."""
+    """Speakers are read most trusted first, so each list of vouches is in that order.
+
+    `rated` holds whoever has been recommended so far, and `noted` is told of each vouch. No link on a
+    document will do for the identifiers in `overruled`.
+    """
 
     def __init__(
-        self, directory: Directory, viewer: str, overruled: Container[str], noted: Callable[[Vouch], None]
+        self,
+        directory: Directory,
+        viewer: str,
+        *,
+        rated: Container[str],
+        noted: Callable[[Vouch], None],
+        overruled: Container[str],
     ) -> None:
         self.by_identifier: dict[str, list[Vouch]] = defaultdict(list)
         self.by_key: dict[str, list[Vouch]] = defaultdict(list)
-        self._directory, self._viewer, self._overruled, self._noted = directory, viewer, overruled, noted
+        self._directory, self._viewer = directory, viewer
+        self._rated, self._noted, self._overruled = rated, noted, overruled
         self._viewers_names = directory.claims(viewer) - directory.pinned.keys()
-        self._read: set[int] = set()
-        self._vouched: dict[int, Target] = {}
-        self._keyless: dict[int, list[Target]] = {}
-        self._named: set[str] = set()
+        self._settled = self._viewers_names | directory.pinned.keys()
         self._replaced: dict[str, str] = {}
+        self._own: tuple[Speaker, dict[str, str]] | None = None
+
+        # Of descriptions: the same words from a less trusted speaker add nothing, so each is read once.
+        self._read: set[int] = set()
+        self._targets: dict[int, Target] = {}
+        self._vouches: dict[int, Vouch] = {}
+        self._keyless: set[int] = set()
+        self._ambiguous: set[int] = set()
 
     def note(self, vouch: Vouch) -> None:
         self.by_key[vouch.key].append(vouch)
@@ -46,55 +71,47 @@ class Vouching:
             self.by_identifier[identifier].append(vouch)
         self._noted(vouch)
 
-    def read(
-        self, speaker: str, trust: float, people: Sequence[int], documents: Sequence[Document] = ()
-    ) -> Callable[[Sequence[int]], list[Target | None]]:
-        """Note the vouches among a speaker's descriptions, and give a way to tell whom they mean by each.
-
-        A description means nobody if it is of the speaker, or of someone who is blocked.
-        """
-        if not self._read.issuperset(
-            people
-        ):  # a vouch that a more trusted speaker gave in the same words adds nothing
+    def read(self, speaker: Speaker) -> None:
+        """Note the vouches among a speaker's descriptions."""
+        if unread := set(speaker.people) - self._read:
             descriptions = self._directory.facts.descriptions
-            for number in sorted(set(people) - self._read, key=descriptions.__getitem__):
-                self._read_description(speaker, trust, number, descriptions[number])
-        own: dict[str, str] | None = None
+            for number in sorted(unread, key=descriptions.__getitem__):
+                self._read_description(speaker, number, descriptions[number])
 
-        def whom(numbers: Sequence[int]) -> list[Target | None]:
-            nonlocal own
-            targets = list(map(self._vouched.get, numbers))
-            if None not in targets:
-                return targets
-            if own is None:
-                own = self._own_vouches(speaker, trust, people, documents)
-            return [
-                target or self._unvouched(speaker, own, n) for target, n in zip(targets, numbers, strict=True)
-            ]
-
-        return whom
-
-    def _read_description(self, speaker: str, trust: float, number: int, person: Description) -> None:
-        blocked, key = self._directory.facts.blocked, self._key_of(person)
-        handles = person.identifiers or person.links
-        if key != speaker:  # what a key says of itself is only a claim, though others may say the same
+    def _read_description(self, speaker: Speaker, number: int, person: Description) -> None:
+        key, names = self._vouched_by(person)
+        handles, blocked = person.identifiers or person.links, self._directory.facts.blocked
+        if key != speaker.id:  # what a key says of itself is only a claim, though others may say the same
             self._read.add(number)
-        if key in blocked or not blocked.isdisjoint(handles):
+        if blocked and (key in blocked or not blocked.isdisjoint(handles)):
             return
-        if key and key != speaker:
-            self._vouched[number] = Target(key, (person.identifiers or (key,))[0], True, number)
-            self.note(Vouch(speaker, trust, key, person.identifiers, person.links))
+        if key and key != speaker.id:
+            self._targets[number] = Target(key, names[0] if names else key, True, number)
+            self._keyless.discard(number)
+            self._vouches[number] = vouch = Vouch(speaker.id, speaker.trust, key, names, person.links)
+            self.note(vouch)
         elif handles and not person.fingerprints:
-            self._keyless[number] = [Target(handle, handle, False, number) for handle in handles]
+            self._targets[number] = Target(handles[0], handles[0], False, number)
+            self._keyless.add(number)
+            if len(handles) > 1:
+                self._ambiguous.add(number)
 
-    def _key_of(self, person: Description) -> str | None:
-        directory = self._directory
-        if not self._viewers_names.isdisjoint(person.identifiers):
-            return self._viewer
-        key = directory.key_of(person)
+    def _vouched_by(self, person: Description) -> tuple[str | None, Sequence[str]]:
+        """The key that a description leads to, and the identifiers for which it vouches."""
+        directory, names = self._directory, person.identifiers
+        if self._settled.isdisjoint(names):
+            return self._confirmed(directory.key_given(person), person), names
+        key = directory.key_of(person) if self._viewers_names.isdisjoint(names) else self._viewer
+        if key == directory.key_given(person):
+            return key, names
+        # Listing a mailbox beside one whose key is settled does not make that its key too.
+        return key, [x for x in names if x in self._viewers_names or directory.pin(x, person.links) == key]
+
+    def _confirmed(self, key: str | None, person: Description) -> str | None:
+        """If the best voucher for an address names its new key, those who give only the link follow."""
         if key is None or not person.fingerprints:
             return key and self._replaced.get(key, key)
-        # If the best voucher for an address names its new key, those who give only the link follow.
+        directory = self._directory
         for document in directory.signed_by.get(key, ()):
             if document.waiting and document.url in directory.addresses(person.links):
                 old = directory.signer_at(document.url)
@@ -102,36 +119,46 @@ class Vouching:
                     self._replaced.setdefault(old, key)
         return key
 
-    def _unvouched(self, speaker: str, own: dict[str, str], number: int) -> Target | None:
-        """A description with no key stands for one of its identifiers, which makes none of them the same."""
-        options = self._keyless.get(number)
-        if options is None:
-            return None
-        for option in options:
-            if key := own.get(option.id):
-                return None if key == speaker else Target(key, option.id, True, number)
-        target = options[0]
-        if len(options) > 1:
-            target = next((x for x in options if x.id in self.by_identifier or x.id in self._named), target)
-        self._named.add(target.id)
-        return target
+    def whom(self, speaker: Speaker, numbers: Sequence[int]) -> list[Target | None]:
+        """Whom a speaker means by each description: nobody, if it is themselves or someone who is blocked."""
+        targets = list(map(self._targets.get, numbers))
+        if self._keyless.isdisjoint(numbers):
+            return targets
+        if self._own is None or self._own[0] is not speaker:
+            self._own = speaker, self._own_vouches(speaker)
+        own = self._own[1]
+        if not own and self._ambiguous.isdisjoint(numbers):
+            return targets
+        return [
+            self._whom_without_key(speaker, own, number) if number in self._keyless else target
+            for number, target in zip(numbers, targets, strict=True)
+        ]
 
-    def _own_vouches(
-        self, speaker: str, trust: float, people: Sequence[int], documents: Sequence[Document]
-    ) -> dict[str, str]:
+    def _whom_without_key(self, speaker: Speaker, own: dict[str, str], number: int) -> Target | None:
+        """A description with no key stands for one of its identifiers, which makes none of them the same."""
+        person = self._directory.facts.descriptions[number]
+        handles = person.identifiers or person.links
+        for handle in handles:
+            if key := own.get(handle):
+                return None if key == speaker.id else Target(key, handle, True, number)
+        for handle in handles if len(handles) > 1 else ():
+            if handle in self.by_identifier or handle in self._rated:
+                return Target(handle, handle, False, number)
+        return self._targets[number]
+
+    def _own_vouches(self, speaker: Speaker) -> dict[str, str]:
         """The key that a speaker gives for each identifier, on any node or by a link on their document."""
         directory, descriptions = self._directory, self._directory.facts.descriptions
-        vouched = sorted(
-            (self._vouched[n].id, descriptions[n].identifiers) for n in self._vouched.keys() & people
-        )
-        own = {identifier: key for key, names in vouched for identifier in names}
-        own |= dict.fromkeys(directory.claims(speaker), speaker)
-        if links := [link for document in documents for link in document.own_links]:
-            rest = {names for n in people if own.keys().isdisjoint(names := descriptions[n].identifiers)}
-            for identifier, key in directory.claimed_through(links, rest, besides={speaker, *own.values()}):
+        vouches = sorted(filter(None, map(self._vouches.get, speaker.people)), key=attrgetter("key"))
+        own = {identifier: vouch.key for vouch in vouches for identifier in vouch.identifiers}
+        own |= dict.fromkeys(directory.claims(speaker.id), speaker.id)
+        if links := speaker.own_links:
+            described = (descriptions[number].identifiers for number in speaker.people)
+            rest = set(filter(own.keys().isdisjoint, described))
+            for identifier, key in directory.claimed_through(links, rest, {speaker.id, *own.values()}):
                 if identifier not in self._overruled:
                     own[identifier] = key
-                    self.note(Vouch(speaker, trust, key, (identifier,), links, direct=False))
+                    self.note(Vouch(speaker.id, speaker.trust, key, (identifier,), links, direct=False))
         return own
 
     def contradicted(self) -> set[str]:

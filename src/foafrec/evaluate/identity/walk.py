@@ -1,12 +1,13 @@
 """Going out from the viewer, most trusted first, to learn who is heard and who vouches for which key."""
 
+from functools import partial
 from heapq import heappop, heappush
 
 from foafrec.evaluate.identity.directory import Directory
 from foafrec.evaluate.identity.endorsements import Endorsements
 from foafrec.evaluate.identity.homes import find_home
 from foafrec.evaluate.identity.opinions import Heard, Holdings, Opinions, Target, is_thing
-from foafrec.evaluate.identity.vouching import USER, Vouch, Vouching
+from foafrec.evaluate.identity.vouching import USER, Speaker, Vouch, Vouching
 from foafrec.logic import Opinion, discount
 from foafrec.model.documents import PRIVATE
 from foafrec.model.facts import Document
@@ -31,18 +32,21 @@ class Walk:
     ) -> None:
         self.directory, self.opinions, self.viewer = directory, opinions, viewer
         self.endorsements = Endorsements(directory, opinions)
-        self._vouching = Vouching(directory, viewer, overruled, self._act_on)
-        self.vouches, self.vouches_for_key = self._vouching.by_identifier, self._vouching.by_key
         self.trust: dict[str, float] = {}
         self.documents: dict[str, list[Document]] = {}
         self.heard: dict[str, Holdings] = {}
         self.first_recommender: dict[str, tuple[float, Target]] = {}
         self.unvouched: dict[str, float] = {}
         """For each identifier, the worth of the best opinion whose author vouches for no key."""
+        self._vouching = Vouching(
+            directory, viewer, rated=self.first_recommender, noted=self._act_on, overruled=overruled
+        )
+        self.vouches, self.vouches_for_key = self._vouching.by_identifier, self._vouching.by_key
 
         self._queue: list[tuple[float, str]] = []
         self._homeless: list[tuple[float, str]] = []
         self._offered: dict[str, float] = {}
+        self._best_worth: dict[Target, float] = {}
         self._criticism: dict[str, float] = {}
         self._run()
 
@@ -112,18 +116,28 @@ class Walk:
         if home is None:
             heappush(self._homeless, (-trust, speaker))
             return
-        documents = self.documents[speaker] = home.documents + self._tables(speaker)
-        self.trust[speaker] = min(trust, home.ceiling)
-        people = documents[0].people if len(documents) == 1 else [n for x in documents for n in x.people]
-        holdings = self.opinions.of(
-            documents, self._vouching.read(speaker, self.trust[speaker], people, documents)
-        )
-        if documents and self.opinions.statements.ratings and isinstance(holdings.source, list):
-            holdings = Holdings.of([x for x in holdings.source if self.endorsements.holds(speaker, x)])
-        if home.ceiling < trust:
-            volume = Opinion(home.ceiling / trust, 0, 1 - home.ceiling / trust)
+        documents, ceiling = home
+        self.documents[speaker] = documents = documents + self._tables(speaker)
+        if ceiling < trust:
+            self.trust[speaker] = ceiling
+        holdings = self._read(speaker, documents)
+        if ceiling < trust:
+            volume = Opinion(ceiling / trust, 0, 1 - ceiling / trust)
             holdings = Holdings.of([x._replace(opinion=discount(volume, x.opinion)) for x in holdings.rows()])
         self._pass_on(speaker, holdings)
+
+    def _read(self, author: str, documents: list[Document]) -> Holdings:
+        people: list[int] = []
+        own_links: list[str] = []
+        for document in documents:
+            people += document.people
+            own_links += document.own_links
+        speaker = Speaker(author, self.trust[author], people, own_links)
+        self._vouching.read(speaker)
+        holdings = self.opinions.of(documents, partial(self._vouching.whom, speaker))
+        if self.endorsements.nodes and isinstance(holdings.source, list):
+            return Holdings.of([x for x in holdings.source if self.endorsements.holds(author, x)])
+        return holdings
 
     def _tables(self, speaker: str) -> list[Document]:
         tables = self.directory.tables_by.get(speaker)
@@ -136,32 +150,35 @@ class Walk:
         """An endorsed recommendation is heard on its endorser's word, even if its author is not."""
         self.documents[node] = []
         if (named := self.endorsements.named(node)) and (person := named.statement.person):
-            [target] = self._vouching.read(node, self.trust[node], [person])([person])
+            speaker = Speaker(node, self.trust[node], [person])
+            self._vouching.read(speaker)
+            [target] = self._vouching.whom(speaker, [person])
             if target and (opinion := self.opinions.reexpressed(named.statement)):
                 return Holdings.of([Heard(target, opinion, named.statement)])
         return Holdings.of([])
 
     def _pass_on(self, speaker: str, holdings: Holdings) -> None:
         self.heard[speaker] = holdings
-        trust, first, settled = self.trust[speaker], self.first_recommender, self.trust
-        tables = self.directory.tables_by
+        trust, best_worth, criticism = self.trust[speaker], self._best_worth, self._criticism
         for target, opinion in zip(holdings.targets, holdings.opinions, strict=True):
-            whom = target.id
-            # Most opinions are of a key whose turn has come and gone.
-            if (whom in settled and whom in first and target.vouched and not tables) or whom == speaker:
-                continue
-            if whom not in first:
-                first[whom] = (trust, target)
-            belief, disbelief = opinion.belief, opinion.disbelief
-            if disbelief > belief:
-                self._criticism[whom] = max(self._criticism.get(whom, 0.0), trust * disbelief)
-            worth = belief and (trust * belief or _FAINTEST)
-            if not target.vouched and target.description is not None:
-                if worth > self.unvouched.setdefault(whom, 0.0):
-                    self.unvouched[whom] = worth
-                    if vouches := self.vouches.get(whom):
-                        self._offer(vouches[0].key, min(worth, vouches[0].trust))
-            elif worth:
-                self._offer(whom, worth)
-            if worth and target.identifier in tables:
-                self._offer(target.identifier, worth)
+            belief = opinion.belief
+            if trust * belief >= best_worth.get(target, 0.0) and target.id != speaker:
+                self._recommend(target, trust, belief)
+            if opinion.disbelief > belief and trust * opinion.disbelief > criticism.get(target.id, 0.0):
+                criticism[target.id] = trust * opinion.disbelief
+
+    def _recommend(self, target: Target, trust: float, belief: float) -> None:
+        """Act on the best opinion of `target` so far."""
+        whom = target.id
+        self._best_worth[target] = worth = belief and (trust * belief or _FAINTEST)
+        if whom not in self.first_recommender:
+            self.first_recommender[whom] = (trust, target)
+        if not target.vouched and target.description is not None:
+            if worth > self.unvouched.setdefault(whom, 0.0):
+                self.unvouched[whom] = worth
+                if vouches := self.vouches.get(whom):
+                    self._offer(vouches[0].key, min(worth, vouches[0].trust))
+        elif worth:
+            self._offer(whom, worth)
+        if worth and target.identifier in self.directory.tables_by:
+            self._offer(target.identifier, worth)

@@ -1,0 +1,60 @@
+"""One ranking from those in several subjects."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from foafrec.ask.inquiry import Inquiry, believed
+from foafrec.ask.results import Expert, Experts
+from foafrec.logic import Opinion, conjunction, disjunction
+from foafrec.model.derivations import Ranked
+
+
+def combine(inquiries: Sequence[Inquiry], match: str, *, top: int, include_distrusted: bool) -> Experts:
+    """The conjunction of each person's results if `match` is "all", and else their disjunction."""
+    columns = _by_person(inquiries)
+    unknown = Opinion(0, 0, 1, inquiries[0].store.settings.base_rate)
+    operator = conjunction if match == "all" else disjunction
+    ranking = []
+    for node in sorted(set().union(*columns)):
+        found = [column[node] for column in columns if node in column]
+        if (match == "any" or len(found) == len(columns)) and (include_distrusted or believed(found)):
+            opinion = reduce(operator, (x[node].opinion if node in x else unknown for x in columns))
+            contradiction = max(result.contradiction for result in found)
+            ranking.append(Ranked(node, opinion, contradiction, any(result.estimated for result in found)))
+    ranking = ranking if include_distrusted else believed(ranking)
+    ranking.sort(key=lambda result: result.opinion.order, reverse=True)
+
+    def expert(rank: int, result: Ranked) -> Expert:
+        inquiry = next(inquiry for inquiry in inquiries if result.person in inquiry.graph)
+        return Expert(rank, inquiry.person(result.person), result)
+
+    answers = [inquiry.experts(top=1, include_distrusted=True) for inquiry in inquiries]
+    return answers[0]._replace(
+        subjects=tuple(inquiry.subject for inquiry in inquiries),
+        experts=tuple(expert(rank, result) for rank, result in enumerate(ranking[: top or None], 1)),
+        more=0 < top < len(ranking),
+        match=match,
+        why_empty="" if ranking else _why_empty(answers, match),
+        unheard=tuple(dict.fromkeys(remark for answer in answers for remark in answer.unheard)),
+        rivalries=tuple(dict.fromkeys(rivalry for answer in answers for rivalry in answer.rivalries)),
+    )
+
+
+def _by_person(inquiries: Sequence[Inquiry]) -> list[dict[str, Ranked]]:
+    """Each subject's results. Someone may be known by their key in one, and by a mailbox alone in another."""
+    columns = [{str(x.person): x for x in inquiry.evaluation.ranking()} for inquiry in inquiries]
+    for inquiry, column in zip(inquiries, columns, strict=True):
+        for key in sorted(column.keys() & inquiry.drawn.walk.vouches_for_key.keys()):
+            lacking = [other for other in columns if key not in other]
+            for name in inquiry.drawn.people.best_vouched_names(key) if lacking else ():
+                if name not in column and any(name in other for other in lacking):
+                    column[name] = column.pop(key)
+                    break
+    return columns
+
+
+def _why_empty(answers: Sequence[Experts], match: str) -> str:
+    labels = f" {'and' if match == 'all' else 'or'} ".join(f'"{x.subjects[0].label}"' for x in answers)
+    advice = "Try one subject at a time, or --match any." if match == "all" else "Add --all to list everyone."
+    reasons = (answer.why_empty for answer in answers if answer.why_empty)
+    return next(reasons, f"Nobody is believed to be an expert in {labels}. {advice}")

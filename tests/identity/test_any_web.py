@@ -1,0 +1,96 @@
+"""What must hold on any web. The webs are drawn from seeds, and asked through the real commands."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+import networkx as nx
+import pytest
+from pytest import approx
+
+from foafrec import Opinion, rank_experts
+from tests.support.web import TEA
+
+WAYS_TO_VOUCH = ({}, {"hashed": True}, {"fingerprint": True})
+
+
+def ordinary(web, chance):
+    """Nine people who vouch for whom they recommend, three of them with no key. Gives the same graph."""
+    signers = [web.person(name) for name in ("alice", "p1", "p2", "p3", "p4", "p5")]
+    everyone = signers + [web.person(f"keyless{n}", publishes=False) for n in range(3)]
+    graph = nx.DiGraph()
+    for author in signers:
+        for other in chance.sample(everyone, 4):
+            belief = chance.randrange(1, 1000) / 1000
+            disbelief = chance.choice([0, round((1 - belief) * chance.random() * 0.9, 3)])
+            graph.add_edge(
+                author.name, other.name, opinion=Opinion(belief, disbelief, 1 - belief - disbelief)
+            )
+            author.recommends(other, belief, disbelief, **chance.choice(WAYS_TO_VOUCH[: 2 + other.publishes]))
+    return graph
+
+
+def add_claims(web, chance, authors):
+    """Have `authors` make up people, and tie everyone's names to any documents and keys."""
+    honest = [person for person in web.everyone.values() if person not in authors]
+    fakes = [web.person(f"fake{n}", name=chance.choice(honest).name) for n in range(4)]
+    for author in (*authors, *fakes):
+        for _ in range(4):
+            victim, holder = chance.choice(honest), chance.choice([*honest, *fakes])
+            how = {"link": chance.choice([holder.url, False]), "name": chance.choice(honest).name}
+            author.knows(holder, mailbox=victim.mailboxes[0], fingerprint=chance.random() < 0.3, **how)
+        author.knows(chance.choice(fakes)).says(f"{victim.webid} owl:sameAs {author.webid} .")
+    for fake in fakes:
+        fake.recommends(chance.choice(honest), *chance.choice([(1, 0), (0, 1)])).recommends("crony", 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_ordinary_web_ranks_as_its_graph_does_whatever_strangers_claim(web, sites, seed):
+    chance = random.Random(seed)
+    expected = {x.person: approx(x.opinion) for x in rank_experts(ordinary(web, chance), "alice")}
+    web.person("alice").knows("stranger")
+    web.crawl()
+    assert web.experts() == expected
+    before = web.ranking()
+
+    stranger = web.person("stranger").says(f"<> rdfs:seeAlso <{web.person('p1').copied_to(sites())}> .")
+    add_claims(web, chance, [stranger])
+    web.crawl()
+    assert web.ranking()["experts"] == before["experts"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_claims_of_someone_faintly_trusted_have_a_faint_effect(web, seed):
+    chance = random.Random(seed)
+    ordinary(web, chance)
+    web.person("alice").recommends("mallory", 1e-12)
+    web.crawl()
+    before = web.ranking()["experts"]
+    add_claims(web, chance, [web.person("mallory")])
+    web.crawl()
+    heard = [row for row in web.ranking()["experts"] if row["uncertainty"] < 1 - 1e-10]
+    assert {row["name"]: row["belief"] for row in heard} == approx(
+        {row["name"]: row["belief"] for row in before if row["uncertainty"] < 1 - 1e-10}, abs=1e-9
+    )
+
+
+def test_neither_the_order_of_crawling_nor_the_hash_seed_matters(web, foafrec, tmp_path):
+    chance = random.Random(0)
+    ordinary(web, chance)
+    add_claims(web, chance, [web.person("p1"), web.person("p2"), web.person("p3")])
+    web.crawl()
+    # Taken in one at a time and backwards, everything gets another number in the store.
+    backwards, alice = tmp_path / "backwards.db", web.person("alice")
+    for row in reversed(foafrec("status", "--json").json["documents"]):
+        foafrec("crawl", "--db", backwards, "--max-depth", 0, row["url"], code=None)
+        foafrec("seeds", "drop", "--db", backwards, row["url"], code=None)
+    foafrec("crawl", "--db", backwards, alice.url)
+    command = [sys.executable, "-m", "foafrec", "experts", "-s", TEA, "--all", "--json"]
+    answers = [
+        json.loads(subprocess.check_output([*command, *more], env=os.environ | {"PYTHONHASHSEED": seed}))
+        for seed, more in (("1", []), ("2", ["--db", backwards]))
+    ]
+    assert answers[0]["rivals"]
+    assert answers[0] == answers[1]
