@@ -153,3 +153,11 @@ def test_the_frontier_forgets_what_lies_far_beyond_the_budget():
         frontier.offer([f"{page}/{n}" for n in range(100)], Trail(True, 9, 1, 0))
     assert len(frontier.trails) <= 150
     assert frontier.peek().url == "honest"
+
+
+def test_a_run_that_drags_on_stops_and_the_next_goes_on(web, site, later, foafrec):
+    alice, bob, _ = chain(web, "alice", "bob", "carol")
+    web.publish()
+    site.put("bob.ttl", lambda handler: later(hours=7) or handler.reply(200, {}, bob.body))
+    assert "limit on its time" in foafrec("crawl", "-q", alice.url).err
+    assert crawl()["new"] == 1

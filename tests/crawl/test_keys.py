@@ -303,3 +303,13 @@ def test_a_redirect_does_not_get_a_new_key_past_the_wait(bob, web, site):
     site.put("bob.ttl", (301, {"Location": "/thief.ttl"}, b""))
     web.crawl()
     assert web.experts().keys() == {"bob", "carol"}
+
+
+def test_status_agrees_with_a_ranking_that_hears_a_waiting_key(web):
+    alice, erin, bob, _ = chain(web, "alice", "erin", "bob", "carol")
+    alice.knows(web.person("eve").knows(bob))
+    change_key(bob)
+    erin.statements.clear()
+    erin.recommends(bob, 0.9, fingerprint=True)
+    web.crawl()
+    assert not is_waiting(web)

@@ -202,3 +202,10 @@ def test_the_links_of_a_document_taken_in_between_crawls_are_followed(bob, web):
     with Store() as store:
         take_in(store, bob.url)
     assert crawl()["new"] == 1
+
+
+def test_a_visit_made_under_a_wrong_clock_does_not_put_off_the_next(bob, later):
+    later(days=400)
+    crawl()
+    later(days=-400)
+    assert crawl()["visited"] == 3

@@ -23,7 +23,7 @@ def test_a_good_document_is_described_and_nothing_is_stored(web, foafrec, tmp_pa
     found = foafrec("verify", alice.url, "--json").checked("verify")
     assert (found["fingerprint"], found["mailboxes"]) == (alice.key.fingerprint, ["alice@example.org"])
     assert (found["people"], found["recommendations"], len(found["problems"])) == (3, 1, 1)
-    assert "Dropped:" in foafrec("verify", alice.url).out
+    assert found["problems"][0]["message"] in foafrec("verify", alice.url).out
     assert not list(tmp_path.glob("store*"))
 
 

@@ -24,13 +24,16 @@ def status_command(settings: Settings, text: str, verdicts: tuple[str, ...], as_
 
     With TEXT, show only the addresses that contain it.
     """
+    from foafrec.ask import accepted_changes
     from foafrec.crawl import status
     from foafrec.report.status import print_status, status_json
     from foafrec.report.terminal import say_json
     from foafrec.store import Store
 
     with Store(settings=settings, create=False) as store:
-        found = status(store, verdicts=[Verdict(verdict) for verdict in verdicts], containing=text)
+        found = status(
+            store, verdicts=list(map(Verdict, verdicts)), containing=text, accepted=accepted_changes(store)
+        )
     if as_json:
         say_json(status_json(found))
     else:

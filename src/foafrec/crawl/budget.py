@@ -1,11 +1,13 @@
-"""How the limit on documents is spent, so that it cuts off the least relevant."""
+"""How a run is spent, so that its limits cut off the least relevant."""
 
+import time
 from collections import Counter
 
 from foafrec.crawl.frontier import Turn
 from foafrec.settings import Settings
 from foafrec.store.addresses import Address
 
+MAX_SECONDS = 6 * 3600.0
 _RESERVED = 1000  # a budget this small is spent strictly in order
 
 
@@ -21,7 +23,7 @@ class Budget:
 
     @property
     def exhausted(self) -> bool:
-        return self.spent >= self._settings.max_documents
+        return self.spent >= self._settings.max_documents or time.time() - self._started > MAX_SECONDS
 
     def is_repeat(self, address: Address) -> bool:
         """Whether one of the runs that this one goes on from has been there."""

@@ -17,15 +17,20 @@ class Status(NamedTuple):
     unreached: frozenset[str]
     """The addresses that no seed leads to any more."""
     unfinished: bool
-    """Whether the limit on documents stopped the last crawl."""
+    """Whether a limit stopped the last crawl."""
 
 
-def status(store: Store, *, verdicts: Collection[Verdict] = (), containing: str = "") -> Status:
-    """Every document, or those with one of `verdicts` and with `containing` in their address."""
+def status(
+    store: Store, *, verdicts: Collection[Verdict] = (), containing: str = "", accepted: Collection[str] = ()
+) -> Status:
+    """Every document, or those with one of `verdicts` and with `containing` in their address.
+
+    `accepted` lists the addresses whose waiting key counts for the user: see `foafrec.ask.accepted_changes`.
+    """
     with store.transaction(write=False):
         documents = [
             each
-            for each in standings(store)
+            for each in standings(store, accepted)
             if containing in each.url and (not verdicts or each.verdict in verdicts)
         ]
         shown = {each.url for each in documents}

@@ -81,7 +81,7 @@ class Recorder:
             room = self._settings.max_links
             recommended = tuple(dict.fromkeys((*before.recommended, *recommended)))[: 2 * room]
             linked = tuple(dict.fromkeys((*before.linked, *linked)))[: 2 * room]
-        troubled = stale or check.verdict in UNREAD
+        troubled = (stale and not check.counts) or check.verdict in UNREAD
         return before._replace(
             verdict=check.verdict,
             reason=_pointing(pointers) if pointers and check.verdict is Verdict.UNSIGNED else check.reason,

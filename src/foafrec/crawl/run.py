@@ -1,6 +1,7 @@
 """One run: walk the links from the seeds, visit what is due, and store the results in batches."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterable
 from math import inf
 
@@ -140,7 +141,9 @@ class Run:
             and self._frontier.trails[address.url].reach > address.asked_reach
         ):
             return True
-        return address.due <= self._started and address.visited < self._started
+        if address.visited < self._started:
+            return address.due <= self._started
+        return address.visited > time.time()  # then the clock was wrong, and so is the time it is due
 
     def _try_last_resorts(self, crew: Crew) -> bool:
         while self._out_of_reach and not self._open:

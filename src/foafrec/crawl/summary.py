@@ -22,7 +22,7 @@ class Summary(NamedTuple):
     unchanged: int
     changes: tuple[Change, ...]
     left: int
-    """How many addresses `max_documents` left for the next run. More may lie behind them."""
+    """How many addresses a limit left for the next run. More may lie behind them."""
     too_deep: bool
     """Whether `max_depth` cut off any link."""
     verdicts: dict[Verdict, int]

@@ -130,7 +130,9 @@ def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Rest 
 
     wanted = [*given, *_troubled_seeds(store)]
     rest = schedule.rest(store, scope())
-    resting = not wanted and not everything and time.time() < rest.until
+    resting = (
+        not wanted and not everything and 0 < rest.until - time.time() <= store.settings.max_refresh_seconds
+    )
     if not resting or store.path.stat().st_size < _QUICK_TO_CHECK:
         refuse_if_damaged(store)
     with store.transaction():

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
+from foafrec.crawl.budget import MAX_SECONDS
 from foafrec.crawl.summary import Change, Summary
 from foafrec.model.documents import Verdict
 from foafrec.report.places import place
@@ -87,9 +88,12 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
     for url, cause in summary.failed_services:
         remark(inert(f"{url}: {cause}"))
     if summary.left:
+        limit, name = "on its time", "max_crawl_seconds"
+        if summary.seconds < MAX_SECONDS:
+            limit, name = f"of {counted(settings.max_documents, 'document')}", "--max-documents"
         remark(
-            f"Stopped at the limit of {counted(settings.max_documents, 'document')}, with at least "
-            f"{summary.left:,} left. The next crawl goes on from here; --max-documents raises the limit."
+            f"Stopped at the limit {limit}, with at least {summary.left:,} left. "
+            f"The next crawl goes on from here; {name} raises the limit."
         )
 
 

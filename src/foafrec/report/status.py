@@ -43,7 +43,7 @@ def print_status(status: Status, *, filtered: bool) -> None:
     dropped = f" {counted(len(status.problems), 'item')} dropped." if status.problems else ""
     say(f"\n{tally(verdicts)}.{dropped}")
     if status.unfinished:
-        remark("The limit on documents stopped the last crawl. `foafrec crawl` goes on from there.")
+        remark("A limit stopped the last crawl. `foafrec crawl` goes on from there.")
 
 
 def _notes(document: Standing, status: Status) -> str:

@@ -29,7 +29,7 @@ def print_verification(found: "Verification") -> None:
     if found.verdict not in UNREAD or found.people:
         holds = f"{counted(found.people, 'person', 'people')} and {counted(opinions, 'recommendation')}"
         lines.append(holds + ("" if found.counts or not opinions else ", which would not count"))
-    lines += [f"Dropped: {problem.message}" for problem in found.content.problems]
+    lines += [problem.message for problem in found.content.problems]
     for line in lines:
         say(f"  {inert(line)}")
 

@@ -152,23 +152,24 @@ WHERE verdict NOT NULL
 """
 
 
-def _standing(row: tuple[Any, ...]) -> Standing:
+def _standing(row: tuple[Any, ...], accepted: Collection[str] = ()) -> Standing:
     url, verdict, reason, *facts, counts, stale_until, revoked, key_expired, expired, pinned = row
+    confirmed = pinned or (verdict == Verdict.KEY_CHANGED and url in accepted)
     if revoked:
         verdict, reason = Verdict.KEY_REVOKED, "Its key has been revoked."
     elif key_expired:
         verdict, reason = Verdict.KEY_EXPIRED, "Its key has expired."
     elif expired:
         verdict, reason = Verdict.SIGNATURE_EXPIRED, "Its signature, or the subkey that made it, has expired."
-    elif pinned:
+    elif confirmed:
         verdict, reason, stale_until = Verdict.VALID, "", None
-    counts = bool(counts or pinned) and not (revoked or key_expired or expired)
+    counts = bool(counts or confirmed) and not (revoked or key_expired or expired)
     return Standing._make((url, Verdict(verdict), reason, *facts, counts, stale_until))
 
 
-def standings(store: Store) -> list[Standing]:
+def standings(store: Store, accepted: Collection[str] = ()) -> list[Standing]:
     rows = store.db.execute(_STANDINGS + "ORDER BY a.url", {"now": time.time()})
-    return list(map(_standing, rows))
+    return [_standing(row, accepted) for row in rows]
 
 
 def standing_of(store: Store, url: str) -> Standing | None:

@@ -46,7 +46,7 @@ def doubt_moves(store: Store) -> None:
 
 
 def unfinished_since(store: Store) -> float | None:
-    """If the limit on documents stopped the last run: when the first such run in a row began."""
+    """If a limit stopped the last run: when the first such run in a row began."""
     since: float | None = store.db.execute("SELECT min(since) FROM unfinished").fetchone()[0]
     return since
 
