@@ -21,7 +21,7 @@ def auc(good, bad):
 
 
 def measure(graph, sample, ranker, seed):
-    """The AUC over all viewers' hidden ratings, and the mean share of their hidden good ones in the top 20."""
+    """The AUC over all viewers' hidden ratings, and the mean share of their good ones in the top 20."""
     scored, shares = {True: [], False: []}, []
     for viewer in sample:
         rated = sorted(graph[viewer])

@@ -1,4 +1,5 @@
-"""How far a swarm of fakes gets on Bitcoin OTC, once a few honest people have been fooled into rating one.
+"""How far a swarm of fakes gets on Bitcoin OTC, once a few people are fooled into rating one.
+Each figure is the worst over the viewers.
 
 FOAFREC_TEST_DATA=FOLDER python benchmarks/ranking/attack.py
 """
@@ -39,9 +40,7 @@ def main():
     for ways_in, size in product((1, 20), (30, 3000)):
         rng = random.Random(options.seed)
         graph, fakes = attacked(honest, rng.sample(rated_well, ways_in), size, rng)
-        print(
-            f"{size} fakes behind {ways_in} fooled, worst of {len(sample)} viewers: in the top 20, best rank, score"
-        )
+        print(f"{size} fakes behind {ways_in} fooled: number in the top 20, best rank, best score")
         for name in options.rankers:
             outcomes = []
             for viewer in sample:

@@ -1,4 +1,4 @@
-"""foafrec and its peers. Each takes a graph and a viewer, and gives a score for everyone: the higher, the better."""
+"""foafrec and its peers. Each takes a graph and a viewer, and scores everyone: the higher, the better."""
 
 import random
 

@@ -4,6 +4,7 @@ Every formula here takes either floats or numpy arrays, so one person and a mill
 """
 
 from collections.abc import Callable, Sequence
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,12 +42,16 @@ class Calculus(NamedTuple):
     """Whether evidence adds up. If not, the strongest stands."""
     discount: Callable[[Number, Masses], Masses] = _scale
     """What an opinion is worth to someone with so much belief in its author."""
+    along: Callable[[Number, Number], Number] = mul
+    """The belief that two links in a row carry."""
     read: Callable[..., Evidence] = _as_given
     """What the calculus sees in a published opinion."""
     fails_on_total_conflict: bool = False
 
     def fuse(self, opinions: Sequence[Masses]) -> Masses:
         """The opinion that independent `opinions` justify together."""
+        if not opinions:
+            return 0.0, 0.0, 1.0
         weigh = self.weigh
         pool: Callable[..., Number] = sum if self.cumulative else max
         return self.conclude(*map(pool, zip(*[weigh(*opinion) for opinion in opinions], strict=True)))
@@ -55,10 +60,6 @@ class Calculus(NamedTuple):
         """Fuse each run of `opinions`, from one of `starts` to the next."""
         pool = np.add if self.cumulative else np.maximum
         return self.conclude(*(pool.reduceat(column, starts) for column in self.weigh(*opinions)))
-
-    def along(self, first: Number, second: Number) -> Number:
-        """The belief that two links in a row carry."""
-        return self.discount(first, (second, 0.0, 1 - second))[0]
 
     def lowering(self, voice: Number, objection: Number) -> Number:
         """The share of the belief `voice` that is left once it is fused with the disbelief `objection`."""
@@ -148,7 +149,9 @@ CALCULI = {
     "subjective": Calculus(_observations, _consensus),
     "dempster": Calculus(_commonalities, _dempster, fails_on_total_conflict=True),
     "certainty": Calculus(_signed_weight, _mycin, read=_certainty_factor, fails_on_total_conflict=True),
-    "levels": Calculus(_belief_and_disbelief, _belief_first, cumulative=False, discount=_weakest_link),
+    "levels": Calculus(
+        _belief_and_disbelief, _belief_first, cumulative=False, discount=_weakest_link, along=np.minimum
+    ),
     "credal": Calculus(_belief_and_disbelief, _without_contradiction, cumulative=False),
 }
 

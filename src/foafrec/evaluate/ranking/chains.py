@@ -11,6 +11,9 @@ from foafrec.evaluate.ranking.network import Network
 from foafrec.evaluate.ranking.paths import NEVER, UNIT, settle
 from foafrec.evaluate.ranking.trees import Tree, accumulate
 
+_SEARCH = 8
+"""How many links, and introducers at each, are tried to get round a go-between."""
+
 _HORIZON = 60 * UNIT
 """No detour is sought for a voice below 1e-26, which changes no digit of any result."""
 
@@ -94,7 +97,9 @@ class Chains:
                 return True
         return False
 
-    def offers(self, person: int, authors: Ints, edges: Ints, limit: int | None) -> list[tuple[int, int]]:
+    def offers(
+        self, person: int, authors: Ints, edges: Ints, limit: int | None = None
+    ) -> list[tuple[int, int]]:
         """The cheapest edges into `person`, each with the sum of its costs in `authors` and in `edges`."""
         start, stop = self.network.start_of[person], self.network.start_of[person + 1]
         costs = authors[self.network.source[start:stop]] + edges[start:stop]
@@ -105,15 +110,15 @@ class Chains:
             if cost < NEVER
         ]
 
-    def around(self, person: int, barred: Sequence[int], limit: int) -> tuple[int, int] | None:
-        """A way to `person` that avoids the `barred`: its cost, and the edge by which it joins their chain."""
+    def around(self, person: int, barred: Sequence[int]) -> tuple[int, int] | None:
+        """A way to `person` that avoids the `barred`: its cost, and the edge that joins their chain."""
         source_of = self.network.source_of
         best, joined = (NEVER, -1), person
-        for _ in range(limit):
+        for _ in range(_SEARCH):
             if joined in barred:
                 break
             rest = self.cost_of[person] - self.cost_of[joined]
-            for cost, edge in self.offers(joined, self.cost, self.network.step, limit):
+            for cost, edge in self.offers(joined, self.cost, self.network.step, _SEARCH):
                 if not self.passes(source_of[edge], barred):
                     best = min(best, (cost + rest, edge))
                     break

@@ -1,7 +1,8 @@
 """A series-parallel part of the network between a gateway and a person, and its value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from foafrec.evaluate.ranking.chains import Chains
@@ -9,44 +10,52 @@ from foafrec.evaluate.ranking.network import Network, Statements
 from foafrec.logic.calculi import Masses
 
 T = TypeVar("T")
+Trust = TypeVar("Trust")
 
 _OUTSIDE, _NOBODY = -1, -2
+NO_DETOURS: Mapping[int, int] = {}
 
 
-class Lowered(NamedTuple):
-    """The share of a voice that is left, the edge whose disbelief took the rest if one did, and why."""
-
-    factor: float
-    objection: int = -1
-    reason: str = "they are distrusted"
-
-
-class Algebra(NamedTuple, Generic[T]):
+class Algebra(NamedTuple, Generic[T, Trust]):
     """What to make of a cutset: only its numbers, or the record of how they came about."""
 
     opinion: Callable[[int], T]
     referral: Callable[[int], T]
-    lowering: Callable[[int, Lowered], T]
-    chain: Callable[[T, T], T]
+    trust: Callable[[T], Trust]
+    lowering: Callable[[int, float, int], Trust]
+    """Of whom, by what factor, and for the disbelief in which edge, if any."""
+    along: Callable[[Trust, Trust], Trust]
+    discount: Callable[[Trust, T], T]
     fuse: Callable[[Sequence[T]], T]
 
 
-def arithmetic(network: Network, last_links: Statements) -> Algebra[Masses]:
-    discount = network.calculus.discount
+class Value(NamedTuple, Generic[T, Trust]):
+    opinion: T
+    """The gateway's, of the person."""
+    trusts: dict[int, Trust]
+    """Each judge's in a go-between, from the leaves up."""
+    held: dict[int, list[T]]
+    """What each go-between says, or has been told, of the one they serve."""
+
+
+def arithmetic(network: Network, last_links: Statements) -> Algebra[Masses, float]:
+    calculus = network.calculus
     return Algebra(
         last_links.__getitem__,
         network.referrals.__getitem__,
-        lambda _, lowered: (lowered.factor, 0.0, 1 - lowered.factor),
-        lambda trust, said: discount(trust[0], said),
-        network.calculus.fuse,
+        itemgetter(0),
+        lambda member, factor, objection: factor,
+        calculus.along,
+        calculus.discount,
+        calculus.fuse,
     )
 
 
 class Cutset:
     """It grows by one path at a time, and refuses any path that would make an opinion count twice.
 
-    Everyone in it is judged by one person `above` them, from the edges `heard` about them. The chains from that
-    judge to the authors of those edges form a tree, and the members of that tree `serve` the one who is judged.
+    Everyone in it is judged by one person `above` them, from the edges `heard` about them. The chains from
+    that judge to the authors of those edges form a tree, whose members `serve` the one who is judged.
     """
 
     def __init__(self, chains: Chains, gateway: int, person: int) -> None:
@@ -54,23 +63,24 @@ class Cutset:
         self.above = {gateway: _OUTSIDE, person: gateway}
         self.serves = {gateway: _OUTSIDE, person: _NOBODY}
         self.heard: dict[int, list[int]] = {person: []}
-        self.lowered: dict[int, Lowered] = {}
+        self.lowered: dict[int, tuple[float, int]] = {}
+        """The share of a voice that is left, and the edge whose disbelief took the rest."""
         self.go_betweens: list[int] = []
         """In the order in which they joined."""
+        self.refused: list[int] = []
         self._forks: set[int] = set()  # those at whom the tree that they are in branches
         self._widened: set[int] = set()  # those whose own tree branches at its root
 
-    def add(self, edge: int, detour: int = -1) -> bool:
-        """Hear `edge`, through its author's chain, if that fits. The chain may be left by the edge `detour`."""
+    def add(self, edge: int, detours: Mapping[int, int] = NO_DETOURS) -> bool:
+        """Hear `edge`, through its author's chain, if that fits. `detours` gives some on it other links."""
         network, link_of, cost_of = self.chains.network, self.chains.link_of, self.chains.cost_of
         source_of, above = network.source_of, self.above
         subject, member = network.target_of[edge], source_of[edge]
-        turn = network.target_of[detour] if detour >= 0 else _NOBODY
         newcomers = []
         while member not in above:
             if cost_of[member] <= cost_of[self.gateway]:
                 return False
-            link = detour if member == turn else link_of[member]
+            link = detours[member] if member in detours else link_of[member]
             newcomers.append((member, link))
             member = source_of[link]
 
@@ -79,6 +89,7 @@ class Cutset:
         elif self.serves[member] == subject:
             self._forks.add(member)
         elif not self._judge_from(member, subject):
+            self.refused.append(edge)
             return False
         self.heard[subject].append(edge)
         for member, link in newcomers:
@@ -109,9 +120,8 @@ class Cutset:
             member = self.serves[member]
         return served
 
-    def value(self, algebra: Algebra[T]) -> tuple[T, dict[int, T]]:
-        """The gateway's opinion of the person; and each go-between's judge's opinion of them, from the leaves up."""
-        opinion, referral, lowering, chain, fuse = algebra
+    def value(self, algebra: Algebra[T, Trust]) -> Value[T, Trust]:
+        opinion, referral, as_trust, lowering, along, discount, fuse = algebra
         above, serves, heard, lowered = self.above, self.serves, self.heard, self.lowered
         source_of = self.chains.network.source_of
         about: defaultdict[int, list[T]] = defaultdict(list)  # what has reached a person's judge about them
@@ -124,15 +134,16 @@ class Cutset:
 
         trusts = {}
         for member in self._from_the_leaves():
-            trust = fuse(about[member]) if member in about else referral(heard[member][0])
+            trust = as_trust(fuse(about[member]) if member in about else referral(heard[member][0]))
             if member in lowered:
-                trust = chain(trust, lowering(member, lowered[member]))
+                factor, objection = lowered[member]
+                trust = along(trust, lowering(member, factor, objection))
             trusts[member] = trust
             parts, judge, subject = held[member], above[member], serves[member]
-            passed = chain(trust, parts[0] if len(parts) == 1 else fuse(parts))
+            passed = discount(trust, parts[0] if len(parts) == 1 else fuse(parts))
             (about[subject] if judge == above[subject] else held[judge]).append(passed)
         parts = about[self.person]
-        return parts[0] if len(parts) == 1 else fuse(parts), trusts
+        return Value(parts[0] if len(parts) == 1 else fuse(parts), trusts, held)
 
     def _from_the_leaves(self) -> list[int]:
         """The go-betweens, each after all whom they wait for, and before their judge."""

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from foafrec.evaluate.ranking.arrays import Floats, Ints, first_of_each, greatest, run_starts
+from foafrec.evaluate.ranking.arrays import Flags, Floats, Ints, first_of_each, greatest, run_starts
 from foafrec.evaluate.ranking.chains import Chains
-from foafrec.evaluate.ranking.cutset import Cutset, Lowered
 from foafrec.evaluate.ranking.hearing import Hearing, planted
 from foafrec.evaluate.ranking.paths import NEVER, strength
 from foafrec.evaluate.ranking.trees import accumulate
 
 LEVELS = 12
 """Of the opinions of one person that share their first so many links, only the weightiest is heard."""
+
+_MERGED = -2
 
 
 class Estimates:
@@ -21,10 +22,13 @@ class Estimates:
         network, tree, calculus = chains.network, chains.tree, chains.network.calculus
         introduced = chains.link >= 0
         self._depth = accumulate(tree.parent, introduced.astype(np.int64))[0]
-        self._belief = np.ones(network.size)
-        self._belief[introduced] = network.referrals.belief[chains.link[introduced]]
+        belief = np.ones(network.size)
+        belief[introduced] = network.referrals.belief[chains.link[introduced]]
         self._objections, self._factors = self._weightiest_objections()
-        self._trust = calculus.along(self._belief, self._factors[0])
+        self._trust, self._second_trust = calculus.along(belief, self._factors)
+        self._critic_places = np.full(network.size, -1)
+        criticised = (self._objections[0] >= 0) & (self._depth <= LEVELS)
+        self._critic_places[criticised] = tree.first[network.source[self._objections[0][criticised]]]
 
         edges = np.flatnonzero(
             (network.opinions.cost < NEVER) & ~tree.contains(network.target, network.source)
@@ -53,11 +57,10 @@ class Estimates:
             unheard &= branch != branch[first[target]]
         return objections, factors
 
-    def _choice(self, members: Ints, person: Ints | int) -> Ints:
-        """Which objection lowers each member: not one that comes through `person`, who could hush a critic so."""
-        objection = self._objections[0][members]
-        through = self._chains.tree.contains(person, self._network.source[objection])
-        return (through & (objection >= 0) & (self._depth[members] <= LEVELS)).astype(np.int64)
+    def _is_tainted(self, members: Ints, person: Ints | int) -> Flags:
+        """Whether the weightiest objection to each member comes through `person`, who may not hush them."""
+        tree, critic = self._chains.tree, self._critic_places[members]
+        return (tree.first[person] <= critic) & (critic <= tree.last[person])
 
     def _from_the_depths(self, edges: Ints) -> tuple[Ints, Ints, Floats]:
         """The edges that are heard, who holds each within the first levels, and what it is worth to them."""
@@ -84,28 +87,36 @@ class Estimates:
     def _up_the_tree(self, holder: Ints, person: Ints, masses: Floats) -> Floats:
         """The opinions are sorted by person, then in preorder, so that those which meet are neighbours."""
         calculus, (b, d, u) = self._network.calculus, masses
-        level = self._depth[holder].astype(np.int8)
-        is_lowered = self._factors[0] < 1
+        level = self._depth.astype(np.int8)[holder]
+        carried = np.ones(len(holder))  # the trust along the links since an opinion last met another
         for depth in range(level.max(initial=0), -1, -1):
             here = np.flatnonzero(level == depth)
             holders, people = holder[here], person[here]
-            starts = run_starts(people, holders)
-            fused = calculus.fuse_runs((b[here], d[here], u[here]), starts)
-            here, holders, people = here[starts], holders[starts], people[starts]
+            follows = np.zeros(len(here) + 1, bool)
+            follows[1:-1] = (holders[1:] == holders[:-1]) & (people[1:] == people[:-1])
+            meeting = np.flatnonzero(follows[:-1] | follows[1:])
+            met, starts = here[meeting], np.flatnonzero(~follows[meeting])
+            first = met[starts]
+            worths = calculus.discount(carried[met], (b[met], d[met], u[met]))
+            b[first], d[first], u[first] = calculus.fuse_runs(worths, starts)
+            carried[first] = 1
+
             trust = self._trust[holders]
-            lowered = np.flatnonzero(is_lowered[holders])
-            members = holders[lowered]
-            factor = self._factors[self._choice(members, people[lowered]), members]
-            trust[lowered] = calculus.along(self._belief[members], factor)
-            b[here], d[here], u[here] = calculus.discount(trust, fused)
-            holder[here], level[here] = self._chains.tree.parent[holders], depth - 1
+            tainted = np.flatnonzero(self._is_tainted(holders, people))
+            trust[tainted] = self._second_trust[holders[tainted]]
+            carried[here] = calculus.along(trust, carried[here])
+            holder[here] = self._chains.tree.parent[holders]
+            level[here] = np.where(follows[:-1], _MERGED, depth - 1)
+        arrived = np.flatnonzero(level != _MERGED)
         estimates = np.zeros((3, self._network.size))
         estimates[2] = 1
-        estimates[:, people] = fused
+        estimates[:, person[arrived]] = calculus.discount(
+            carried[arrived], (b[arrived], d[arrived], u[arrived])
+        )
         return estimates
 
     def extremes(self) -> tuple[Floats, Floats]:
-        """The greatest belief and the greatest disbelief that one recommender's opinion of each person is worth."""
+        """The most that one recommender's opinion of each person is worth, for and against."""
         network = self._network
         voice = accumulate(self._chains.tree.parent, self._trust, network.calculus.along)[0]
         b, d, _ = network.calculus.discount(
@@ -118,14 +129,14 @@ class Estimates:
         """One estimate in the form that can be explained."""
         network = self._network
         edges = self._edges[network.target[self._edges] == person]
-        cutset = planted(Cutset(self._chains, network.viewer, person), edges[edges != without].tolist())
+        cutset = planted(self._chains, network.viewer, person, edges[edges != without].tolist())
         members = np.array(cutset.go_betweens, np.int64)
-        choice = self._choice(members, person)
+        choice = self._is_tainted(members, person).astype(np.int64)
         factors, objections = (
             self._factors[choice, members].tolist(),
             self._objections[choice, members].tolist(),
         )
         for member, factor, objection in zip(cutset.go_betweens, factors, objections, strict=True):
-            if factor < 1:
-                cutset.lowered[member] = Lowered(factor, objection)
+            if objection >= 0:
+                cutset.lowered[member] = factor, objection
         return Hearing(cutset, network.opinions)

@@ -1,6 +1,8 @@
 """The viewer's opinion of everyone in a graph."""
 
-from collections.abc import Hashable
+import gc
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
@@ -28,13 +30,26 @@ def rank_experts(
     return Evaluation(graph, viewer, method=method, base_rate=base_rate).ranking()
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Nothing made here needs the cycle collector, and its full passes would visit the whole graph."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Evaluation:
     """What `viewer` should think of the nodes of `graph`, which is read once and not kept.
 
-    Each edge has an `opinion`. It may have a `referral`, which takes the opinion's place wherever the edge passes
-    on voice; the opinion may then be None. A node with `ranked=False` takes part, but is not in the ranking.
+    Each edge has an `opinion`. It may have a `referral`, which takes the opinion's place wherever the edge
+    passes on voice; the opinion may then be None. A node with `ranked=False` takes part, but is not ranked.
     """
 
+    @_without_collecting()
     def __init__(
         self, graph: "DiGraph[Any]", viewer: Hashable, *, method: str = "subjective", base_rate: float = 0.5
     ) -> None:
@@ -46,6 +61,7 @@ class Evaluation:
         network = Network(self._table, self._table.numbers[viewer], self._calculus)
         self._results = Results(network, self._table.ranked, self._base_rate)
 
+    @_without_collecting()
     def ranking(self, top: int | None = None) -> list[Ranked]:
         """By expectation, then by lower uncertainty, then by identifier."""
         if top is not None and top < 0:
@@ -73,11 +89,9 @@ class Evaluation:
 
     def _ranked(self, people: Ints, table: Floats) -> list[Ranked]:
         b, d, u, most_b, most_d = table + 0.0  # no negative zero
-        # Where there are opinions for and against and yet nothing follows, certainties have cancelled.
-        conflict = self._calculus.fails_on_total_conflict & (u == 1) & (np.minimum(most_b, most_d) > 1e-9)
-        conflict[conflict] = [
-            self._results.is_certain_both_ways(person) for person in people[conflict].tolist()
-        ]
+        conflict = self._calculus.fails_on_total_conflict & (u == 1) & (most_b > 0) & (most_d > 0)
+        suspects = people[conflict].tolist()
+        conflict[conflict] = [self._results.behind_result(person).has_total_conflict() for person in suspects]
         opinions = zip(b.tolist(), d.tolist(), u.tolist(), repeat(self._base_rate))
         rows = zip(
             map(self._table.nodes.__getitem__, people.tolist()),

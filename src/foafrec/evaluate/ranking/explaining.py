@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foafrec.evaluate.ranking.cutset import Algebra, Lowered
+from foafrec.evaluate.ranking.cutset import Algebra
 from foafrec.evaluate.ranking.graphs import Table
 from foafrec.evaluate.ranking.hearing import Hearing, hear
-from foafrec.evaluate.ranking.network import Statements
+from foafrec.evaluate.ranking.network import Network, Statements
 from foafrec.evaluate.ranking.paths import NEVER
 from foafrec.evaluate.ranking.results import Results
 from foafrec.logic import Opinion
@@ -30,6 +30,11 @@ _TRIAL_LINKS = 3000
 """How many links may be evaluated again in search of the decisive recommender."""
 
 
+_DISTRUSTED = "they are distrusted"
+_GIVING_WAY = "a faint voice shares these chains"
+_CAPPED = "an estimate may not exceed the belief in the one person whom all its chains pass"
+
+
 class _Open(NamedTuple):
     """A chain that may still grow at its beginning."""
 
@@ -48,11 +53,7 @@ class Explainer:
         network, results = self._network, self._results
         if result is None:
             return Explanation(None, set_aside=self._set_aside(person, []))
-        hearing = (
-            results.estimates.hearing(person)
-            if result.estimated
-            else results.hearing(person, network.opinions)
-        )
+        hearing = results.behind_result(person)
         if not (edges := hearing.edges()):
             return Explanation(result, set_aside=self._set_aside(person, []))
 
@@ -61,15 +62,13 @@ class Explainer:
         if not result.estimated:
             record = self._behind(hearing.gateway, record)
         elif scale < 1:
-            cap = Lowered(
-                scale,
-                reason="an estimate may not exceed the belief in the one person whom all its chains pass",
-            )
-            record = self._chain(self._lowering(network.viewer, cap), record)
+            record = self._chain(self._lowering(network.viewer, scale, -1, _CAPPED), record)
 
-        worths = {edge: self._opinion(self._discount(scale, worth)) for edge, worth in hearing.worths()}
+        worths = {
+            edge: self._opinion(self._discount(scale, worth)) for edge, worth in hearing.worths().items()
+        }
         edges.sort(key=lambda edge: (worths[edge].uncertainty, edge))
-        decisive, without = self._decisive(person, hearing, edges, result)
+        decisive, without = self._decisive(hearing, edges, result)
         return Explanation(
             result,
             self._closed(record),
@@ -95,36 +94,37 @@ class Explainer:
                 trust = self._said(edge, role)
             else:
                 trust = results.hearing(gateway, role).value(self._recorder(role))
-            record, gateway = self._chain(trust, record), results.gateway(gateway, role)
+            record, gateway = self._chain(trust, record), results.gateway_of[gateway]
         return record
 
-    def _decisive(
-        self, person: int, hearing: Hearing, edges: list[int], result: Ranked
-    ) -> tuple[int, Opinion]:
-        """The edge whose loss moves the result most. Of very many, the weightiest and least crowded are tried."""
-        network, chains = self._network, hearing.cutsets[0].chains
+    def _decisive(self, hearing: Hearing, edges: list[int], result: Ranked) -> tuple[int, Opinion]:
+        """The edge whose loss moves the result most. Of very many, only the likeliest are tried."""
+        network, chains, said = self._network, hearing.cutsets[0].chains, self._network.opinions
         trials = max(1, _TRIAL_LINKS // (2 * (len(edges) + len(hearing.cutsets[0].go_betweens))))
         by_share = sorted(
-            edges, key=lambda edge: chains.share_of[network.source_of[edge]] + network.opinions.cost[edge]
+            edges, key=lambda edge: chains.share_of[network.source_of[edge]] + said.cost_of[edge]
         )
-        against = [edge for edge in edges if network.opinions.disbelief[edge] > network.opinions.belief[edge]]
-        outcomes = {}
-        for edge in dict.fromkeys([*edges[:trials], *by_share[:trials], *against[: 1 + trials // 2]]):
-            if result.estimated:
-                trial = self._results.estimates.hearing(person, without=edge)
-            else:
-                rest = np.array(sorted(set(edges) - {edge}), np.int64)
-                trial = hear(
-                    chains, int(network.gateways_to(rest)[person]), person, network.opinions, without=edge
-                )
-            outcomes[edge] = self._opinion(
-                self._discount(self._scale(person, trial, result.estimated), trial.opinion)
-            )
-        shifts = {
-            edge: abs(without.expectation - result.opinion.expectation) for edge, without in outcomes.items()
+        against = [edge for edge in edges if said.disbelief[edge] > said.belief[edge]]
+        outcomes = {
+            edge: self._opinion(self._without(edge, hearing, result.estimated))
+            for edge in dict.fromkeys([*edges[:trials], *by_share[:trials], *against[: 1 + trials // 2]])
         }
-        decisive = max(outcomes, key=lambda edge: round(shifts[edge], 12))
+        expectation = result.opinion.expectation
+        decisive = max(outcomes, key=lambda edge: round(abs(outcomes[edge].expectation - expectation), 12))
         return decisive, outcomes[decisive]
+
+    def _without(self, edge: int, hearing: Hearing, estimated: bool) -> Masses:
+        network, results, person = self._network, self._results, self._network.target_of[edge]
+        rest = np.setdiff1d(network.edges_into(np.array([person])), edge)
+        rest = rest[network.says_something[rest]]
+        if estimated:
+            trial = results.estimates.hearing(person, without=edge)
+        elif not len(rest) or network.gateways_to(rest)[person] == hearing.gateway:
+            trial = hear(hearing.cutsets[0].chains, hearing.gateway, person, network.opinions, without=edge)
+        else:  # The person has a new gateway, whose standing may no longer draw on them.
+            network = Network(self._table.without(network.rows[edge]), network.viewer, network.calculus)
+            return Results(network, self._table.ranked, self._base_rate).full(person, network.opinions)[:3]
+        return self._discount(self._scale(person, trial, estimated), trial.opinion)
 
     def _set_aside(self, person: int, heard: list[int]) -> tuple[SetAside, ...]:
         table, network = self._table, self._network
@@ -153,11 +153,13 @@ class Explainer:
             return "the estimate leaves it out"
         return "its author's voice is too faint to count"
 
-    def _recorder(self, role: Statements) -> Algebra[_Open]:
+    def _recorder(self, role: Statements) -> Algebra[_Open, _Open]:
         return Algebra(
             lambda edge: self._said(edge, role),
             lambda edge: self._said(edge, self._network.referrals),
+            lambda record: record,
             self._lowering,
+            self._chain,
             self._chain,
             self._fuse,
         )
@@ -167,10 +169,14 @@ class Explainer:
         used = Opinion.clamped(*role[edge], self._published(edge, role).base_rate)
         return _Open(role[edge], deque([Said(self._author(edge), subject, used)]))
 
-    def _lowering(self, member: int, lowered: Lowered) -> _Open:
-        masses, node = (lowered.factor, 0.0, 1 - lowered.factor), self._nodes[member]
-        critic = self._author(lowered.objection) if lowered.objection >= 0 else None
-        self._lowerings.append(Lowering(node, node, self._opinion(masses), lowered.reason, critic))
+    def _lowering(self, member: int, factor: float, objection: int, reason: str = _GIVING_WAY) -> _Open:
+        masses, node = (factor, 0.0, 1 - factor), self._nodes[member]
+        critic = self._author(objection) if objection >= 0 else None
+        if factor == 1 and critic is not None:  # to some calculi, a weak objection makes no difference
+            return _Open(masses, deque())
+        self._lowerings.append(
+            Lowering(node, node, self._opinion(masses), reason if critic is None else _DISTRUSTED, critic)
+        )
         return _Open(masses, deque(self._lowerings[-1:]))
 
     def _chain(self, trust: _Open, said: _Open) -> _Open:
@@ -191,7 +197,7 @@ class Explainer:
         return Chain(first.source, last.target, self._opinion(record.masses), tuple(record.parts))
 
     def _author(self, edge: int) -> Hashable:
-        return self._nodes[self._network.source_of[edge]]
+        return self._nodes[int(self._network.source[edge])]
 
     def _published(self, edge: int, role: Statements) -> Opinion:
         published = self._table.opinions if role is self._network.opinions else self._table.referrals

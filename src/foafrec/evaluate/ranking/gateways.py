@@ -55,7 +55,7 @@ def _lengauer_tarjan(root: int, edges: list[tuple[int, int]]) -> dict[int, int]:
     waiting = defaultdict(list)
 
     def least_above(v: int, done: int) -> int:
-        """The node with the least semidominator on the path up from `v`, among those numbered above `done`."""
+        """The node with the least semidominator on the way up from `v`, of those numbered above `done`."""
         path = []
         while ancestor[v] > done:
             path.append(v)

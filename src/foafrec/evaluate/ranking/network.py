@@ -13,6 +13,8 @@ from foafrec.evaluate.ranking.trees import Tree
 from foafrec.logic.calculi import Calculus, Masses
 
 _OCTAVES = 12
+_CIRCLE = 8
+"""Past this many equals, a share shrinks faster still: a swarm that could fill a budget has next to none."""
 
 
 class Statements:
@@ -80,6 +82,9 @@ class Network:
             differs = (opinions != table.referrals[:3, kept]).any(axis=0) | ~table.states[kept]
             self.referred[self.target[differs]] = True
 
+        self.says_something: Flags = np.minimum(self.opinions.cost, self.referrals.cost) < NEVER
+
+        self.step_of = items(self.step)
         self.source_of, self.target_of, self.start_of = map(items, (self.source, self.target, self.starts))
 
     def costs(self, source: Ints, target: Ints, step: Ints) -> Ints:
@@ -102,7 +107,8 @@ class Network:
         starts, stops = self.starts[people], self.starts[people + 1]
         counts = stops - starts
         offsets = (stops - counts.cumsum()).repeat(counts)
-        return np.arange(len(offsets)) + offsets
+        edges: Ints = np.arange(len(offsets)) + offsets
+        return edges
 
     def gateways_to(self, edges: Ints) -> Ints:
         """For each person, the nearest one whom all the chains to their ascending `edges` pass."""
@@ -113,11 +119,12 @@ class Network:
 
     @cached_property
     def crowding(self) -> Ints:
-        """For each edge, the cost of sharing its author's trust with their others of like or greater strength."""
+        """For each edge, the cost of sharing its author's trust with others of like or greater strength."""
         octave = np.minimum(self.referrals.cost // int(UNIT * np.log(2)), _OCTAVES - 1)
         place = self.source * _OCTAVES + octave
         counts = np.bincount(place, minlength=self.size * _OCTAVES).reshape(-1, _OCTAVES).cumsum(axis=1)
-        return cost_of(1 / counts.ravel()[place])
+        crowd = counts.ravel()[place]
+        return cost_of(1 / (crowd * np.maximum(crowd / _CIRCLE, 1) ** 2))
 
     @cached_property
     def share_cost(self) -> Ints:

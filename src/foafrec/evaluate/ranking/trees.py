@@ -28,9 +28,8 @@ class Tree:
     """Nodes numbered in preorder, so that a node and its descendants are the range `first` to `last`."""
 
     def __init__(self, parent: Ints, members: Ints) -> None:
-        """`members` begins with the root and has parents before children. Other nodes are their own parents."""
+        """`members` begins with the root and has parents before children. Others are their own parents."""
         self.parent = parent
-        self.root = int(members[0])
         parents, descendants = parent.tolist(), members[1:].tolist()
         size = [1] * len(parent)
         offset = [0] * len(parent)

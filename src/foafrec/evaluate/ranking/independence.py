@@ -1,0 +1,56 @@
+"""Undoing a capture.
+
+Whoever praises the viewer's other friends can become their introducer. What those friends say then passes
+through one voice and no longer adds up, so the praise would lower results. A second cutset gives them their
+own chains back, and the one that holds more evidence stands.
+"""
+
+from math import exp
+
+from foafrec.evaluate.ranking.cutset import Cutset, Value
+from foafrec.evaluate.ranking.paths import UNIT
+from foafrec.logic.calculi import Masses
+
+_PER_JUDGE, _AT_MOST = 0.02, 0.5
+"""A second cutset costs time. What it frees must be this share of the evidence that is heard already."""
+
+_NEGLIGIBLE = 1e-3
+
+
+class Captives:
+    """The go-betweens who have a chain of their own that the cutset refused."""
+
+    def __init__(self, cutset: Cutset) -> None:
+        self._calculus = cutset.chains.network.calculus
+        self._links = _refused_links(cutset)
+        self._bar = min(_AT_MOST, _PER_JUDGE * len(set(cutset.above.values())))
+
+    def detours(self, value: Value[Masses, float]) -> dict[int, int]:
+        """Their own links, if these would add enough to the cutset's `value`."""
+        freed = {}
+        for member, (cost, _) in self._links.items():
+            b, d, _ = self._calculus.fuse(value.held[member])
+            worth = exp(-cost / UNIT) * (b + d)
+            freed[member] = worth / (1 - worth)
+        total, (b, d, u) = sum(freed.values()), value.opinion
+        if total * u <= (b + d) * self._bar:
+            return {}
+        return {
+            member: edge for member, (_, edge) in self._links.items() if freed[member] > total * _NEGLIGIBLE
+        }
+
+
+def _refused_links(cutset: Cutset) -> dict[int, tuple[int, int]]:
+    """For each go-between, the cost and edge of the strongest refused chain that branches off their own."""
+    chains, network = cutset.chains, cutset.chains.network
+    best: dict[int, tuple[int, int]] = {}
+    for edge in cutset.refused:
+        member, fork = network.target_of[edge], network.source_of[edge]
+        if cutset.serves[member] != cutset.person:
+            continue
+        offer = chains.cost_of[fork] + network.step_of[edge], edge
+        while fork not in cutset.above:
+            fork = network.source_of[chains.link_of[fork]]
+        if fork != member and chains.passes(member, [fork]):
+            best[member] = min(offer, best.get(member, offer))
+    return best
