@@ -129,6 +129,10 @@ class TestDistrustLowersAVoice:
         start = "A M .9, M C 1, A C .8, M Y .9, A Y .1, C Y .1"
         assert belief("Y", start, "C M d.99") < belief("Y", start) - 0.1
 
+    def test_nor_by_having_a_swarm_praise_their_critic(self):
+        start = "A M .9, A C .8, C M d.99, M Y .9, A Y .1"
+        assert belief("Y", start, swarm(100, "M", "C")) == approx(belief("Y", start), abs=1e-3)
+
     def test_the_dislike_of_a_distrusted_person_is_no_credit(self):
         assert "Y" not in opinions(network("A M d.9, M Y d1"))
 

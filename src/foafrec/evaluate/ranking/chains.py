@@ -1,6 +1,6 @@
 """The tree of introductions: each person's strongest chain from the viewer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Self
 
@@ -12,7 +12,7 @@ from foafrec.evaluate.ranking.paths import NEVER, UNIT, settle
 from foafrec.evaluate.ranking.trees import Tree, accumulate
 
 _SEARCH = 8
-"""How many links, and introducers at each, are tried to get round a go-between."""
+"""How many links up a chain another introducer is sought, to get round a go-between."""
 
 _HORIZON = 60 * UNIT
 """No detour is sought for a voice below 1e-26, which changes no digit of any result."""
@@ -97,18 +97,15 @@ class Chains:
                 return True
         return False
 
-    def offers(
-        self, person: int, authors: Ints, edges: Ints, limit: int | None = None
-    ) -> list[tuple[int, int]]:
-        """The cheapest edges into `person`, each with the sum of its costs in `authors` and in `edges`."""
+    def offers(self, person: int, edge_costs: Ints) -> Iterator[tuple[int, int]]:
+        """The edges into `person`, cheapest first, each with its cost and its author's together."""
         start, stop = self.network.start_of[person], self.network.start_of[person + 1]
-        costs = authors[self.network.source[start:stop]] + edges[start:stop]
-        order = costs.argsort(kind="stable")[:limit]
-        return [
-            (cost, start + i)
-            for cost, i in zip(costs[order].tolist(), order.tolist(), strict=True)
-            if cost < NEVER
-        ]
+        costs = self.cost[self.network.source[start:stop]] + edge_costs[start:stop]
+        cost_of = items(costs)
+        for i in items(costs.argsort(kind="stable")):
+            if cost_of[i] >= NEVER:
+                return
+            yield cost_of[i], start + i
 
     def around(self, person: int, barred: Sequence[int]) -> tuple[int, int] | None:
         """A way to `person` that avoids the `barred`: its cost, and the edge that joins their chain."""
@@ -118,8 +115,8 @@ class Chains:
             if joined in barred:
                 break
             rest = self.cost_of[person] - self.cost_of[joined]
-            for cost, edge in self.offers(joined, self.cost, self.network.step, _SEARCH):
-                if not self.passes(source_of[edge], barred):
+            for cost, edge in self.offers(joined, self.network.step):
+                if cost + rest > best[0] or not self.passes(source_of[edge], barred):
                     best = min(best, (cost + rest, edge))
                     break
             joined = source_of[self.link_of[joined]]

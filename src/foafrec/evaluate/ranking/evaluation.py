@@ -66,8 +66,8 @@ class Evaluation:
         """By expectation, then by lower uncertainty, then by identifier."""
         if top is not None and top < 0:
             raise InvalidValue(f"The number of people to list must be 0 or more, not {top}.")
-        people = np.flatnonzero(self._results.listed)
-        table = self._results.table(people).clip(0, 1)
+        people, table = self._results.table()
+        table = table.clip(0, 1)
         belief, _, uncertainty = table[:3]
         expectation = belief + self._base_rate * uncertainty
         order = np.lexsort((uncertainty.round(ORDER_DECIMALS), -expectation.round(ORDER_DECIMALS)))[:top]

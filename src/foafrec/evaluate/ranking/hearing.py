@@ -80,12 +80,13 @@ class Hearing:
 
 def hear(chains: Chains, gateway: int, person: int, last_links: Statements, without: int = -1) -> Hearing:
     """Hear every opinion of `person` but the edge `without`, through `chains` that avoid them."""
-    offers = [offer for offer in chains.offers(person, chains.cost, last_links.cost) if offer[1] != without]
+    offers = [offer for offer in chains.offers(person, last_links.cost) if offer[1] != without]
+    own = next((e for _, e in chains.offers(person, chains.network.step) if e != without), -1)
     plant = partial(planted, chains, gateway, person)
-    hearing, captives = _hear(offers, plant, last_links, chains.link_of[person])
+    hearing, captives = _hear(offers, plant, last_links, own)
     if not (detours := captives.detours(hearing.values[0])):
         return hearing
-    second, _ = _hear(offers, partial(plant, detours=detours), last_links, chains.link_of[person])
+    second, _ = _hear(offers, partial(plant, detours=detours), last_links, own)
     return second if second.opinion[2] < hearing.opinion[2] * (1 - 1e-6) else hearing
 
 

@@ -64,13 +64,14 @@ def objections(cutset: Cutset, members: list[int]) -> list[Objection]:
 
 
 def _spoken_for(cutset: Cutset, member: int) -> list[int]:
-    """Where each heard objection branched off `member`'s own chain. Nothing from there may count again."""
+    """Those off `member`'s own chain who have passed on an objection, and so may not pass on another."""
     chains, above, judge = cutset.chains, cutset.above, cutset.above[member]
-    heads = set()
+    spoken = set()
     for edge in cutset.heard[member]:
         belief, disbelief, _ = chains.network.referrals[edge]
-        head, next_up = -1, chains.network.source_of[edge]
+        branch, next_up = [], chains.network.source_of[edge]
         while disbelief > belief and next_up != judge and not chains.passes(member, [next_up]):
-            head, next_up = next_up, above[next_up]
-        heads.add(head)
-    return list(heads - {-1})
+            branch.append(next_up)
+            next_up = above[next_up]
+        spoken.update(branch[1:] or branch)
+    return list(spoken)

@@ -1,7 +1,7 @@
 """Each person's result as plain numbers, worked out when it is first needed."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,16 +50,26 @@ class Results:
     def __getitem__(self, person: int) -> Result:
         return self._estimate(person) if self.estimated[person] else self.full(person, self.network.opinions)
 
-    def table(self, people: Ints) -> Floats:
-        """A row for each field of the results of `people`."""
+    def table(self) -> tuple[Ints, Floats]:
+        """The listed people, and a row for each field of their results."""
+        people = np.flatnonzero(self.listed)
         estimated = self.estimated[people]
         table = (
-            self._estimates[:, people] if estimated.any() else np.zeros((len(Result._fields), len(people)))
+            self._estimates.copy() if estimated.any() else np.zeros((len(Result._fields), self.network.size))
         )
-        singly = np.flatnonzero(~estimated | (self._gateways[people] != self.network.viewer))
-        if len(singly):
-            table[:, singly] = np.array([self[person] for person in people[singly].tolist()]).T
-        return table
+        self._fill(table, people[~estimated])
+        if estimated.any():
+            capper, viewer = self._cappers, self.network.viewer
+            over = table[0] + table[1] > table[0, capper]
+            may_be_capped = (capper != viewer) & (
+                over | (self.estimated[capper] & (capper[capper] != viewer))
+            )
+            self._fill(table, np.flatnonzero(self.estimated & may_be_capped))
+        return people, table[:, people]
+
+    def _fill(self, table: Floats, people: Ints) -> None:
+        if len(people):
+            table[:, people] = np.array([self[person] for person in people.tolist()]).T
 
     def role(self, gateway: int) -> Statements:
         """Which statements about a gateway give them their voice."""
@@ -113,7 +123,7 @@ class Results:
         unknown, next_up = [], person
         while self.estimated[next_up] and next_up not in self._capped:
             unknown.append(next_up)
-            next_up = self._capper_of[next_up]
+            next_up = int(self._cappers[next_up])
         for one in reversed(unknown):
             b, d, u, most_for, most_against = self._estimates[:, one].tolist()
             self._capped[one] = self._discounted(self.cap(one, b + d), (b, d, u), most_for, most_against)
@@ -121,18 +131,18 @@ class Results:
 
     def cap(self, person: int, weight: float) -> float:
         """The discount that keeps an estimate, with `weight` for and against, within its gateway's result."""
-        gateway = self._capper_of[person]
+        gateway = int(self._cappers[person])
         if gateway == self.network.viewer:
             return 1.0
         limit = self[gateway].belief
         return 1.0 if weight <= limit * (1 + 1e-12) else limit / weight
 
     @cached_property
-    def _capper_of(self) -> Any:
+    def _cappers(self) -> Ints:
         """Each person's nearest gateway whose voice is their ranked result."""
         everyone = np.arange(self.network.size)
         stops = np.where(self.listed & ~self.network.referred, everyone, self._gateways)
-        return items(accumulate(stops, everyone * 0)[1][self._gateways])
+        return accumulate(stops, everyone * 0)[1][self._gateways]
 
     @cached_property
     def estimated(self) -> Flags:
@@ -145,7 +155,7 @@ class Results:
         nearest = np.argsort(share, kind="stable")[:NEAREST]
         for person in people[np.union1d(promising, nearest)].tolist():
             estimated[person] = False
-            while estimated[person := self._capper_of[person]]:
+            while estimated[person := int(self._cappers[person])]:
                 estimated[person] = False
         return estimated
 

@@ -66,9 +66,7 @@ def _choose(cutset: Cutset, members: list[int], budget: int) -> dict[int, list[i
     chains, network = cutset.chains, cutset.chains.network
     source_of, target_of, link_of = network.source_of, network.target_of, chains.link_of
     best: list[tuple[int, int]] = []
-    floor: dict[
-        int, int
-    ] = {}  # an edge about someone who has yet to join ranks below the edge that brings them
+    floor: dict[int, int] = {}  # an edge about someone who has yet to join ranks below those that bring them
     while members and budget > 0:
         edges = network.edges_into(np.array(members))
         shares = chains.share[network.source[edges]] + network.share_cost[edges]
@@ -82,7 +80,7 @@ def _choose(cutset: Cutset, members: list[int], budget: int) -> dict[int, list[i
         best += [(max(share, floor[target_of[edge]]), edge) for share, edge in offers] if floor else offers
         best = sorted(best)[:budget]
         members = []
-        for share, edge in best:
+        for share, edge in reversed(best):
             member = source_of[edge]
             while member not in cutset.above and member not in floor and member != network.viewer:
                 floor[member] = share + 1
