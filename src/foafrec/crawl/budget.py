@@ -7,7 +7,6 @@ from foafrec.crawl.frontier import Turn
 from foafrec.settings import Settings
 from foafrec.store.addresses import Address
 
-MAX_SECONDS = 6 * 3600.0
 _RESERVED = 1000  # a budget this small is spent strictly in order
 
 
@@ -23,7 +22,10 @@ class Budget:
 
     @property
     def exhausted(self) -> bool:
-        return self.spent >= self._settings.max_documents or time.time() - self._started > MAX_SECONDS
+        return (
+            self.spent >= self._settings.max_documents
+            or time.time() - self._started > self._settings.max_crawl_seconds
+        )
 
     def is_repeat(self, address: Address) -> bool:
         """Whether one of the runs that this one goes on from has been there."""

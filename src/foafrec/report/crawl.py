@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from foafrec.crawl.budget import MAX_SECONDS
 from foafrec.crawl.summary import Change, Summary
 from foafrec.model.documents import Verdict
 from foafrec.report.places import place
@@ -89,7 +88,7 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
         remark(inert(f"{url}: {cause}"))
     if summary.left:
         limit, name = "on its time", "max_crawl_seconds"
-        if summary.seconds < MAX_SECONDS:
+        if summary.seconds < settings.max_crawl_seconds:
             limit, name = f"of {counted(settings.max_documents, 'document')}", "--max-documents"
         remark(
             f"Stopped at the limit {limit}, with at least {summary.left:,} left. "
