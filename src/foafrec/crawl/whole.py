@@ -68,7 +68,10 @@ def crawl(
         causes = "".join(
             f"\n  {url}: {unread[url].verdict}. {unread[url].reason}" for url in given or earlier
         )
-        raise FoafrecError(f"No seed could be read.{causes}")
+        advice = (
+            "Check the path or the URL (a URL begins with https://)." if given else "See `foafrec seeds`."
+        )
+        raise FoafrecError(f"No seed could be read.{causes}\n{advice}")
     return summary._replace(troubled_seeds=tuple(troubled.values()))
 
 
