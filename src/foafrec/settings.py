@@ -31,6 +31,8 @@ class Settings:
     method: str = "subjective"
     mapping_rule: str = "cautious"
     base_rate: float = 0.5
+    query_seconds: float = 60.0
+    max_query_rows: int = 2_000_000
 
     # Crawling
     max_documents: int = 100_000
@@ -106,7 +108,7 @@ def settings_file() -> Path:
 
 _CHOICES = {"method": METHODS, "mapping_rule": MAPPING_RULES}
 _SHARES = ("base_rate", "min_overlap", "overlap_")
-_POSITIVE = ("requests_per_host", "timeout", "max_documents", "max_crawl_seconds")
+_POSITIVE = ("requests_per_host", "timeout", "max_documents", "max_crawl_seconds", "query_seconds")
 _TRUTHS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 
 
