@@ -35,7 +35,8 @@ class Estimates:
         )
         edges = edges[np.argsort(network.target[edges] * network.size + tree.first[network.source[edges]])]
         self._edges, holder, masses = self._from_the_depths(edges)
-        self.masses = self._up_the_tree(holder, network.target[self._edges], masses)
+        self._people = network.target[self._edges]
+        self.masses = self._up_the_tree(holder, self._people, masses)
         """Rows of belief, disbelief and uncertainty."""
 
     def _weightiest_objections(self) -> tuple[Ints, Floats]:
@@ -122,20 +123,17 @@ class Estimates:
         b, d, _ = network.calculus.discount(
             voice[network.source[self._edges]], network.opinions.of(self._edges)
         )
-        person = network.target[self._edges]
-        return greatest(person, b, network.size), greatest(person, d, network.size)
+        return greatest(self._people, b, network.size), greatest(self._people, d, network.size)
 
     def hearing(self, person: int, without: int = -1) -> Hearing:
         """One estimate in the form that can be explained."""
         network = self._network
-        edges = self._edges[network.target[self._edges] == person]
+        edges = self._edges[slice(*np.searchsorted(self._people, [person, person + 1]))]
         cutset = planted(self._chains, network.viewer, person, edges[edges != without].tolist())
         members = np.array(cutset.go_betweens, np.int64)
         choice = self._is_tainted(members, person).astype(np.int64)
-        factors, objections = (
-            self._factors[choice, members].tolist(),
-            self._objections[choice, members].tolist(),
-        )
+        factors = self._factors[choice, members].tolist()
+        objections = self._objections[choice, members].tolist()
         for member, factor, objection in zip(cutset.go_betweens, factors, objections, strict=True):
             if objection >= 0:
                 cutset.lowered[member] = factor, objection

@@ -92,11 +92,12 @@ class Evaluation:
         conflict = self._calculus.fails_on_total_conflict & (u == 1) & (most_b > 0) & (most_d > 0)
         suspects = people[conflict].tolist()
         conflict[conflict] = [self._results.behind_result(person).has_total_conflict() for person in suspects]
+        excess = contradiction(most_b, most_d)
         opinions = zip(b.tolist(), d.tolist(), u.tolist(), repeat(self._base_rate))
         rows = zip(
             map(self._table.nodes.__getitem__, people.tolist()),
             map(partial(tuple.__new__, Opinion), opinions),
-            contradiction(most_b, most_d).tolist(),
+            np.where(excess > 10**-ORDER_DECIMALS, excess, 0.0).tolist(),
             self._results.estimated[people].tolist(),
             conflict.tolist(),
             strict=True,

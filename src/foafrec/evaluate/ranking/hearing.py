@@ -63,11 +63,8 @@ class Hearing:
 
     def worths(self) -> dict[int, Masses]:
         """Each opinion that was heard, and what it alone is worth to the gateway."""
-        along, discount, source_of = (
-            self._arithmetic.along,
-            self._arithmetic.discount,
-            self._network.source_of,
-        )
+        along, discount = self._arithmetic.along, self._arithmetic.discount
+        source_of = self._network.source_of
         worths = {}
         for cutset, value in zip(self.cutsets, self.values, strict=True):
             voice, above = {self.gateway: 1.0}, cutset.above
@@ -93,6 +90,7 @@ def hear(chains: Chains, gateway: int, person: int, last_links: Statements, with
 def _hear(
     offers: list[tuple[int, int]], plant: Callable[[list[int]], Cutset], last_links: Statements, own: int
 ) -> tuple[Hearing, Captives]:
+    """`offers` are the opinions, cheapest first, and `own` ends the person's strongest chain."""
     weighty = [edge for cost, edge in offers if cost <= offers[0][0] + FAINT]
     faint = [(cost - offers[0][0], edge) for cost, edge in offers[len(weighty) :]]
     # A go-between's own chain is in place before they are widened. The same order gives the same result here.

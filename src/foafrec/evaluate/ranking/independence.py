@@ -11,8 +11,10 @@ from foafrec.evaluate.ranking.cutset import Cutset, Value
 from foafrec.evaluate.ranking.paths import UNIT
 from foafrec.logic.calculi import Masses
 
-_PER_JUDGE, _AT_MOST = 0.02, 0.5
-"""A second cutset costs time. What it frees must be this share of the evidence that is heard already."""
+# A second cutset costs time, so in a large one the links must add a share of the evidence that is heard.
+_FREE_JUDGES = 10
+_SHARE_PER_JUDGE = 0.03
+_GREATEST_SHARE = 0.5
 
 _NEGLIGIBLE = 1e-3
 
@@ -23,7 +25,8 @@ class Captives:
     def __init__(self, cutset: Cutset) -> None:
         self._calculus = cutset.chains.network.calculus
         self._links = _refused_links(cutset)
-        self._bar = min(_AT_MOST, _PER_JUDGE * len(set(cutset.above.values())))
+        judges = len(set(cutset.above.values()))  # not members, whose number a swarm could raise
+        self._bar = min(_GREATEST_SHARE, _SHARE_PER_JUDGE * max(0, judges - _FREE_JUDGES))
 
     def detours(self, value: Value[Masses, float]) -> dict[int, int]:
         """Their own links, if these would add enough to the cutset's `value`."""

@@ -56,7 +56,7 @@ class Network:
         source, target = table.source, table.target
         referrals = calculus.read(*table.referrals[:3])
         step = cost_of(referrals[0])
-        self.cost = self.costs(source, target, step)
+        self.cost = self._costs(source, target, step)
         """Of each person's strongest chain."""
         self.voiced = np.argsort(self.cost, kind="stable")[: np.count_nonzero(self.cost < NEVER)]
         """Those whom a chain of belief reaches, each after everyone on their strongest chain."""
@@ -84,10 +84,11 @@ class Network:
 
         self.says_something: Flags = np.minimum(self.opinions.cost, self.referrals.cost) < NEVER
 
+        # The same arrays, for looking at one number at a time.
         self.step_of = items(self.step)
         self.source_of, self.target_of, self.start_of = map(items, (self.source, self.target, self.starts))
 
-    def costs(self, source: Ints, target: Ints, step: Ints) -> Ints:
+    def _costs(self, source: Ints, target: Ints, step: Ints) -> Ints:
         cost = np.full(self.size, NEVER)
         cost[self.viewer] = 0
         settle(cost, source, target, step)

@@ -68,6 +68,7 @@ def _choose(cutset: Cutset, members: list[int], budget: int) -> dict[int, list[i
     best: list[tuple[int, int]] = []
     floor: dict[int, int] = {}  # an edge about someone who has yet to join ranks below those that bring them
     while members and budget > 0:
+        # The arrays only narrow the field, which at a popular person is thousands of edges.
         edges = network.edges_into(np.array(members))
         shares = chains.share[network.source[edges]] + network.share_cost[edges]
         bar = best[-1][0] if len(best) == budget else NEVER - 1
