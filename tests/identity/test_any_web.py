@@ -10,13 +10,14 @@ import networkx as nx
 import pytest
 from pytest import approx
 
-from foafrec import Opinion, rank_experts
+from foafrec import Opinion, Store, rank_experts
+from foafrec.ask import opinion_graph
 from tests.support.web import TEA
 
 WAYS_TO_VOUCH = ({}, {"hashed": True}, {"fingerprint": True})
 
 
-def ordinary(web, chance):
+def ordinary(web, chance, ways=WAYS_TO_VOUCH):
     """Nine people who vouch for whom they recommend, three of them with no key. Gives the same graph."""
     signers = [web.person(name) for name in ("alice", "p1", "p2", "p3", "p4", "p5")]
     everyone = signers + [web.person(f"keyless{n}", publishes=False) for n in range(3)]
@@ -28,7 +29,7 @@ def ordinary(web, chance):
             graph.add_edge(
                 author.name, other.name, opinion=Opinion(belief, disbelief, 1 - belief - disbelief)
             )
-            author.recommends(other, belief, disbelief, **chance.choice(WAYS_TO_VOUCH[: 2 + other.publishes]))
+            author.recommends(other, belief, disbelief, **(chance.choice(ways) if other.publishes else {}))
     return graph
 
 
@@ -40,8 +41,9 @@ def add_claims(web, chance, authors):
         for _ in range(4):
             victim, holder = chance.choice(honest), chance.choice([*honest, *fakes])
             how = {"link": chance.choice([holder.url, False]), "name": chance.choice(honest).name}
-            author.knows(holder, mailbox=victim.mailboxes[0], fingerprint=chance.random() < 0.3, **how)
-        author.knows(chance.choice(fakes)).says(f"{victim.webid} owl:sameAs {author.webid} .")
+            how |= {"mailbox": victim.mailboxes[0], "fingerprint": chance.random() < 0.3}
+            author.recommends(holder, *chance.choice([(1, 0), (0, 1), (0, 0)]), **how)
+        author.recommends(chance.choice(fakes), 1).says(f"{victim.webid} owl:sameAs {author.webid} .")
     for fake in fakes:
         fake.recommends(chance.choice(honest), *chance.choice([(1, 0), (0, 1)])).recommends("crony", 1)
 
@@ -61,10 +63,22 @@ def test_an_ordinary_web_ranks_as_its_graph_does_whatever_strangers_claim(web, s
     assert web.ranking()["experts"] == before["experts"]
 
 
+def test_the_graph_is_what_networkx_itself_would_build(web):
+    ordinary(web, random.Random(0))
+    web.crawl()
+    with Store() as store:
+        graph = opinion_graph(store, TEA)
+    rebuilt = nx.DiGraph(graph.edges(data=True))
+    assert (graph.succ, graph.adj, graph.pred) == (rebuilt.succ, rebuilt.adj, rebuilt.pred)
+    assert all(graph.pred[node][author] is edge for author, node, edge in graph.edges(data=True))
+    graph.remove_node(graph.graph["viewer"])
+    assert len(graph) == len(rebuilt) - 1
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_the_claims_of_someone_faintly_trusted_have_a_faint_effect(web, seed):
     chance = random.Random(seed)
-    ordinary(web, chance)
+    ordinary(web, chance, [*WAYS_TO_VOUCH, {"link": False}, {"link": False, "hashed": True}])
     web.person("alice").recommends("mallory", 1e-12)
     web.crawl()
     before = web.ranking()["experts"]
@@ -83,9 +97,9 @@ def test_neither_the_order_of_crawling_nor_the_hash_seed_matters(web, foafrec, t
     web.crawl()
     # Taken in one at a time and backwards, everything gets another number in the store.
     backwards, alice = tmp_path / "backwards.db", web.person("alice")
-    for row in reversed(foafrec("status", "--json").json["documents"]):
-        foafrec("crawl", "--db", backwards, "--max-depth", 0, row["url"], code=None)
-        foafrec("seeds", "drop", "--db", backwards, row["url"], code=None)
+    for row in reversed(foafrec("status", "--verdict", "valid", "--json").json["documents"]):
+        foafrec("crawl", "--db", backwards, "--max-depth", 0, row["url"])
+        foafrec("seeds", "drop", "--db", backwards, row["url"])
     foafrec("crawl", "--db", backwards, alice.url)
     command = [sys.executable, "-m", "foafrec", "experts", "-s", TEA, "--all", "--json"]
     answers = [

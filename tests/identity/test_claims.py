@@ -43,6 +43,15 @@ def test_linking_a_distrusted_name_to_someone_does_not_lower_their_voice(web):
     assert web.beliefs() == approx({"mallory": 0.6, "carol": 0.5, "bob": 0.5, "dave": 0.5, "spammer": 0})
 
 
+def test_tying_a_stars_name_to_a_key_does_not_cost_it_the_voice_that_it_has(web):
+    bob, star = web.person("bob").recommends("dave", 1), web.person("star", publishes=False)
+    alice = web.person("alice").recommends(bob, 0.8, link=False).recommends(star, 0.9)
+    alice.recommends(web.person("carol").knows(bob), 0.5).recommends("mallory", 1e-9)
+    web.person("mallory").knows(star, link=bob.url)
+    web.crawl()
+    assert web.beliefs()["dave"] == approx(0.5)
+
+
 def test_a_link_cannot_move_a_result_from_one_subject_to_another_person(web):
     star = web.person("star", publishes=False)
     alice = web.person("alice").recommends("bob", 0.9).recommends("bob", 0.9, subject=COFFEE)
@@ -85,6 +94,29 @@ def test_blocking_a_mailbox_spares_a_key_that_someone_has_tied_to_it(web, foafre
     web.crawl()
     foafrec("block", "spammer@example.org")
     assert web.beliefs() == approx({"bob": 0.9, "dave": 0.9, "mallory": 0.1})
+
+
+def test_blocking_a_name_takes_the_person_who_is_ranked_under_it(web, foafrec):
+    web.person("alice").recommends("mallory", 0.3, link=False).recommends("carol", 0.5)
+    web.person("carol").recommends(web.person("mallory").recommends("crony", 1), 1)
+    web.crawl()
+    foafrec("block", "mallory")
+    assert web.beliefs() == approx({"carol": 0.5})
+
+
+def test_an_alias_is_explained_apart_from_its_key(web, foafrec):
+    bob = web.person("bob")
+    web.person("alice").recommends(bob, 0.3, link=False).recommends("carol", 0.5).recommends("erin", 0.2)
+    web.person("carol").knows(bob)
+    web.person("erin").recommends(bob, 1, mailbox="alias@example.org", name="alias")
+    web.crawl()
+    for typed, belief in {
+        "alias": 0.2,
+        "alias@example.org": 0.2,
+        "bob": 0.3,
+        bob.key.fingerprint: 0.3,
+    }.items():
+        assert foafrec("explain", typed, "-s", TEA, "--json").json["belief"] == approx(belief)
 
 
 @pytest.fixture

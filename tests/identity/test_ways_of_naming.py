@@ -5,8 +5,6 @@ from hashlib import sha1
 import pytest
 from pytest import approx
 
-from foafrec import Store
-from foafrec.ask import accepted_changes
 from tests.support.gpg import GpgKey, gpg, needs_gpg
 from tests.support.web import TEA, Signer
 
@@ -153,7 +151,7 @@ def test_a_friend_whose_key_was_certified_cannot_pose_as_the_successor(web, site
     assert "crony" not in web.beliefs()
 
 
-def test_a_trusted_recommender_may_name_the_new_key_where_others_do_not(web, bob):
+def test_a_trusted_recommender_may_name_the_new_key_where_others_do_not(web, bob, foafrec):
     web.person("alice").recommends("carol", 1).knows(web.person("stranger").knows(bob))
     carol = web.person("carol").recommends(bob, 0.8)
     web.crawl()
@@ -162,5 +160,28 @@ def test_a_trusted_recommender_may_name_the_new_key_where_others_do_not(web, bob
     carol.recommends(bob, 0.8, fingerprint=True)
     web.crawl()
     assert web.beliefs() == approx({"carol": 1, "erin": 0.4} | HEARD)
-    with Store() as store:
-        assert accepted_changes(store) == {bob.url}
+    assert [row["verdict"] for row in foafrec("status", "bob.ttl", "--json").json["documents"]] == ["valid"]
+
+
+@needs_gpg
+@pytest.mark.parametrize("revoked", ["key", "subkey"])
+def test_an_imported_revocation_silences_at_once(web, foafrec, tmp_path, revoked):
+    key = GpgKey("bob <bob@example.org>")
+    gpg("--quick-add-key", key.fingerprint, "ed25519", "sign", on="2020-02-01")
+    web.person("alice").recommends(web.person("bob", key=key).recommends("dave", 0.5), 0.8)
+    web.crawl()
+    assert web.beliefs() == approx(HEARD)
+    if revoked == "subkey":
+        gpg("--edit-key", key.fingerprint, "key 1", "revkey", answers="y 1 _ y save")
+    (tmp_path / "news").write_bytes(key.revocation if revoked == "key" else key.public)
+    foafrec("keys", "import", tmp_path / "news")
+    assert web.beliefs() == approx({"bob": 0.8})
+    assert "bob is not heard: their document is marked key-revoked" in foafrec("experts", "-s", TEA).err
+
+
+def test_a_person_may_be_typed_as_mail_programs_and_turtle_write_them(web, bob):
+    web.person("alice").recommends(bob, 0.8).recommends(web.person("grace", publishes=False), 0.5)
+    web.crawl()
+    for typed in ("Bob B. <BOB@example.org>", "mailto:bob@example.org", bob.webid):
+        assert web.beliefs("--as", typed) == {"dave": 0.5}
+    assert web.ranking("--as", "grace@example.org")["viewer"]["name"] == "grace"

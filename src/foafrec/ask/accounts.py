@@ -26,25 +26,22 @@ def account(inquiry: "Inquiry", node: str, *, strangers: bool) -> Explained:
     drawn, omissions = inquiry.drawn, Omissions(inquiry.drawn)
     evaluated = node in drawn.graph and node != drawn.viewer
     explanation = inquiry.evaluation.explain(node) if evaluated else Explanation(None)
-    edges = {(part.source, part.target) for part in _leaves(explanation.derivation)}
-    edges |= {(voice.recommender, node) for voice in explanation.voices}
-    edges |= {(aside.author, node) for aside in explanation.set_aside}
+    edges = _edges(explanation, node)
     sourcing = _Sourcing(inquiry)
     sources = {edge: source for edge in edges if (source := sourcing.of_edge(*edge))}
     omitted = [
         Omitted(inquiry.person(aside.author), aside.reason, sources.get((aside.author, node)))
         for aside in explanation.set_aside
     ]
-    left_out = omissions.left_out(node) if strangers and node != drawn.viewer else []
+    left_out = omissions.left_out(node)[:MOST_OMITTED] if strangers and node != drawn.viewer else []
     omitted += [
         Omitted(inquiry.person(drawn.people.node(x.author)), x.reason, sourcing.of_statement(x.statement))
-        for x in left_out[:MOST_OMITTED]
+        for x in left_out
     ]
     chain = omissions.broken_chain(node) if left_out and not explanation.result else []
-    concerned = {node}
-    for key in (*chain, *(x.author for x in left_out[:MOST_OMITTED])):
-        concerned |= {key} | drawn.walk.directory.claims(key)
-    concerned |= {drawn.people.node(str(source)) for source, _ in edges}
+    unheard_authors = (*chain, *(x.author for x in left_out))
+    concerned = {node, *unheard_authors, *(drawn.people.node(str(author)) for author, _ in edges)}
+    concerned.update(*map(drawn.walk.directory.claims, unheard_authors))
     return Explained(
         inquiry.viewer,
         inquiry.subject,
@@ -59,6 +56,12 @@ def account(inquiry: "Inquiry", node: str, *, strangers: bool) -> Explained:
         why_none="" if explanation.result else _why_none(inquiry, omissions, node, chain, bool(omitted)),
         unheard=remarks.unheard(inquiry, concerned),
     )
+
+
+def _edges(explanation: Explanation, node: str) -> set[tuple[Hashable, Hashable]]:
+    """Every edge that the explanation of `node` names."""
+    authors = (*(x.recommender for x in explanation.voices), *(x.author for x in explanation.set_aside))
+    return {(x.source, x.target) for x in _leaves(explanation.derivation)} | {(x, node) for x in authors}
 
 
 def _leaves(derivation: Derivation | None) -> Iterator[Derivation]:

@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 
 from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.errors import InvalidValue, NotFound
-from foafrec.evaluate.identity.lookup import identifier_typed
+from foafrec.evaluate.identity.lookup import identifier_typed, is_named
+from foafrec.evaluate.identity.people import People
 from foafrec.model.addresses import document_url
 from foafrec.model.people import usual_spelling
 from foafrec.store import Store, choices
@@ -47,16 +48,19 @@ def _block_person(store: Store, person: str) -> str:
         found = found if on_users_word or typed in standpoint.directory.claims(found) else typed
         targets = {typed, found}
     else:
-        # A key that only claims a mailbox must not take that mailbox's owner down with it.
-        targets = {
-            found,
-            *(name for name, node in (survey.merged if survey else {}).items() if node == found),
-        }
+        targets = {found, *(_other_names(survey, found, person) if survey else ())}
     label = f"{standpoint.described(found).name} ({found})"
     with store.transaction():
         for target in targets:
             choices.add_block(store, Block("person", target, label))
     return label
+
+
+def _other_names(people: People, key: str, typed: str) -> set[str]:
+    """The identifiers that go with a key. One that only claims a mailbox must not take its owner down too."""
+    names = {identifier for identifier, node in people.merged.items() if node == key}
+    node = people.node(key)
+    return names | {node} if is_named(typed, people.person(node).name) else names
 
 
 def _host(text: str) -> str:

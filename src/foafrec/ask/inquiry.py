@@ -16,6 +16,7 @@ from foafrec.evaluate.identity.people import Person
 from foafrec.evaluate.identity.walk import Walk
 from foafrec.evaluate.ranking import Evaluation
 from foafrec.model.derivations import Ranked
+from foafrec.model.people import as_fingerprint
 from foafrec.model.subjects import ANY_SUBJECT
 from foafrec.store import Store
 from foafrec.store.statements import load_statements
@@ -75,7 +76,9 @@ class Inquiry:
         if is_thing(node) and (named := walk.endorsements.named(node)):
             author = self.person(self.drawn.people.node(walk.endorsements.author(named)))
             return Person(node, f"{author.name}'s recommendation", node[1:-1])
-        met = is_thing(node) or self.drawn.people.was_met(node)
+        # A viewer who has published nothing hears nobody, so only strangers can name them.
+        nameless = node == walk.viewer and not walk.documents[node]
+        met = is_thing(node) or (self.drawn.people.was_met(node) and not nameless)
         return self.drawn.people.person(node) if met else self.standpoint.described(node)
 
     def experts(self, *, top: int = 20, include_distrusted: bool = False) -> Experts:
@@ -100,7 +103,7 @@ class Inquiry:
 
     @cached_property
     def gaps(self) -> list[Gap]:
-        return gaps(self.drawn)
+        return gaps(self.drawn.people)
 
     def explain(self, person: str) -> Explained:
         """Why a person has their result, or has none."""
@@ -123,6 +126,8 @@ class Inquiry:
         if identifier and (node := people.find(identifier)):
             return node
         found = standpoint.candidates(text)
+        if not identifier:
+            found |= {name for name, key in people.apart if key in found and key != as_fingerprint(text)}
         rated = {x for x in found if people.find(x) in self.graph}
         met = met_as(text, rated or found, people)
         return standpoint.only(text, met) if met else standpoint.find(text)

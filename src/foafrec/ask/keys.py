@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foafrec.ask.standpoint import Standpoint, steady
-from foafrec.errors import InvalidValue, NotFound
+from foafrec.errors import FoafrecError, InvalidValue, NotFound
 from foafrec.evaluate.identity.lookup import identifier_typed
 from foafrec.evaluate.identity.people import Person
 from foafrec.evaluate.identity.vouching import USER
@@ -14,7 +14,9 @@ from foafrec.model.keys import Key
 from foafrec.model.people import HASHED, as_fingerprint, mailbox_hash
 from foafrec.store import Store, choices
 from foafrec.store.choices import Pin
-from foafrec.store.keys import load_key, save_key
+from foafrec.store.keys import keys_with_id, load_key, save_key
+
+MOST_RIVALS = 20
 
 
 class KeyReport(NamedTuple):
@@ -41,10 +43,11 @@ def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
         key: directory.claims(key).union(*(vouch.identifiers for vouch in vouches_for.get(key, ())))
         for key in facts.keys
     }
-    holders: dict[str, set[str]] = {}
-    for key, identifiers in names.items():
-        for identifier in identifiers:
-            holders.setdefault(identifier, set()).add(key)
+    holders: dict[str, list[str]] = {}
+    for key in sorted(names):
+        for identifier in names[key]:
+            holders.setdefault(identifier, []).append(key)
+    valid = {key for keys in facts.pins.values() for key in keys}
 
     def standing(key: str) -> str:
         tests = {
@@ -60,20 +63,22 @@ def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
         claims = facts.keys[key]
         expired = claims.expires is not None and claims.expires <= time.time()
         voucher = next((x.voucher for x in vouches_for.get(key, ()) if x.voucher not in (USER, key)), None)
+        rivals = {other for name in names[key] for other in holders[name][: MOST_RIVALS + 1]} - {key}
         return KeyReport(
             standpoint.described(key),
             tuple(claims.mailboxes),
             "revoked" if claims.revoked else "expired" if expired else "live",
             standing(key),
             survey.person(survey.node(voucher)) if survey and voucher else None,
-            tuple(sorted(set().union(*(holders[name] for name in names[key])) - {key})[:20]),
+            tuple(sorted(rivals)[:MOST_RIVALS]),
         )
 
-    valid = {key for keys in facts.pins.values() for key in keys}
     wanted = set(facts.keys)
     if person:
         found = standpoint.candidates(person)
-        wanted &= found.union(*(holders[name] for key in found for name in names.get(key, ())))
+        wanted &= found.union(
+            *map(holders.__getitem__, {name for key in found for name in names.get(key, ())})
+        )
     return sorted(map(report, wanted), key=lambda x: (x.owner.name.casefold(), x.owner.id))
 
 
@@ -140,12 +145,28 @@ def import_keys(store: Store, source: str | Path) -> list[Key]:
     body = fetch(str(source), store.settings, max_bytes=store.settings.max_key_bytes).body
     keys = []
     with store.transaction():
-        for key in read_keys(body, store.settings):
+        for key in read_keys(_keys_revoked_by(store, body) or body, store.settings):
             held = load_key(store, key.fingerprint)
             keys.append(merge_keys(held, key) if held else key)
             save_key(store, keys[-1])
     _reconsider(store)
     return keys
+
+
+def _keys_revoked_by(store: Store, file: bytes) -> bytes:
+    """If the file is a bare revocation certificate: the stored keys that it names, each with it attached."""
+    from foafrec.verify.packets import read_frames
+    from foafrec.verify.signatures import key_id, read_signature
+
+    try:
+        signatures = [read_signature(frame) for frame in read_frames(file, b"PUBLIC KEY BLOCK")]
+    except FoafrecError:  # `read_keys` words the failure
+        return b""
+    return b"".join(
+        key.data + signature.data
+        for signature in (filter(None, signatures) if all(signatures) else ())
+        for key in keys_with_id(store, key_id(signature.issuer))
+    )
 
 
 def _reconsider(store: Store) -> None:

@@ -1,7 +1,12 @@
 """Questions of who is who, from the user's standpoint, which need no ranking."""
 
+from collections.abc import Sequence
+from itertools import chain
+
 from foafrec.ask.standpoint import Standpoint, steady
+from foafrec.evaluate.identity.directory import Directory
 from foafrec.evaluate.identity.lookup import identifier_typed
+from foafrec.evaluate.identity.vouching import Vouch
 from foafrec.model.addresses import document_url
 from foafrec.model.people import HASHED, Mention, as_fingerprint, mention_of
 from foafrec.store import Store
@@ -36,6 +41,13 @@ def find_viewer(store: Store) -> str:
         return Standpoint(store).user
 
 
+def _best_identifier(key: str, vouches: Sequence[Vouch], directory: Directory) -> str:
+    """What a key is vouched for as, else a mailbox or WebID that it claims, else the key itself."""
+    vouched_as = (identifier for vouch in vouches for identifier in vouch.identifiers)
+    claimed = sorted(directory.claims(key), key=lambda x: (not x.startswith(HASHED), x))
+    return next(chain(vouched_as, claimed), key)
+
+
 def find_person(store: Store, text: str) -> Mention:
     """Someone in the store, as the user would describe them in a recommendation.
 
@@ -49,11 +61,7 @@ def find_person(store: Store, text: str) -> Mention:
         return mention_of(found)._replace(name="" if name == found else name)
     vouches = survey.walk.vouches_for_key.get(found, []) if survey else []
     typed = None if document_url(text) else identifier_typed(directory, text)
-    claimed = sorted(
-        directory.claims(found), key=lambda identifier: (not identifier.startswith(HASHED), identifier)
-    )
-    identifier = typed or next(iter([x for vouch in vouches for x in vouch.identifiers] or claimed), found)
-    mention = mention_of(identifier)._replace(name=name)
+    mention = mention_of(typed or _best_identifier(found, vouches, directory))._replace(name=name)
     own_word = any(vouch.trust >= 1 and typed in (None, *vouch.identifiers) for vouch in vouches)
     if not (own_word or as_fingerprint(text) == found or document_url(text)):
         return mention

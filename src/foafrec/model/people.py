@@ -10,6 +10,7 @@ from foafrec.model.addresses import document_url
 HASHED = "sha1:"
 _HASH = re.compile(HASHED + "([0-9a-f]{40})")
 _FINGERPRINT = re.compile(r"(?:0X)?([0-9A-F]{40}|[0-9A-F]{64})")
+_BRACKETED = re.compile(r"[^<>]*<([^<> ]+)>")
 _MAILBOX = re.compile(r"(?:mailto:)?([^\s@<>/:,;]+@[^\s@<>/:,;?]+)", re.IGNORECASE)
 
 
@@ -46,9 +47,12 @@ def as_mailbox(text: str) -> str | None:
 def mention_of(text: str) -> Mention:
     """The person that a user means by a mailbox, hash, fingerprint, IRI or plain name.
 
+    A mailbox or IRI may be in angle brackets, after a name.
     Forty hex digits are a fingerprint; a mailbox's hash is written `sha1:DIGITS`.
     """
     text = " ".join(text.split())
+    if (bracketed := _BRACKETED.fullmatch(text)) and (as_mailbox(inner := bracketed[1]) or "://" in inner):
+        text = inner
     if mailbox := as_mailbox(text):
         return Mention(mailbox, mailboxes=(mailbox,))
     if fingerprint := as_fingerprint(text):

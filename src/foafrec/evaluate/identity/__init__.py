@@ -6,5 +6,6 @@ walk          goes out from the viewer, most trusted first, and for each speaker
   vouching      whom they mean, and for which keys they vouch
   opinions      what their statements come to, and `endorsements` which of those still hold
 people        decides who is one person
-graph         draws the edges; `gaps` and `omissions` say what it lacks
+graph         draws the edges, and `referrals` limits the voice that they pass on
+gaps          says who goes unheard, and `omissions` which opinions were left out
 """

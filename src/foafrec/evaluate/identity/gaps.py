@@ -1,9 +1,10 @@
 """Who is recommended, and yet goes unheard."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from foafrec.evaluate.identity.graph import OpinionGraph
+from foafrec.evaluate.identity.people import People
 from foafrec.evaluate.identity.walk import Walk
 
 
@@ -26,44 +27,52 @@ class Gap(NamedTuple):
     links: tuple[str, ...] = ()
 
 
-def gaps(drawn: OpinionGraph) -> list[Gap]:
+def gaps(people: People) -> list[Gap]:
     """The recommended people who are not heard in full, those with the most trusted recommenders first."""
-    walk, directory = drawn.walk, drawn.walk.directory
-    found = []
+    found = [*_without_keys(people), *_without_documents(people)]
+    return [gap for _, gap in sorted(found, key=lambda pair: (-pair[0], pair[1]))]
+
+
+def _without_keys(people: People) -> Iterator[tuple[float, Gap]]:
+    """Those whose recommenders vouch for no key, each with the worth of their best recommendation."""
+    walk, directory = people.walk, people.walk.directory
     for identifier, worth in walk.unvouched.items():
-        vouches = walk.vouches.get(identifier)
         if not worth or identifier in directory.tables_by:
             continue
-        node = drawn.people.node(identifier)
-        if vouches:
+        node = people.node(identifier)
+        if vouches := walk.vouches.get(identifier):
             if vouches[0].trust < worth and _has_opinions(walk, vouches[0].key):
-                found.append((-worth, Gap(node, Cause.FAINT_VOUCHER, identifier, (vouches[0].key,))))
+                yield worth, Gap(node, Cause.FAINT_VOUCHER, identifier, (vouches[0].key,))
         elif keys := [key for key in directory.claimants.get(identifier, ()) if _has_opinions(walk, key)]:
-            found.append((-worth, Gap(node, Cause.NO_VOUCHER, identifier, tuple(keys))))
-        elif links := _links(walk, walk.first_recommender[identifier][1].description):
-            found.append((-worth, Gap(node, Cause.NO_DOCUMENT, identifier, links=links)))
+            yield worth, Gap(node, Cause.NO_VOUCHER, identifier, tuple(keys))
+        elif links := _links(walk, identifier):
+            yield worth, Gap(node, Cause.NO_DOCUMENT, identifier, links=links)
+
+
+def _without_documents(people: People) -> Iterator[tuple[float, Gap]]:
+    """The keys whose address gives no document of theirs now, each with the trust in it."""
+    walk, directory = people.walk, people.walk.directory
     for key, documents in walk.documents.items():
         if (documents and not documents[0].stale) or key not in walk.vouches_for_key or key == walk.viewer:
             continue
-        _, target = walk.first_recommender.get(key, (0, None))
-        if target and (links := _links(walk, target.description)):
-            signings = (
-                s for url in directory.addresses(links) for s in directory.facts.signings.get(url, ())
-            )
-            newer = sorted(
-                {s.signer for s in signings if s.signer != key and s.signer in directory.signed_by}
-            )
-            if newer or not documents:
-                cause = Cause.KEY_CHANGED if newer else Cause.NO_DOCUMENT
-                gap = Gap(drawn.people.node(key), cause, target.identifier, tuple(newer), links)
-                found.append((-walk.trust[key], gap))
-    return [gap for _, gap in sorted(found)]
+        links = _links(walk, key)
+        seen = {x.signer for url in directory.addresses(links) for x in directory.facts.signings.get(url, ())}
+        newer = tuple(sorted(other for other in seen - {key} if other in directory.signed_by))
+        if newer or (links and not documents):
+            cause = Cause.KEY_CHANGED if newer else Cause.NO_DOCUMENT
+            identifier = walk.first_recommender[key][1].identifier
+            yield walk.trust[key], Gap(people.node(key), cause, identifier, newer, links)
 
 
 def _has_opinions(walk: Walk, key: str) -> bool:
-    batches, ratings, _ = walk.opinions.statements
-    return any(x.id in batches or x.id in ratings for x in walk.directory.signed_by.get(key, ()))
+    """Whether the key would have anything to say, if it were heard."""
+    (batches, ratings, _), directory = walk.opinions.statements, walk.directory
+    signed = () if key in directory.facts.blocked else directory.signed_by.get(key, ())
+    return any(document.id in batches or document.id in ratings for document in signed)
 
 
-def _links(walk: Walk, description: int | None) -> tuple[str, ...]:
-    return tuple(walk.directory.facts.descriptions[description].links) if description else ()
+def _links(walk: Walk, person: str) -> tuple[str, ...]:
+    """Those that the person's most trusted recommender gives."""
+    _, target = walk.first_recommender.get(person, (0, None))
+    number = target.description if target else None
+    return tuple(walk.directory.facts.descriptions[number].links) if number else ()

@@ -66,6 +66,10 @@ def best_named(text: str, names: Mapping[str, str]) -> set[str]:
     return {person for person in names if likeness[person] == best}
 
 
+def is_named(text: str, name: str) -> bool:
+    return _likeness(_folded(" ".join(text.split())), name) > 0
+
+
 def _likeness(wanted: str, name: str) -> int:
     name = _folded(name)
     return 2 if name == wanted else wanted in name and wanted in name.split()
@@ -90,7 +94,9 @@ def _described(
 
 
 def near_names(directory: Directory, text: str) -> list[str]:
-    names = {_folded(person.name): person.name for person in directory.facts.descriptions.values()}
+    facts = directory.facts
+    used = {n for x in (*facts.documents.values(), *facts.tables.values()) for n in (x.author, *x.people)}
+    names = {_folded(name): name for name in sorted({facts.descriptions[number].name for number in used})}
     return [names[name] for name in get_close_matches(_folded(text), names, n=3, cutoff=0.7)]
 
 

@@ -79,11 +79,13 @@ class Omissions:
             return self.why_unheard(author)
         if all(document.id != statement.document for document in walk.documents[author]):
             return "it is in a copy, which is not at its author's own address"
-        if self._drawn.heard(people.node(author), node) or not is_thing(node):
-            if self._drawn.graph.has_edge(people.node(author), node):
-                return "its author has a newer opinion, or one in a closer subject"
-            return "its author gives another key for that name"
-        return "it is the author's own, or the recommendation has since been turned to someone else"
+        if node in self._directory.facts.blocked:
+            return "you blocked them"
+        if self._drawn.heard(people.node(author), node):
+            return "its author has a newer opinion, or one in a closer subject"
+        if is_thing(node):
+            return "it is the author's own, or the recommendation has since been turned to someone else"
+        return "its author gives another key for that name, or another name for that key"
 
     def why_unheard(self, key: str) -> str:
         walk = self._walk

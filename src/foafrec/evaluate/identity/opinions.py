@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from math import fsum
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from foafrec.evaluate.identity.directory import Directory
@@ -14,10 +16,11 @@ from foafrec.model.facts import Batch, Document, Statement, Statements
 from foafrec.model.subjects import ANY_SUBJECT, Route
 
 _ITSELF = Route(1.0)
-_ID, _IDENTIFIER = itemgetter(0), itemgetter(1)
+_HANDLES = attrgetter("id", "identifier")
 
 
-class Target(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Target:
     """Whom or what an opinion is of, as its author has it."""
 
     id: str
@@ -27,6 +30,8 @@ class Target(NamedTuple):
     vouched: bool = False
     description: int | None = None
     """None for a thing."""
+    best_worth: float = 0.0
+    """Of the opinions of it that the walk has met. Kept here, because every opinion is compared with it."""
 
 
 class Heard(NamedTuple):
@@ -110,20 +115,12 @@ class Opinions:
         """What an author holds, given their documents and whom they mean by descriptions."""
         if self._own_routes:
             self._siblings |= {document.id: documents for document in documents}
-        batches, ratings, _ = self.statements
-        if (
-            len(documents) == 1
-            and (only := documents[0].id) not in ratings
-            and len(batches.get(only, ())) == 1
-        ):
-            [batch] = batches[only]
-            targets = whom(batch.people) if batch.subject == self._subject else [None]
-            if None not in targets and _distinct(found := cast("list[Target]", targets)):
+        if batch := self._only_batch(documents):
+            targets = whom(batch.people)
+            if all(targets) and _distinct(found := cast("list[Target]", targets)):
                 return Holdings(found, batch.opinions, batch)  # there is nothing to choose between
         people, things = [], []
-        for statement in (
-            statement for document in documents for statement in self.statements.of(document.id)
-        ):
+        for statement in chain.from_iterable(self.statements.of(document.id) for document in documents):
             if not (opinion := self.reexpressed(statement)):
                 continue
             if statement.about:
@@ -134,6 +131,13 @@ class Opinions:
         things = self._once_each(things)
         return Holdings.of(self._once_each(people + _evidence_on_makers(things, whom)) + things)
 
+    def _only_batch(self, documents: Sequence[Document]) -> Batch | None:
+        """The usual case: one document, whose opinions are all of people and in the subject itself."""
+        if len(documents) != 1 or documents[0].id in self.statements.ratings:
+            return None
+        batches = self.statements.batches.get(documents[0].id, ())
+        return batches[0] if len(batches) == 1 and self._subject in (batches[0].subject, None) else None
+
     def _once_each(self, opinions: list[Heard]) -> list[Heard]:
         """One opinion for each key and each identifier: the one that takes precedence."""
         if _distinct([heard.target for heard in opinions]):
@@ -141,9 +145,9 @@ class Opinions:
         standing: list[Heard] = []
         taken: set[str] = set()
         for heard in sorted(opinions, key=self.precedence, reverse=True):
-            if taken.isdisjoint(heard.target[:2]):
+            if taken.isdisjoint(_HANDLES(heard.target)):
                 standing.append(heard)
-            taken.update(heard.target[:2])
+            taken.update(_HANDLES(heard.target))
         return standing
 
     def precedence(self, heard: Heard) -> tuple[object, ...]:
@@ -151,12 +155,12 @@ class Opinions:
         statement = heard.statement
         document = self._directory.document(statement.document)
         age = (statement.date or document.signed_at, document.signed_at)
-        last_word = (-heard.opinion.expectation, heard.opinion[:3], heard.target[:2], document.url)
+        last_word = (-heard.opinion.expectation, heard.opinion[:3], _HANDLES(heard.target), document.url)
         return (self.closeness(statement), document.url == PRIVATE, not heard.works, *age, *last_word)
 
 
-def _distinct(targets: list[Target]) -> bool:
-    return len(set(map(_ID, targets))) == len(set(map(_IDENTIFIER, targets))) == len(targets)
+def _distinct(targets: Sequence[Target]) -> bool:
+    return len({x.id for x in targets}) == len({x.identifier for x in targets}) == len(targets)
 
 
 def _evidence_on_makers(

@@ -44,7 +44,6 @@ class People:
             for identifier, vouch in vouches.items()
             if vouch.trust >= max(self._recommender_trust(identifier), self._recommender_trust(key))
         }
-        every_vouch = self.walk.vouches_for_key[key]
         chief = next((x for x in vouches if x not in firm and self._is_chiefly_known_as(key, x)), None)
         if chief is None:
             self.merged |= dict.fromkeys(firm, key)
@@ -52,9 +51,10 @@ class People:
             return
         # The key speaks for them, but it does not get to name them, nor to bring its other names along.
         self.merged[key], self._keys[chief] = chief, key
-        others = {x for vouch in every_vouch if chief not in vouch.identifiers for x in vouch.identifiers}
-        same = {x for vouch in every_vouch if chief in vouch.identifiers for x in vouch.identifiers}
-        self.apart |= {(identifier, key) for identifier in (others - same) | (vouches.keys() - {chief})}
+        vouched_as = [vouch.identifiers for vouch in self.walk.vouches_for_key[key]]
+        alongside = set().union(*(names for names in vouched_as if chief in names))
+        others = (set().union(*vouched_as) - alongside) | (vouches.keys() - {chief})
+        self.apart |= {(identifier, key) for identifier in others}
 
     def _is_chiefly_known_as(self, key: str, identifier: str) -> bool:
         """Whether all the key's vouchers give this identifier, or the best one does and the key agrees."""

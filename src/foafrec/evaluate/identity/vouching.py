@@ -59,8 +59,9 @@ class Vouching:
         self._own: tuple[Speaker, dict[str, str]] | None = None
 
         # Of descriptions: the same words from a less trusted speaker add nothing, so each is read once.
-        self._read: set[int] = set()
-        self._targets: dict[int, Target] = {}
+        size = max(directory.facts.descriptions, default=0) + 1
+        self._read = bytearray(size)
+        self._targets: list[Target | None] = [None] * size
         self._vouches: dict[int, Vouch] = {}
         self._keyless: set[int] = set()
         self._ambiguous: set[int] = set()
@@ -73,7 +74,8 @@ class Vouching:
 
     def read(self, speaker: Speaker) -> None:
         """Note the vouches among a speaker's descriptions."""
-        if unread := set(speaker.people) - self._read:
+        read = self._read
+        if unread := {number for number in speaker.people if not read[number]}:
             descriptions = self._directory.facts.descriptions
             for number in sorted(unread, key=descriptions.__getitem__):
                 self._read_description(speaker, number, descriptions[number])
@@ -82,7 +84,7 @@ class Vouching:
         key, names = self._vouched_by(person)
         handles, blocked = person.identifiers or person.links, self._directory.facts.blocked
         if key != speaker.id:  # what a key says of itself is only a claim, though others may say the same
-            self._read.add(number)
+            self._read[number] = True
         if blocked and (key in blocked or not blocked.isdisjoint(handles)):
             return
         if key and key != speaker.id:
@@ -121,7 +123,7 @@ class Vouching:
 
     def whom(self, speaker: Speaker, numbers: Sequence[int]) -> list[Target | None]:
         """Whom a speaker means by each description: nobody, if it is themselves or someone who is blocked."""
-        targets = list(map(self._targets.get, numbers))
+        targets = list(map(self._targets.__getitem__, numbers))
         if self._keyless.isdisjoint(numbers):
             return targets
         if self._own is None or self._own[0] is not speaker:

@@ -45,8 +45,8 @@ class Walk:
 
         self._queue: list[tuple[float, str]] = []
         self._homeless: list[tuple[float, str]] = []
+        self._untried: dict[str, set[str]] = {}  # each homeless key's addresses that nobody has given since
         self._offered: dict[str, float] = {}
-        self._best_worth: dict[Target, float] = {}
         self._criticism: dict[str, float] = {}
         self._run()
 
@@ -64,9 +64,10 @@ class Walk:
         for identifier in sorted(directory.claims(viewer)):
             self._vouching.note(Vouch(viewer, 1.0, viewer, (identifier,)))
             self._offer_table(identifier, 1.0)
-        self.trust[viewer] = 1.0
+        self.trust[viewer] = self._offered[viewer] = 1.0
         self._listen(viewer, last_chance=True)
-        while self._queue or self._homeless:
+        # Once everyone has been heard, the queue holds only offers that were bettered.
+        while (self._queue or self._homeless) and len(self.heard) < len(self._offered):
             last_chance = not self._queue
             offered, speaker = heappop(self._queue or self._homeless)
             if speaker not in self.heard and (speaker in self.trust or self._admit(speaker, -offered)):
@@ -87,7 +88,9 @@ class Walk:
         for identifier in vouch.identifiers:
             if self.unvouched.get(identifier) and self.vouches[identifier][0] is vouch:
                 self._offer(vouch.key, min(self.unvouched[identifier], vouch.trust))
-        if vouch.links and vouch.key in self.trust and vouch.key not in self.documents:
+        untried = self._untried.get(vouch.key)
+        if untried and (addresses := untried.intersection(self.directory.addresses(vouch.links))):
+            untried -= addresses
             heappush(self._queue, (-self.trust[vouch.key], vouch.key))
 
     def _admit(self, speaker: str, trust: float) -> bool:
@@ -114,7 +117,9 @@ class Walk:
         trust, vouches = self.trust[speaker], self.vouches_for_key.get(speaker, ())
         home = find_home(self.directory, speaker, vouches, last_chance=last_chance)
         if home is None:
-            heappush(self._homeless, (-trust, speaker))
+            if speaker not in self._untried:
+                self._untried[speaker] = {document.url for document in self.directory.signed_by[speaker]}
+                heappush(self._homeless, (-trust, speaker))
             return
         documents, ceiling = home
         self.documents[speaker] = documents = documents + self._tables(speaker)
@@ -159,10 +164,10 @@ class Walk:
 
     def _pass_on(self, speaker: str, holdings: Holdings) -> None:
         self.heard[speaker] = holdings
-        trust, best_worth, criticism = self.trust[speaker], self._best_worth, self._criticism
+        trust, criticism = self.trust[speaker], self._criticism
         for target, opinion in zip(holdings.targets, holdings.opinions, strict=True):
             belief = opinion.belief
-            if trust * belief >= best_worth.get(target, 0.0) and target.id != speaker:
+            if trust * belief >= target.best_worth and target.id != speaker:
                 self._recommend(target, trust, belief)
             if opinion.disbelief > belief and trust * opinion.disbelief > criticism.get(target.id, 0.0):
                 criticism[target.id] = trust * opinion.disbelief
@@ -170,7 +175,7 @@ class Walk:
     def _recommend(self, target: Target, trust: float, belief: float) -> None:
         """Act on the best opinion of `target` so far."""
         whom = target.id
-        self._best_worth[target] = worth = belief and (trust * belief or _FAINTEST)
+        target.best_worth = worth = belief and (trust * belief or _FAINTEST)
         if whom not in self.first_recommender:
             self.first_recommender[whom] = (trust, target)
         if not target.vouched and target.description is not None:
