@@ -20,7 +20,7 @@ from pathlib import Path
 import pyoxigraph
 
 from foafrec import Settings, Store
-from foafrec.subjects.loading import add_vocabulary
+from foafrec.subjects import add_vocabulary
 from foafrec.subjects.parsing import parse_large
 
 TERM = "https://vocabulary.example/concepts/{}".format

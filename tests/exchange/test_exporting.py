@@ -10,8 +10,8 @@ import rdflib
 from lxml import etree
 from pytest import approx
 
-from foafrec.exchange.files import replacing
 from foafrec.exchange.ranking import RANK
+from foafrec.files import replacing
 from tests.support.web import TEA
 
 HOSTILE = '=1+1 "]; a -> b <b>&amp; \\N \\'
@@ -94,8 +94,8 @@ def test_private_opinions_leave_no_trace_unless_asked_for(export, foafrec, file)
     foafrec("recommend", "bob@example.org", "--subject", TEA, "--belief", 0.1, "--private")
     assert export(file).read_bytes() == before
     if file != "all.nq":
-        assert export(file, "--private").read_bytes() != before
-        assert export(file, "--private").stat().st_mode & 0o077 == 0
+        assert export(file, "--include-private").read_bytes() != before
+        assert export(file, "--include-private").stat().st_mode & 0o077 == 0
 
 
 def test_a_failed_export_leaves_the_old_file(export, foafrec, tmp_path):

@@ -186,3 +186,13 @@ def test_bitcoin_otc(foafrec, data):
     best = foafrec("experts", "--subject", "bitcoin_otc", "--as", 6, "--json").json["experts"][0]
     assert best["belief"] > 0.8
     assert "6 says of" in foafrec("explain", best["id"], "--subject", "bitcoin_otc", "--as", 6).out
+
+
+@pytest.mark.parametrize(
+    "scale", [["--scale", "-5-5"], ["--scale", "-5..5"], ["--scale=-5:5"], ["--scale", "-5,5"]]
+)
+def test_a_scale_may_be_typed_as_a_range(foafrec, tmp_path, scale):
+    (tmp_path / "club.csv").write_text("rater,rated,rating\nann,bob,4\n")
+    foafrec("import", *scale, tmp_path / "club.csv")
+    [bob] = foafrec("experts", "--subject", "club", "--as", "ann", "--json").json["experts"]
+    assert bob["belief"] == pytest.approx(0.8)

@@ -132,7 +132,7 @@ def test_the_word_service_is_harmless_elsewhere(friends, ask):
         ("ASK " + "{" * 5000 + "}" * 5000, "nests"),
         ("ASK {}" + " " * 100_000, "characters long"),
         ("", "empty"),
-        ("missing.rq", "missing.rq: No such file"),
+        ("missing.rq", "no file missing.rq"),
     ],
     ids=lambda text: text[:20],
 )
@@ -177,3 +177,13 @@ def test_a_query_may_come_from_a_file_or_a_pipe(friends, foafrec, tmp_path):
     assert (
         foafrec("query", "-", "--json", stdin="ASK { [] foaf:name 'x' }").checked("query")["boolean"] is False
     )
+
+
+def test_a_runaway_query_is_stopped(friends, foafrec, monkeypatch):
+    endless = "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?n ?o . ?p ?q ?r }"
+    monkeypatch.setenv("FOAFREC_QUERY_SECONDS", "0.2")
+    assert "query_seconds" in foafrec("query", endless, code=1).err
+    monkeypatch.delenv("FOAFREC_QUERY_SECONDS")
+    monkeypatch.setenv("FOAFREC_MAX_QUERY_ROWS", "5")
+    assert "over 5 rows" in foafrec("query", endless, code=1).err
+    assert foafrec("query", f"{endless} LIMIT 5", "--csv").out.count("\n") == 6

@@ -39,6 +39,8 @@ def test_a_url_is_verified_and_vouched_for_and_counts_at_once(me_in_each_syntax,
     [
         (("--belief", 0.7, "--disbelief", 0.1), (0.7, 0.1, 0.2)),
         (("--disbelief", 1), (0, 1, 0)),
+        (("--belief", "70%", "--disbelief", "0,1"), (0.7, 0.1, 0.2)),
+        (("--belief", "strong"), (0.8, 0, 0.2)),
         (("--belief", "1e-7"), (1e-7, 0, 1 - 1e-7)),
         (("--positive", 7, "--negative", 1), (0.7, 0.1, 0.2)),
         (("--word", "Distrusted"), (0, 0.8, 0.2)),
@@ -204,7 +206,10 @@ def test_mistakes_are_named_and_change_nothing(me):
         ((*BOB, "--word", "good", "--belief", 1), 2, "one way"),
         ((*BOB, "--word", "superb"), 2, "outstanding"),
         ((*BOB, "--belief", 80), 2, "shares of 1"),
-        ((*BOB, "--belief", "nan"), 2, "shares of 1"),
+        ((*BOB, "--belief", "nan"), 2, "not one of the words"),
+        ((*BOB, "--disbelief", "nan"), 2, "shares of 1"),
+        ((*BOB, "--belief", 0.8, "--disbelief", 0.5), 2, "shares of 1"),
+        ((*BOB, "strong"), 2, "--word strong"),
         ((*BOB, "--positive", -1), 2, "0 or more"),
         ((*BOB, "--belief", 1, "--fingerprint", "ABCD"), 2, "full fingerprint"),
         ((*BOB, "--belief", 1, "--comment", "\x00"), 2, "control character"),
@@ -259,3 +264,11 @@ def test_sign_after_a_hand_edit(me, web, foafrec):
     before = me.files
     assert "line" in foafrec("sign", code=1).err
     assert me.files == before
+
+
+def test_a_newcomer_may_name_a_subject_that_only_their_first_friend_uses(me, web):
+    bob = web.person("bob").recommends("carol", belief=0.5)
+    web.publish()
+    assert "dbr:Tea" in me.recommend(*BOB, "--word", "good", subject="tea", code=1).err
+    me.recommend(bob.url, "--word", "strong", subject="tea")
+    assert TEA in me.text

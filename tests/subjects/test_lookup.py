@@ -6,8 +6,10 @@ import pytest
 
 from foafrec import Settings, Store
 from foafrec.errors import NotFound
-from foafrec.model.subjects import ANY_SUBJECT
+from foafrec.model.subjects import ANY_SUBJECT, Authority, Label, Mapping, Relation, Vocabulary
 from foafrec.settings import DAY
+from foafrec.store.subjects import save_vocabulary
+from foafrec.subjects import relevance
 from foafrec.subjects.lookup import refresh_vocabularies
 from foafrec.web import Client, Reach
 from tests.support.web import PREFIXES, TEA
@@ -206,3 +208,16 @@ def test_a_faulty_mapping_shows_in_status(web, vocabulary, foafrec, feeding):
     (problem,) = foafrec("status", "--json").json["problems"]
     assert problem["url"] + "#" == terms and "Sencha" in problem["message"]
     assert feeding(TEA)
+
+
+def test_a_blocked_host_stops_counting_at_once(foafrec, find):
+    green = "https://terms.example/#green"
+    with Store() as store:
+        said = Vocabulary((Label(green, "Sencha"),), (Mapping(green, TEA, Relation.EXACT),))
+        save_vocabulary(store.db, Authority.FOUND, "https://terms.example/", said)
+        assert relevance(store, TEA, unused=True).shared.keys() == {TEA, green}
+        assert find("sencha").uri == green
+        foafrec("block", "terms.example")
+        assert relevance(store, TEA, unused=True).shared.keys() == {TEA}
+    with pytest.raises(NotFound):
+        find("sencha")

@@ -1,6 +1,7 @@
 """Who may map, from the crawl to the ranking."""
 
 import random
+from itertools import permutations
 
 from pytest import approx
 
@@ -84,16 +85,15 @@ def test_reading_the_neighbourhood_finds_what_reading_everything_does():
     chance = random.Random(5)
     terms = [f"urn:t:{i}" for i in range(25)]
 
-    def mappings(relations, power):
-        return [
-            Mapping(*chance.sample(terms, 2), chance.choice(relations), chance.random() ** power)
-            for _ in range(50)
-        ]
+    def mappings(relations, power, twice=0):
+        pairs = chance.sample(list(permutations(terms, 2)), 50)
+        pairs += pairs[:twice]
+        return [Mapping(*pair, chance.choice(relations), chance.random() ** power) for pair in pairs]
 
     with Store() as store:
         for _ in range(100):
             given = {
-                Authority.ADDED: mappings(list(Relation), 0.2),
+                Authority.ADDED: mappings(list(Relation), 0.2, twice=5),
                 Authority.LEARNED: mappings([Relation.OVERLAP], 4),
             }
             for authority, its in given.items():

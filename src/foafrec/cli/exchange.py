@@ -1,16 +1,24 @@
 """`query`, `export` and `import`."""
 
+import os
+import re
 import sys
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from foafrec import exchange
 from foafrec.cli.options import all_option, configured, json_option, standpoint_options, subject_option
-from foafrec.errors import InvalidValue, Unreadable
+from foafrec.cli.report import private_option
+from foafrec.errors import InvalidValue, NotFound, Unreadable
 from foafrec.report.terminal import counted, remark, say, say_json
 from foafrec.settings import MB, Settings
 from foafrec.store import Store
 
+if TYPE_CHECKING:
+    from foafrec.ask.results import Experts
+
+_RANGE = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:\.\.|[-:, ])([-+]?\d+(?:\.\d+)?)")
 _top_option = click.option(
     "--top",
     type=click.IntRange(0),
@@ -50,14 +58,13 @@ def query_command(
     foafrec query --subject tea --top 5 'SELECT DISTINCT ?name ?title {
         [] rank:name ?name ; rank:person/^foaf:maker/dct:title ?title }'
     """
-    from foafrec.exchange import query
     from foafrec.report.query import answer_csv, answer_json, show_answer
 
     if as_csv and as_json:
         raise InvalidValue("Choose one of --csv and --json.")
     text = _query_text(sparql)
     with Store(settings=settings, create=False) as store:
-        answer = query(
+        answer = exchange.query(
             store, text, subject=subject, viewer=viewer, top=top, include_distrusted=include_distrusted
         )
     if as_json:
@@ -67,14 +74,19 @@ def query_command(
     else:
         show_answer(answer)
     if answer.ranking:
-        for note in filter(None, (answer.ranking.subjects[0].note, answer.ranking.why_empty)):
-            remark(note)
+        _remark_on(answer.ranking)
+
+
+def _remark_on(ranking: "Experts") -> None:
+    for note in filter(None, (ranking.subjects[0].note, ranking.why_empty)):
+        remark(note)
 
 
 def _query_text(argument: str) -> str:
-    """Every query has a brace, or else describes something. Anything else is a file's name."""
-    if "{" in argument or not argument or (" " in argument and not Path(argument[:255]).is_file()):
-        return argument
+    if argument != "-" and not os.path.exists(argument):  # noqa: PTH110 (Path fails on a long query)
+        if "{" in argument or " " in argument or not argument:
+            return argument
+        raise NotFound(f"There is no file {argument}. If it is a query, give all of it in single quotes.")
     with click.open_file(argument, "rb") as file:
         try:
             return str(file.read(MB).decode("utf-8-sig"))
@@ -94,7 +106,7 @@ def _query_text(argument: str) -> str:
 @standpoint_options
 @_top_option
 @all_option
-@click.option("--private", is_flag=True, help="Let your private opinions count, and show in a graph.")
+@private_option
 @configured
 def export_command(
     settings: Settings,
@@ -114,13 +126,11 @@ def export_command(
     foafrec export tea.csv --subject tea       the ranking; also .ttl and .rdf
     foafrec export everything.nq               the verified documents
     """
-    from foafrec.exchange import export
-
     if file and output:
         raise InvalidValue("Give the file once: as an argument, or with --output.")
     file = file or output or "-"
     with Store(settings=settings, create=False) as store:
-        ranking = export(
+        ranking = exchange.export(
             store,
             sys.stdout.buffer if file == "-" else file,
             format=format,
@@ -132,15 +142,25 @@ def export_command(
         )
     what = "the verified documents"
     if ranking:
-        for note in filter(None, (ranking.subjects[0].note, ranking.why_empty)):
-            remark(note)
+        _remark_on(ranking)
         people = counted(len(ranking.experts), "person", "people")
         what = f"{people} in {ranking.subjects[0].label}, as {ranking.viewer.name} sees them"
     if file != "-":
         remark(f"Wrote {file}: {what}.")
 
 
-@click.command("import")
+class _TakesRanges(click.Command):
+    """Takes `--scale 1-5`, `--scale=-10:10` and the like for two numbers."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        args = [part for arg in args for part in (arg.split("=", 1) if arg.startswith("--scale=") else [arg])]
+        at = args.index("--scale") + 1 if "--scale" in args[:-1] else 0
+        if at and (ends := _RANGE.fullmatch(args[at])):
+            args[at : at + 1] = ends.groups()
+        return super().parse_args(ctx, args)
+
+
+@click.command("import", cls=_TakesRanges)
 @click.argument("table", required=False)
 @click.option("--scale", type=float, nargs=2, metavar="WORST BEST", help="The ends of a numeric rating.")
 @subject_option(required=False)
@@ -175,7 +195,6 @@ def import_command(
     foafrec import club.csv --scale 1 5 --subject tea
     foafrec import --remove club
     """
-    from foafrec.exchange import import_table, imported_tables, remove_table
     from foafrec.report.tables import imported_json, show_imported, show_tables, table_json
 
     if (table is not None) + listing + (remove is not None) != 1:
@@ -186,7 +205,7 @@ def import_command(
     report: dict[str, object] = {}
     with Store(settings=settings, create=table is not None) as store:
         if table is not None:
-            imported = import_table(
+            imported = exchange.import_table(
                 store,
                 table,
                 name=name,
@@ -198,9 +217,9 @@ def import_command(
             )
             report["imported"] = imported_json(imported)
         elif remove is not None:
-            removed = remove_table(store, remove)
+            removed = exchange.remove_table(store, remove)
             report["removed"] = table_json(removed)
-        tables = imported_tables(store)
+        tables = exchange.imported_tables(store)
     if as_json:
         say_json({**report, "tables": list(map(table_json, tables))})
     elif listing:

@@ -33,7 +33,7 @@ def configured(command: Command) -> Command:
     return run
 
 
-def _complete_subject(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+def subject_completions(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     from foafrec.subjects import complete_subject
 
     db = context.params.get("db") or context.find_root().params.get("db")
@@ -49,7 +49,7 @@ def subject_option(*, required: bool = True, multiple: bool = False) -> Callable
         metavar="SUBJECT",
         required=required,
         multiple=multiple,
-        shell_complete=_complete_subject,
+        shell_complete=subject_completions,
         help="A URI, a CURIE or a label." + (" May repeat." if multiple else ""),
     )
 

@@ -1,25 +1,21 @@
 """`init`, `recommend`, `withdraw` and `sign`."""
 
-import os
 import sys
 from dataclasses import replace
 from functools import wraps
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
+from foafrec import publish
 from foafrec.cli.options import Command, configured, subject_option
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
-from foafrec.model.people import Mention
-from foafrec.report.terminal import counted, remark, say
-from foafrec.settings import Settings, settings_file
-
-if TYPE_CHECKING:
-    from foafrec.publish import Agent, Evidence, Published
-    from foafrec.publish.targets import Target
+from foafrec.model.subjects import as_share
+from foafrec.report import publish as report
+from foafrec.settings import Settings
+from foafrec.store import Store
 
 
 def _on_terminal() -> bool:
@@ -37,7 +33,6 @@ def signing(command: Command) -> Command:
     )
     @wraps(command)
     def run(*settings: Settings, passphrase_file: BinaryIO | None, **options: Any) -> None:
-        from foafrec.publish import Agent
 
         passphrase = "" if options.pop("no_passphrase", False) else None
         if passphrase_file:
@@ -46,9 +41,19 @@ def signing(command: Command) -> Command:
                 raise InvalidValue(
                     f"The first line of {passphrase_file.name} must be a passphrase, in UTF-8."
                 )
-        command(*settings, agent=Agent(ask=_on_terminal(), passphrase=passphrase), **options)
+        command(*settings, agent=publish.Agent(ask=_on_terminal(), passphrase=passphrase), **options)
 
     return run
+
+
+def _share(text: str) -> float:
+    if (share := as_share(text)) is None:
+        raise click.BadParameter(f"belief and disbelief are shares of 1, such as 0.8 or 80%, not {text}.")
+    return share
+
+
+def _share_or_word(text: str) -> float | str:
+    return text if text.isalpha() else _share(text)
 
 
 document_option = click.option("--document", metavar="FILE", help="Default: the one that `init` made.")
@@ -70,7 +75,7 @@ def init_command(
     file: str,
     key: str | None,
     create_key: bool,
-    agent: "Agent",
+    agent: "publish.Agent",
 ) -> None:
     """Start your own signed document, in a folder that any static host can serve.
 
@@ -79,39 +84,29 @@ def init_command(
     \b
     foafrec init --name "Alice Archer" --email alice@example.org --file site/foaf.ttl
     """
-    from foafrec.publish import NoKey, init
-    from foafrec.store import Store
 
     name, email = name or _ask("--name", "Your name"), email or _ask("--email", "Your mail address")
     with Store(settings=settings) as store:
         try:
-            joined = init(store, name, email, file, key=key, create_key=create_key, agent=agent)
-        except NoKey:
+            joined = publish.init(store, name, email, file, key=key, create_key=create_key, agent=agent)
+        except publish.NoKey:
             if not (
                 _on_terminal() and click.confirm(f"You have no key for {email}. Make one?", True, err=True)
             ):
                 raise
-            joined = init(store, name, email, file, create_key=True, agent=agent)
-    published = joined.published
-    say(f"{'Made the key' if joined.made_key else 'Using your key'} {published.fingerprint}.")
-    say(f"Wrote {_listed(published.files)}.")
-    say(f"Set `me` and `document` in {settings_file()}.")
-    if joined.profile:
-        inside = ", inside your foaf:Person" if joined.link.startswith(("<rdfs:", "<a ", '"')) else ""
-        say(f"{_short(joined.profile)} is unchanged. Add this line to it{inside}:\n\n    {joined.link}\n")
-    for text in published.remarks:
-        remark(text)
-    remark("Next: `foafrec recommend URL --subject SUBJECT --word strong`, then put the folder on the web.")
+            joined = publish.init(store, name, email, file, create_key=True, agent=agent)
+    report.show_joined(joined)
 
 
 @click.command()
 @click.argument("person", required=False)
+@click.argument("extra", nargs=-1, metavar="")
 @subject_option()
 @click.option("--word", metavar="WORD", help=f"How good they are: {', '.join(EXPERTISE.peaks)}.")
 @click.option(
-    "--belief", type=float, metavar="P", help="From 0 to 1. What belief and disbelief leave is uncertainty."
+    "--belief", type=_share_or_word, metavar="P", help="From 0 to 1, or a word. The rest is uncertainty."
 )
-@click.option("--disbelief", type=float, metavar="P", help="From 0 to 1.")
+@click.option("--disbelief", type=_share, metavar="P", help="From 0 to 1.")
 @click.option("--positive", type=float, metavar="N", help="How often they proved right.")
 @click.option("--negative", type=float, metavar="N", help="How often they proved wrong.")
 @click.option("--comment", default="", help="Why you think so.")
@@ -127,8 +122,9 @@ def init_command(
 def recommend_command(
     settings: Settings,
     subject: str,
+    extra: tuple[str, ...],
     word: str | None,
-    belief: float | None,
+    belief: float | str | None,
     disbelief: float | None,
     positive: float | None,
     negative: float | None,
@@ -142,28 +138,25 @@ def recommend_command(
     for their key. A mailbox, a fingerprint or a name that the store knows will also do.
 
     \b
-    foafrec recommend https://bob.example/foaf.ttl --subject tea --word strong
+    foafrec recommend https://bob.example/foaf.ttl --subject dbr:Tea --word strong
     foafrec recommend carol@example.org --subject tea --belief 0.6 --disbelief 0.1
     foafrec recommend --work https://bob.example/oolong --by Bob -s tea --belief 1
     """
-    from foafrec.publish import recommend
-    from foafrec.store import Store
 
+    if extra:
+        raise InvalidValue(
+            f'"{extra[0]}" is one argument too many. Give a word as --word strong, and put a name in quotes.'
+        )
+    if isinstance(belief, str):
+        if word:
+            raise InvalidValue("Give one word, with --word.")
+        word, belief = belief, None
     opinion = _opinion(word, (belief, disbelief), (positive, negative))
     if work and not details["by"]:
         raise InvalidValue("--work needs --by PERSON. To rate a thing whoever made it, use --about.")
     with Store(settings=settings) as store:
-        done = recommend(store, subject, opinion, about=_thing(work, about), **details)
-    b, d, u, _ = done.opinion
-    word = EXPERTISE.word(done.opinion.expectation)
-    what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
-    say(f'{"Replaced" if done.replaced else "Recorded"} your {what} in "{done.subject.label}".')
-    say(f"  {word}: belief {b:.2f}, disbelief {d:.2f}, uncertainty {u:.2f}")
-    if someone := done.target.person or done.target.maker:
-        _say_vouched(someone)
-    for text in filter(None, (done.subject.note, *done.remarks)):
-        remark(text)
-    _say_signed(done.published)
+        done = publish.recommend(store, subject, opinion, about=_thing(work, about), **details)
+    report.show_recorded(done)
 
 
 @click.command()
@@ -179,30 +172,24 @@ def withdraw_command(
     settings: Settings, subject: str, work: str | None, about: str | None, **details: Any
 ) -> None:
     """Take back your opinion of a person or a thing in a subject."""
-    from foafrec.publish import withdraw
-    from foafrec.store import Store
 
     with Store(settings=settings) as store:
-        done = withdraw(store, subject, about=_thing(work, about), **details)
-    what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
-    say(f'Withdrew your {what} in "{done.subject.label}".')
-    _say_signed(done.published)
+        done = publish.withdraw(store, subject, about=_thing(work, about), **details)
+    report.show_withdrawn(done)
 
 
 @click.command()
 @click.argument("file", required=False)
 @configured
 @signing
-def sign_command(settings: Settings, file: str | None, agent: "Agent") -> None:
+def sign_command(settings: Settings, file: str | None, agent: "publish.Agent") -> None:
     """Sign your document again, after editing it or renewing your key.
 
     FILE is by default the document that `init` made. Whatever readers would drop from it is reported.
     """
-    from foafrec.publish import sign
-    from foafrec.store import Store
 
     with Store(settings=replace(settings, document=file or settings.document)) as store:
-        _say_signed(sign(store, agent=agent))
+        report.show_signed(publish.sign(store, agent=agent))
 
 
 def _ask(option: str, question: str) -> str:
@@ -219,8 +206,7 @@ def _thing(work: str | None, about: str | None) -> str | None:
 
 def _opinion(
     word: str | None, shares: tuple[float | None, ...], counts: tuple[float | None, ...]
-) -> "Opinion | Evidence":
-    from foafrec.publish import Evidence
+) -> "Opinion | publish.Evidence":
 
     ways = [word is not None, shares != (None, None), counts != (None, None)]
     if sum(ways) != 1:
@@ -231,53 +217,10 @@ def _opinion(
     if word is not None:
         return EXPERTISE.opinion(word)
     if ways[2]:
-        return Evidence(*(number or 0 for number in counts))
+        return publish.Evidence(*(number or 0 for number in counts))
     belief, disbelief = (number or 0.0 for number in shares)
-    if not (belief >= 0 and disbelief >= 0 and belief + disbelief <= 1 + 1e-9):
+    if belief + disbelief > 1 + 1e-9:
         raise InvalidValue(
-            f"Belief and disbelief are shares of 1, such as 0.8 and 0.1, not {belief:g} and {disbelief:g}."
+            f"Belief and disbelief are shares of 1, so {belief:g} and {disbelief:g} are too much."
         )
     return Opinion.clamped(belief, disbelief, 1 - belief - disbelief)
-
-
-def _called(target: "Target") -> str:
-    if target.person:
-        return _name(target.person)
-    if target.endorsed:
-        return f"{target.about} (a recommendation of {_name(target.endorsed)})"
-    return f"{target.about} by {_name(target.maker)}" if target.maker else target.about
-
-
-def _name(person: Mention) -> str:
-    names = (
-        person.name,
-        *person.mailboxes,
-        person.webid,
-        *person.fingerprints,
-        *person.links,
-        *person.hashes,
-    )
-    return next(filter(None, names))
-
-
-def _say_vouched(person: Mention) -> None:
-    if person.fingerprints:
-        whom = person.mailboxes[0] if person.mailboxes else "them"
-        say(f"  You vouch that the key {person.fingerprints[0]} speaks for {whom}.")
-
-
-def _say_signed(published: "Published | None") -> None:
-    if published:
-        held = counted(published.recommendations, "recommendation")
-        say(f"Signed {_short(published.files[0])}, which holds {held}. Upload its folder to publish it.")
-        for text in published.remarks:
-            remark(text)
-
-
-def _listed(paths: tuple[Path, ...]) -> str:
-    *first, last = map(_short, paths)
-    return f"{', '.join(first)} and {last}"
-
-
-def _short(path: Path) -> str:
-    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

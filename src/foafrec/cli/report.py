@@ -5,22 +5,25 @@ import sys
 import click
 
 from foafrec.cli.options import all_option, configured, standpoint_options, subject_option, top_option
+from foafrec.report import page
+from foafrec.report.terminal import remark
 from foafrec.settings import Settings
+from foafrec.store import Store
 
 private_option = click.option(
-    "--include-private", is_flag=True, help="Use your private opinions in the page. Do not publish it then."
+    "--include-private",
+    "private",
+    is_flag=True,
+    help="Use your private opinions. Do not publish the result then.",
 )
 
 
-def deliver(page: str, output: str) -> None:
+def deliver(html: str, output: str) -> None:
     """Write a page to stdout or to a file. Only a terminal is told, since cron mails whatever is printed."""
-    from foafrec.report.page.saving import save_page
-    from foafrec.report.terminal import remark
-
     if output == "-":
-        click.echo(page.encode())
+        click.echo(html.encode())
         return
-    save_page(page, output)
+    page.save_page(html, output)
     if sys.stderr.isatty():
         remark(f"Wrote {output}.")
 
@@ -39,7 +42,7 @@ def report_command(
     output: str,
     top: int,
     include_distrusted: bool,
-    include_private: bool,
+    private: bool,
     viewer: str | None,
 ) -> None:
     """Write a ranking as one self-contained HTML page, which is safe to publish.
@@ -47,16 +50,8 @@ def report_command(
     \b
     foafrec report --subject tea -o tea.html
     """
-    from foafrec.report.page.ranking import ranking_page
-    from foafrec.store import Store
-
     with Store(settings=settings, create=False) as store:
-        page = ranking_page(
-            store,
-            subject,
-            viewer=viewer,
-            top=top,
-            include_distrusted=include_distrusted,
-            private=include_private,
+        html = page.ranking_page(
+            store, subject, viewer=viewer, top=top, include_distrusted=include_distrusted, private=private
         )
-    deliver(page, output)
+    deliver(html, output)

@@ -2,13 +2,12 @@
 
 import click
 
-from foafrec.cli.options import _complete_subject, configured, json_option
+from foafrec import subjects
+from foafrec.cli.options import configured, json_option, subject_completions
 from foafrec.report import subjects as report
 from foafrec.report.terminal import remark, say, say_json
 from foafrec.settings import Settings
 from foafrec.store import Store
-from foafrec.store.subjects import sources
-from foafrec.subjects.catalogue import describe_subject, list_subjects
 
 _top_option = click.option(
     "--top",
@@ -59,7 +58,7 @@ def _list(settings: Settings, words: tuple[str, ...], top: int | None, as_json: 
     """List the subjects in use, or search every label for TEXT."""
     search = " ".join(words)
     with Store(settings=settings, create=False) as store:
-        entries = list_subjects(store, search)
+        entries = subjects.list_subjects(store, search)
     if as_json:
         say_json(report.entries_json(entries, _limit(top, as_json)))
     else:
@@ -67,14 +66,14 @@ def _list(settings: Settings, words: tuple[str, ...], top: int | None, as_json: 
 
 
 @subjects_command.command("show")
-@click.argument("words", metavar="SUBJECT", nargs=-1, required=True, shell_complete=_complete_subject)
+@click.argument("words", metavar="SUBJECT", nargs=-1, required=True, shell_complete=subject_completions)
 @_top_option
 @json_option
 @configured
 def _show(settings: Settings, words: tuple[str, ...], top: int | None, as_json: bool) -> None:
     """Show what feeds a subject, and by how much."""
     with Store(settings=settings, create=False) as store:
-        profile = describe_subject(store, " ".join(words))
+        profile = subjects.describe_subject(store, " ".join(words))
     if profile.subject.note:
         remark(profile.subject.note)
     if as_json:
@@ -94,10 +93,8 @@ def _add(settings: Settings, source: str, fuzzy: bool, as_json: bool) -> None:
     It may be SKOS or rec:Overlap statements in any RDF syntax, an SSSOM table, or an Alignment API file.
     Adding it again replaces what it said before.
     """
-    from foafrec.subjects.loading import add_vocabulary
-
     with Store(settings=settings) as store:
-        loaded = add_vocabulary(store, source, fuzzy=fuzzy)
+        loaded = subjects.add_vocabulary(store, source, fuzzy=fuzzy)
     if as_json:
         say_json(report.loaded_json(loaded))
     else:
@@ -113,10 +110,8 @@ def _learn(settings: Settings, source: str, as_json: bool) -> None:
 
     It may be RDF with dct:subject or foaf:topic, or a table with the headings "document" and "subject".
     """
-    from foafrec.subjects.loading import learn_overlaps
-
     with Store(settings=settings) as store:
-        loaded = learn_overlaps(store, source)
+        loaded = subjects.learn_overlaps(store, source)
     if as_json:
         say_json(report.loaded_json(loaded))
     else:
@@ -129,7 +124,7 @@ def _learn(settings: Settings, source: str, as_json: bool) -> None:
 def _sources(settings: Settings, as_json: bool) -> None:
     """List where labels and mappings came from."""
     with Store(settings=settings, create=False) as store:
-        found = sources(store.db)
+        found = subjects.list_sources(store)
     if as_json:
         say_json(report.sources_json(found))
     else:
@@ -141,8 +136,6 @@ def _sources(settings: Settings, as_json: bool) -> None:
 @configured
 def _remove(settings: Settings, source: str) -> None:
     """Forget what was added or learned from a file."""
-    from foafrec.subjects.loading import remove_source
-
     with Store(settings=settings, create=False) as store:
-        remove_source(store, source)
+        subjects.remove_source(store, source)
     say(f"Removed the labels and mappings from {source}.")

@@ -2,9 +2,14 @@
 
 import click
 
+from foafrec import weigh
 from foafrec.cli.options import configured, json_option, standpoint_options
 from foafrec.cli.report import deliver, private_option
+from foafrec.report import page
+from foafrec.report.terminal import say_json
+from foafrec.report.weigh import analysis_json, show_analysis
 from foafrec.settings import Settings
+from foafrec.store import Store
 
 
 @click.command("weigh")
@@ -18,7 +23,7 @@ def weigh_command(
     settings: Settings,
     path: str,
     output: str | None,
-    include_private: bool,
+    private: bool,
     viewer: str | None,
     as_json: bool,
 ) -> None:
@@ -35,24 +40,15 @@ def weigh_command(
 
     A value may also be live: { person = "Dave", subject = "Tea" }.
     """
-    from foafrec.report.terminal import say_json
-    from foafrec.report.weigh import analysis_json, show_analysis
-    from foafrec.weigh import analyse, read_model
-
     if as_json and output == "-":
         raise click.UsageError("--json and -o - cannot both have stdout.")
-    model = read_model(path)
+    model = weigh.read_model(path)
     if any(item.source for item in model.items):
-        from foafrec.store import Store
-        from foafrec.weigh.live import look_up
-
         with Store(settings=settings, create=False) as store:
-            model = look_up(model, store, viewer, private=include_private or not output)
-    analysis = analyse(model)
+            model = weigh.look_up(model, store, viewer, private=private or not output)
+    analysis = weigh.analyse(model)
     if output:
-        from foafrec.report.page.weigh import analysis_page
-
-        deliver(analysis_page(analysis), output)
+        deliver(page.analysis_page(analysis), output)
     if as_json:
         say_json(analysis_json(analysis))
     elif not output:

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import permutations
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from foafrec.logic import VACUOUS, Opinion, deduce
@@ -35,11 +36,17 @@ def reexpress(opinion: Opinion, route: Route, rule: str) -> Opinion:
 
 def measure_overlaps(documents: Collection[Collection[str]]) -> list[Mapping]:
     """The overlap of each two subjects that share a document: the belief that so much evidence justifies."""
-    sizes = Counter(subject for subjects in documents for subject in subjects)
-    shared = Counter(pair for subjects in documents for pair in permutations(subjects, 2))
+    sizes = Counter(chain.from_iterable(documents))
+    partners: dict[str, Counter[str]] = defaultdict(Counter)
+    for subjects in documents:
+        for subject in subjects:
+            partners[subject].update(subjects)
+    share = cache(lambda both, size: Opinion.from_evidence(both, size - both).belief)
     return [
-        Mapping(source, target, Relation.OVERLAP, Opinion.from_evidence(both, sizes[source] - both).belief)
-        for (source, target), both in sorted(shared.items())
+        Mapping(source, target, Relation.OVERLAP, share(both, sizes[source]))
+        for source in sorted(partners)
+        for target, both in sorted(partners[source].items())
+        if target != source
     ]
 
 

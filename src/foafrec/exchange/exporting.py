@@ -6,18 +6,17 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-import networkx as nx
 import pyoxigraph as ox
 
 from foafrec.ask import Inquiry
 from foafrec.ask.results import Experts
 from foafrec.ask.standpoint import steady
 from foafrec.errors import InvalidValue
-from foafrec.evaluate.identity.opinions import is_thing
 from foafrec.exchange.documents import Nodes, as_quads, verified
-from foafrec.exchange.files import replacing
-from foafrec.exchange.formats import as_csv, as_dot, as_graphml, as_rdf, one_line
+from foafrec.exchange.formats import as_csv, as_rdf
+from foafrec.exchange.graphs import as_dot, as_graphml, plain_graph
 from foafrec.exchange.ranking import NUMBERS, described_people, numbers, ranking_triples
+from foafrec.files import replacing
 from foafrec.store import Store
 
 FORMATS = {
@@ -66,9 +65,9 @@ def export(
         ranking = inquiry.experts(top=top, include_distrusted=include_distrusted or whole)
         match format:
             case "graphml":
-                text = as_graphml(_plain_graph(inquiry, ranking, whole=whole))
+                text = as_graphml(plain_graph(inquiry, ranking, whole=whole))
             case "dot":
-                text = "".join(as_dot(_plain_graph(inquiry, ranking, whole=whole)))
+                text = "".join(as_dot(plain_graph(inquiry, ranking, whole=whole)))
             case "csv":
                 text = "\ufeff" + as_csv(_rows(ranking))  # without the mark, Excel garbles names
             case _:
@@ -93,35 +92,3 @@ def _rows(ranking: Experts) -> Iterator[tuple[object, ...]]:
     yield "rank", "name", *NUMBERS, "id", "document"
     for expert in ranking.experts:
         yield expert.rank, expert.person.name, *numbers(expert).values(), expert.person.id, expert.person.url
-
-
-def _plain_graph(inquiry: Inquiry, ranking: Experts, *, whole: bool) -> "nx.DiGraph[str]":
-    """With text and numbers for attributes. Unless `whole`, just the viewer and those who are ranked."""
-    source, viewer = inquiry.graph, inquiry.viewer.id
-    results = {x.person.id: {"rank": x.rank, **numbers(x)} for x in ranking.experts}
-    kept = set(source) if whole else {viewer, *results}
-    kept |= {
-        node
-        for node in filter(is_thing, source)
-        if not (kept.isdisjoint(source.predecessors(node)) or kept.isdisjoint(source.successors(node)))
-    }
-    ids = {node: one_line(node) for node in sorted(kept)}
-    graph: nx.DiGraph[str] = nx.DiGraph(viewer=ids[viewer], subject=one_line(inquiry.subject.uri))
-    for node, plain in ids.items():
-        kind = "viewer" if node == viewer else "thing" if is_thing(node) else "person"
-        name = one_line(inquiry.person(node).name)
-        graph.add_node(plain, name=name, label=name, kind=kind, **results.get(node, {}))
-    for author in ids:
-        for person in sorted(kept.intersection(source.successors(author))):
-            edge = source.edges[author, person]
-            graph.add_edge(
-                ids[author],
-                ids[person],
-                **{
-                    prefix + mass: float(getattr(edge[name], mass))
-                    for name, prefix in (("opinion", ""), ("referral", "referral_"))
-                    if edge.get(name)
-                    for mass in ("belief", "disbelief", "uncertainty")
-                },
-            )
-    return graph

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import chain
 from math import inf
+from operator import itemgetter
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote, urlsplit
 
 from foafrec.errors import InvalidValue, NotFound, Unreadable
-from foafrec.exchange.cells import COUNTS, Scale, date_in, opinion_in, person_in
+from foafrec.exchange.cells import COUNTS, MASSES, Scale, date_in, opinion_in, person_in
 from foafrec.extract.index import tidy
 from foafrec.model.documents import Content, Copy, Problem, Recommendation
 from foafrec.model.people import Mention, identifier_of
@@ -20,7 +21,9 @@ from foafrec.model.subjects import Subject, label_key
 from foafrec.read.tables import Row, Table, read_table
 from foafrec.store import Store
 from foafrec.store.copies import CopyWriter, drop_copies
-from foafrec.subjects import find_subject
+from foafrec.store.tables import TABLE, Kept
+from foafrec.store.tables import imported_tables as imported_tables
+from foafrec.subjects.naming import Namer
 
 COLUMNS = {
     "rater": ("recommender", "truster", "trustor", "reviewer", "from", "source", "src", "who", "author"),
@@ -49,20 +52,11 @@ COLUMNS = {
 """Each column, with the other headings that it may have."""
 
 _WITHOUT_HEADINGS = ("rater", "rated", "rating", "date")
-_TABLE = "table:"
+_OPINION = ("rating", *MASSES, *COUNTS)
 _NEW_SUBJECT = "urn:foafrec:subject:"
 _LONGEST_LABEL = 200
 _LONGEST_COMMENT = 2000
 _NAME_COLUMNS = "Name the columns, as in --column rater=Judge --column rated=Entrant --column rating=Mark"
-
-
-class Kept(NamedTuple):
-    """A table in the store."""
-
-    name: str
-    raters: int
-    ratings: int
-    imported_at: float
 
 
 class Imported(NamedTuple):
@@ -110,9 +104,9 @@ def import_table(
     except Unreadable as error:
         raise Unreadable(f"Nothing was imported from {source}: {error}.") from None
     with store.transaction():
-        replaced = drop_copies(store, _TABLE + name) > 0
+        replaced = drop_copies(store, TABLE + name) > 0
         writer = CopyWriter(store)
-        for copy in ratings.copies(_TABLE + name):
+        for copy in ratings.copies(TABLE + name):
             writer.save(copy)
     by_subject = Counter(uri for said in ratings.by_rater.values() for _, uri in said)
     subjects = {known.uri: known for known in ratings.subjects.values()}
@@ -130,20 +124,11 @@ def import_table(
     )
 
 
-def imported_tables(store: Store) -> list[Kept]:
-    rows = store.db.execute(
-        "SELECT substr(url, length(:prefix) + 1), count(DISTINCT id), count(*), max(signed_at)"
-        " FROM copies JOIN recommendations ON copy = id WHERE url GLOB :prefix || '*' GROUP BY url",
-        {"prefix": _TABLE},
-    )
-    return list(map(Kept._make, rows))
-
-
 def remove_table(store: Store, name: str) -> Kept:
     """Forget a table's ratings, and return what it held."""
     with store.transaction():
         table = _kept(store, name)
-        drop_copies(store, _TABLE + table.name)
+        drop_copies(store, TABLE + table.name)
     return table
 
 
@@ -184,7 +169,8 @@ class _Ratings:
     """The opinion that stands for each rater, person and subject."""
 
     def __init__(self, store: Store, scale: Scale | None, subject: str, date_format: str | None) -> None:
-        self._store, self._scale, self._subject = store, scale, subject
+        self._namer, self._subject = Namer(store), subject
+        self._opinion = cache(lambda said: opinion_in(dict(zip(_OPINION, said, strict=True)), scale))
         self._date = cache(lambda cell: date_in(cell, date_format) if cell else None)
         self._identified: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
@@ -209,7 +195,7 @@ class _Ratings:
     def _add(self, row: Row) -> None:
         cells = row.cells
         rater, rated = self._identify(cells["rater"]), self._identify(cells["rated"])
-        opinion, date = opinion_in(cells, self._scale), self._date(cells["date"])
+        opinion, date = self._opinion(itemgetter(*_OPINION)(cells)), self._date(cells["date"])
         subject = self._find(cells["subject"] or self._subject).uri
         if rater == rated:
             self.of_self += 1
@@ -241,13 +227,9 @@ class _Ratings:
         if not key:
             raise InvalidValue("the subject is missing; --subject gives one to such rows")
         if key not in self.subjects:
-            try:
-                self.subjects[key] = find_subject(self._store, text, allow_new=True)
-            except NotFound as error:
-                if not str(error).startswith("There is no subject"):
-                    raise
-                label = tidy(normalize("NFKC", text), _LONGEST_LABEL)
-                self.subjects[key] = Subject(_NEW_SUBJECT + quote(label, safe=""), label)
+            label = tidy(normalize("NFKC", text), _LONGEST_LABEL)
+            known = self._namer.find(text.strip(), allow_new=True)
+            self.subjects[key] = known or Subject(_NEW_SUBJECT + quote(label, safe=""), label)
         return self.subjects[key]
 
     def copies(self, url: str) -> Iterator[Copy]:

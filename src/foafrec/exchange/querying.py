@@ -2,20 +2,23 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from typing import NamedTuple, TypeVar
 
 import pyoxigraph as ox
 
-from foafrec.ask import Inquiry
+from foafrec import ask
 from foafrec.ask.results import Experts
 from foafrec.ask.standpoint import steady
-from foafrec.errors import InvalidValue
+from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.documents import Nodes, as_quads, verified
 from foafrec.exchange.ranking import PERSON, RANK, RANKING, RESULT, Recogniser, ranking_triples
 from foafrec.exchange.sparql import PREFIXES, properties_matched, vetted
 from foafrec.model.triples import Triple
+from foafrec.settings import Settings
 from foafrec.store import Store
 
 T = TypeVar("T")
@@ -44,14 +47,15 @@ def query(
     include_distrusted: bool = False,
 ) -> Answer:
     """Run a query, which reads nothing but the store. With a subject, its ranking is one more graph."""
-    sparql = _on_deep_stack(lambda: vetted(sparql, store.settings.max_nesting))
+    settings = store.settings
+    sparql = _on_deep_stack(lambda: vetted(sparql, settings.max_nesting), settings)
     wanted = properties_matched(sparql)
     if not subject and any(iri.startswith(RANK) for iri in wanted or ()):
         raise InvalidValue("The query asks about a ranking. Choose its subject with --subject.")
     names_graphs = re.search("graph|from", sparql, re.IGNORECASE)
     engine = ox.Store()
     with steady(store):
-        inquiry = Inquiry(store, subject, viewer) if subject else None
+        inquiry = ask.Inquiry(store, subject, viewer) if subject else None
         ranking = inquiry.experts(top=top, include_distrusted=include_distrusted) if inquiry else None
         for graph, nodes, triples in _graphs(store, viewer, inquiry, ranking, wanted):
             triples = triples if wanted is None else [triple for triple in triples if triple[1] in wanted]
@@ -60,13 +64,13 @@ def query(
             if names_graphs:
                 engine.add_graph(ox.NamedNode(graph))
                 engine.extend(as_quads(triples, nodes, graph))
-    return _on_deep_stack(lambda: _answer(engine, sparql))._replace(ranking=ranking)
+    return _on_deep_stack(lambda: _answer(engine, sparql, settings), settings)._replace(ranking=ranking)
 
 
 def _graphs(
     store: Store,
     viewer: str | None,
-    inquiry: Inquiry | None,
+    inquiry: "ask.Inquiry | None",
     ranking: Experts | None,
     wanted: set[str] | None,
 ) -> Iterator[tuple[str, Nodes, list[Triple]]]:
@@ -88,26 +92,38 @@ def _claims_rank(triple: Triple) -> bool:
     return triple[0].startswith(RANK) or triple[1].startswith(RANK) or triple[2] == RESULT
 
 
-def _answer(engine: ox.Store, sparql: str) -> Answer:
+def _answer(engine: ox.Store, sparql: str, settings: Settings) -> Answer:
     found = engine.query(sparql, prefixes=PREFIXES)
     if isinstance(found, ox.QueryBoolean):
         return Answer(boolean=bool(found))
     if isinstance(found, ox.QueryTriples):
-        rows = dict.fromkeys((x.subject, x.predicate, x.object) for x in found)
+        rows = dict.fromkeys((x.subject, x.predicate, x.object) for x in _limited(found, settings))
         return Answer(("subject", "predicate", "object"), tuple(rows), is_graph=True)
-    return Answer(tuple(variable.value for variable in found.variables), tuple(map(tuple, found)))
+    return Answer(
+        tuple(variable.value for variable in found.variables), tuple(map(tuple, _limited(found, settings)))
+    )
 
 
-def _on_deep_stack(job: Callable[[], T]) -> T:
-    """The engine recurses once for each operator, and would not hear Ctrl-C on the main thread."""
+def _limited(rows: Iterable[T], settings: Settings) -> Iterator[T]:
+    """It watches the time too, so that the thread does not go on once its caller has given up."""
+    deadline = time.monotonic() + settings.query_seconds
+    for count, row in enumerate(rows):
+        if count == settings.max_query_rows:
+            raise Refused(f"The answer has over {count:,} rows. Add a LIMIT, or raise max_query_rows.")
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        yield row
+
+
+def _on_deep_stack(job: Callable[[], T], settings: Settings) -> T:
+    """The engine recurses once for each operator, and hears neither Ctrl-C nor a time limit."""
     outcome: Future[T] = Future()
 
     def run() -> None:
         try:
             outcome.set_result(job())
-        except RuntimeError as error:
-            outcome.set_exception(InvalidValue(f"The query cannot be run: {error}."))
         except BaseException as error:
+            traceback.clear_frames(error.__traceback__)  # the engine's results must be freed on this thread
             outcome.set_exception(error)
 
     usual = threading.stack_size(_STACK_BYTES)
@@ -115,4 +131,12 @@ def _on_deep_stack(job: Callable[[], T]) -> T:
         threading.Thread(target=run, daemon=True).start()
     finally:
         threading.stack_size(usual)
-    return outcome.result()
+    try:
+        return outcome.result(settings.query_seconds)
+    except RuntimeError as error:
+        raise InvalidValue(f"The query cannot be run: {error}.") from None
+    except TimeoutError:
+        raise Refused(
+            f"The query was stopped after {settings.query_seconds:g} s. "
+            "Check that its patterns share variables, or raise query_seconds."
+        ) from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from foafrec.ask import Inquiry
+from foafrec import ask
 from foafrec.ask.results import Expert, Experts
 from foafrec.extract.author import Authorship
 from foafrec.extract.index import Index, as_iri, tidy
@@ -65,7 +65,7 @@ def _text(text: str) -> Literal:
 class Recogniser:
     """Joins results to the nodes that stand for the same people, as the viewer would tell who is who."""
 
-    def __init__(self, inquiry: Inquiry, ranking: Experts) -> None:
+    def __init__(self, inquiry: "ask.Inquiry", ranking: Experts) -> None:
         self._people, self._directory = inquiry.drawn.people, inquiry.standpoint.directory
         self._results = {expert.person.id: _result(expert) for expert in ranking.experts}
         self._nodes: dict[Mention, str | None] = {}

@@ -1,21 +1,8 @@
 """Writing and signing one's own document."""
 
-from foafrec.publish.actions import Recorded, Withdrawn, recommend, sign, withdraw
+from foafrec.publish.actions import recommend, sign, withdraw
 from foafrec.publish.agent import Agent, NoKey
-from foafrec.publish.joining import Joined, init
-from foafrec.publish.sealing import Published
+from foafrec.publish.joining import init
 from foafrec.publish.statements import Evidence
 
-__all__ = [
-    "Agent",
-    "Evidence",
-    "Joined",
-    "NoKey",
-    "Published",
-    "Recorded",
-    "Withdrawn",
-    "init",
-    "recommend",
-    "sign",
-    "withdraw",
-]
+__all__ = ["Agent", "Evidence", "NoKey", "init", "recommend", "sign", "withdraw"]

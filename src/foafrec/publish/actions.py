@@ -69,7 +69,6 @@ def recommend(
         raise InvalidValue("--name and --fingerprint describe a person, so they need PERSON or --by.")
     comment, name = writable(comment, "comment"), writable(name or "", "name")
     worth = Opinion.from_evidence(*opinion) if isinstance(opinion, Evidence) else opinion
-    field = find_subject(store, subject, allow_new=True)
 
     def find(finder: Finder, me: Mention) -> Target:
         thing = as_thing(about) if about else ""
@@ -86,7 +85,7 @@ def recommend(
     if private:
         me = find_viewer(store)
         finder = Finder(store, _privately_known(store, me))
-        target = find(finder, mention_of(me))
+        target, field = find(finder, mention_of(me)), _field(store, subject)
         replaced = _forget(store, me, target, field.uri)
         makers = (target.maker,) if target.maker else ()
         said = Recommendation(field.uri, worth, target.person, target.about, makers, target.endorsed)
@@ -99,6 +98,7 @@ def recommend(
         content = _content(document, key)
         finder = Finder(store, content.people, _privately_known(store, key.fingerprint))
         target = find(finder, Mention(mailboxes=tuple(key.mailboxes), fingerprints=(key.fingerprint,)))
+        field = _field(store, subject)
         public = _public(target, folder, finder.remarks)
         if public.about.partition("#")[0] == document.url and public.endorsed:
             raise InvalidValue(f"{about} is your own recommendation, so endorsing it counts for nothing.")
@@ -178,6 +178,17 @@ def _own_document(store: Store) -> Iterator[Document]:
 def _check_target(person: str | None, about: str | None) -> None:
     if bool(person and person.strip()) == bool(about):
         raise InvalidValue("Give one of PERSON, --work URL and --about IRI.")
+
+
+def _field(store: Store, subject: str) -> Subject:
+    """Call it once the person's document is in the store, since that may be the first to use the subject."""
+    try:
+        return find_subject(store, subject, allow_new=True)
+    except NotFound as error:
+        raise NotFound(
+            f"{error}\nName a new subject by a URI that others can share, "
+            "such as http://dbpedia.org/resource/Tea, or dbr:Tea for short."
+        ) from None
 
 
 def _content(document: Document, key: SecretKey) -> Content:

@@ -3,9 +3,7 @@
 import fcntl
 import os
 import posixpath
-import secrets
-import signal
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -65,44 +63,3 @@ def locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         os.close(handle)
-
-
-def write_together(files: Mapping[Path, bytes]) -> None:
-    """Replace all of these files or, if anything fails, none. Links and permissions stay as they are."""
-    targets = {path.resolve(): body for path, body in files.items()}
-    before = {path: path.read_bytes() for path in targets if path.exists()}
-    drafts = {path: _draft_of(path) for path, body in targets.items() if before.get(path) != body}
-    backups = {path: _draft_of(path) for path in drafts if path in before}
-    done = []
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
-    try:
-        for contents, copies in ((targets, drafts), (before, backups)):
-            for path, copy in copies.items():
-                _write(copy, contents[path], like=path)
-        for path, draft in drafts.items():
-            draft.replace(path)
-            done.append(path)
-    except OSError as error:
-        for written in done:
-            if written in backups:
-                backups[written].replace(written)
-            else:
-                written.unlink()
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        for leftover in (*drafts.values(), *backups.values()):
-            leftover.unlink(missing_ok=True)
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-
-def _draft_of(path: Path) -> Path:
-    return path.with_name(f".foafrec-{secrets.token_hex(6)}")
-
-
-def _write(path: Path, body: bytes, like: Path) -> None:
-    with path.open("xb") as file:
-        if like.exists():
-            path.chmod(like.stat().st_mode)
-        file.write(body)
-        file.flush()
-        os.fsync(file.fileno())

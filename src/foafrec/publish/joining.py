@@ -1,20 +1,19 @@
 """Starting a document of one's own."""
 
-import json
-import re
-import tomllib
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from foafrec.errors import FoafrecError, InvalidValue
 from foafrec.extract.terms import FOAF, HAS_KEY, MAKER, RDF, RDFS, SEE_ALSO, TYPE, WOT
+from foafrec.files import replace_together
 from foafrec.model.people import Mention, as_mailbox, mailbox_hash
 from foafrec.model.triples import Literal, Triple
 from foafrec.publish.actions import writable
 from foafrec.publish.agent import Agent, NoKey, SecretKey
 from foafrec.publish.document import SYNTAXES, Document, syntax_of
-from foafrec.publish.folder import address_of, locked, write_together
+from foafrec.publish.folder import address_of, locked
+from foafrec.publish.remembering import settings_with
 from foafrec.publish.sealing import Published, seal
 from foafrec.publish.statements import FINGERPRINT, person_properties
 from foafrec.publish.targets import same_person
@@ -79,13 +78,13 @@ def init(
             )
         secret = SecretKey(agent.make_key(name, mailbox), True, [mailbox.lower()])
     me = me._replace(fingerprints=(secret.fingerprint,))
-    remembered = _with_settings(me=secret.fingerprint, document=str(path))
+    remembered = settings_with(me=secret.fingerprint, document=str(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     with locked(path.parent):
         document = _rekeyed(earlier, secret.fingerprint) if earlier else _new_document(path, me, settings)
         published = seal(store, document, secret, agent)
     settings_file().parent.mkdir(parents=True, exist_ok=True)
-    write_together({settings_file(): remembered})
+    replace_together({settings_file(): remembered})
     if profile:
         return Joined(published, made_key, profile.path, _link(profile, path))
     return Joined(published, made_key)
@@ -164,26 +163,3 @@ def _link(profile: Document, path: Path) -> str:
     text = profile.body.decode("latin-1")
     needed = (f' xmlns:{x}="{iri}"' for x, iri in (("rdfs", RDFS), ("rdf", RDF)) if f"xmlns:{x}=" not in text)
     return f'<rdfs:seeAlso{"".join(needed)} rdf:resource="{name}"/>'
-
-
-def _with_settings(**values: str) -> bytes:
-    """The settings file with these values set, and every other line as it was."""
-    path = settings_file()
-    text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
-    wanted = tomllib.loads(text) | values
-    newline = "\r\n" if "\r\n" in text else "\n"
-    for name, value in values.items():
-        setting = f"{name} = {json.dumps(value, ensure_ascii=False)}"
-        old = re.search(
-            rf"""^[ \t]*["']?{name}["']?[ \t]*=[ \t]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*')""", text, re.M
-        )
-        if old:
-            text = text[: old.start()] + setting + text[old.end() :]
-        else:
-            text += ("" if text[-1:] in "\n" else newline) + setting + newline
-    try:
-        if tomllib.loads(text) == wanted:
-            return text.encode()
-    except ValueError:
-        pass
-    raise FoafrecError(f"`me` and `document` cannot be set in {path}. Remove them from it, and try again.")

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from foafrec.crawl import take_in
 from foafrec.errors import FoafrecError, Refused
+from foafrec.files import replace_together
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import read_user_id
 from foafrec.model.people import Mention, as_fingerprint, mention_of
 from foafrec.publish.agent import Agent, NoKey, SecretKey
 from foafrec.publish.document import Document
-from foafrec.publish.folder import file_at, write_together
+from foafrec.publish.folder import file_at
 from foafrec.publish.targets import same_person
 from foafrec.settings import Settings
 from foafrec.store import Store
@@ -77,7 +78,7 @@ def seal(store: Store, document: Document, key: SecretKey, agent: Agent) -> Publ
         files[key_path] = public
     elif key_path:
         remarks.append(f"{key_path} is not a file of one key, so it was left as it is.")
-    write_together(files)
+    replace_together(files)
     seen = take_in(store, str(document.path), seed=True)
     if seen.verdict is not Verdict.VALID:
         remarks.append(f"The store holds it as {seen.verdict}: {seen.reason}")

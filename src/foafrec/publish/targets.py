@@ -23,6 +23,7 @@ from foafrec.model.people import (
 )
 from foafrec.publish.folder import publishable
 from foafrec.store import Store
+from foafrec.store.usage import named_expert
 from foafrec.web import as_url, is_reserved
 
 _IRI = re.compile(r'[a-zA-Z][a-zA-Z0-9+.-]+:[^\s<>"{}|^`\\\x00-\x1f\ud800-\udfff]+')
@@ -104,17 +105,8 @@ class Finder:
         url = document_url(iri)
         if not url or "#" not in iri:
             return None
-        rows = self._store.db.execute(
-            "SELECT iri, about, name, hashes, fingerprints, webid, links FROM copies"
-            " LEFT JOIN recommendations ON copy = copies.id AND iri = ?"
-            " LEFT JOIN mentions ON person = mentions.id"
-            " WHERE url = ? ORDER BY waiting, signed_at DESC LIMIT 1",
-            (iri, url),
-        ).fetchall()
-        for named, about, name, hashes, fingerprints, webid, links in rows:
-            if named and not about:
-                hashes, fingerprints, links = (tuple(text.split()) for text in (hashes, fingerprints, links))
-                return Mention(name, (), hashes, fingerprints, webid, links)
+        if stored := named_expert(self._store, url, iri):
+            return stored
         if not is_reserved(url):
             seen = verify_document(url, self._store.settings)
             experts = (said.expert for said in seen.content.recommendations if said.iri == iri)

@@ -33,7 +33,8 @@ def show_entries(entries: Sequence[Entry], search: str, top: int) -> None:
         remark(
             f'No subject has "{search}" in a label. `foafrec subjects` lists those in use.'
             if search
-            else "No recommendation has been gathered yet, so no subject is in use. Try `foafrec crawl SEED`."
+            else "No recommendation uses a subject yet. Try `foafrec crawl SEED`.\n"
+            "`foafrec subjects TEXT` searches the vocabularies that you have added."
         )
         return
     rows = [(_found_as(e), f"{e.recommendations:,}", f"{e.authors:,}", e.uri) for e in entries[: top or None]]

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import islice
 
-from foafrec.exchange.importing import Imported, Kept
+from foafrec.exchange.importing import Imported
 from foafrec.report.terminal import counted, remark, say, show_table
+from foafrec.store.tables import Kept
 
 _PROBLEMS = 20
 _SUBJECTS = 5

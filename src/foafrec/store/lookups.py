@@ -1,4 +1,4 @@
-"""What came of looking vocabularies up, and when to look again."""
+"""Which vocabularies to look up, what came of it, and when to look again."""
 
 import json
 import sqlite3
@@ -42,3 +42,30 @@ def save_lookup(db: sqlite3.Connection, lookup: Lookup) -> None:
 def forget_lookup(db: sqlite3.Connection, authority: Authority, address: str) -> None:
     db.execute("DELETE FROM lookups WHERE authority = ? AND address = ?", (authority, address))
     drop_vocabulary(db, authority, address)
+
+
+def terms_used(db: sqlite3.Connection) -> list[tuple[str, int, str]]:
+    """Each subject that has an address, with the ID and address of each signed copy that uses it."""
+    # Tables and private opinions have no body. Looking up a private subject would tell its host about it.
+    return db.execute(
+        "SELECT uri, copies.id, url FROM (SELECT DISTINCT copy, subject FROM recommendations)"
+        " JOIN subjects ON subjects.id = subject JOIN copies ON copies.id = copy"
+        " WHERE NOT waiting AND copies.id IN (SELECT copy FROM bodies)"
+        " AND (uri LIKE 'http%' OR uri LIKE 'file:%')"
+    ).fetchall()
+
+
+def definitions_claimed(db: sqlite3.Connection) -> list[tuple[str, int, str]]:
+    """Each document that a signed copy calls a definition, with that copy's ID and address."""
+    return db.execute(
+        "SELECT document, copy, origin FROM vocabularies JOIN definitions ON id = vocabulary"
+        " WHERE copy IN (SELECT copy FROM bodies)"
+    ).fetchall()
+
+
+def definitions_found(db: sqlite3.Connection) -> list[tuple[str, str, str]]:
+    """Each document that a term's own address calls its definition, with the term and that address."""
+    return db.execute(
+        "SELECT document, subject, address FROM vocabularies JOIN definitions ON id = vocabulary"
+        " WHERE authority = 'found'"
+    ).fetchall()

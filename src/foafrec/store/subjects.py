@@ -1,26 +1,22 @@
-"""Keeping vocabularies, and reading the mappings around a subject."""
+"""Keeping vocabularies, and knowing who stands behind each."""
 
 import json
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from foafrec.model.addresses import document_url
-from foafrec.model.subjects import (
-    Authority,
-    Mapping,
-    Relation,
-    Statement,
-    Vocabulary,
-    label_key,
-    last_part,
-)
+from foafrec.model.subjects import Authority, Label, Mapping, Vocabulary, label_key, last_part
+from foafrec.store.choices import blocked_hosts, is_on_host
+from foafrec.store.database import Store
 
 PREFERRED, ALTERNATIVE, LAST_PART = range(3)
 """The ranks of labels."""
 
 AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL for "is one of the values that `listed` gives"."""
+
+_LARGE = 10_000
 
 
 def listed(values: Iterable[str | int]) -> str:
@@ -46,12 +42,27 @@ def save_vocabulary(
     owns: Callable[[str], bool] | None = None,
 ) -> None:
     """Put `vocabulary` in place of the last from this address. `owns` picks the terms it may speak for."""
+    if len(vocabulary.labels) + len(vocabulary.mappings) > _LARGE:
+        db.execute("PRAGMA cache_size = -65536")  # 64 MB, so that the indexes are built in memory
     drop_vocabulary(db, authority, address)
     row = db.execute(
         "INSERT INTO vocabularies (authority, address, origin) VALUES (?, ?, ?)",
         (authority, address, origin or address),
     )
-    _fill(db, row.lastrowid, vocabulary, owns)
+    labels, mappings, definitions, prefixes = vocabulary
+    if owns:
+        labels = tuple(label for label in labels if owns(label.subject))
+        mappings = tuple(m for m in mappings if owns(m.source) or owns(m.target))
+        definitions = tuple(pair for pair in definitions if owns(pair[0]))
+    number = row.lastrowid
+    _save_labels(db, number, labels, {m[0] for m in mappings} | {m[1] for m in mappings})
+    if authority is Authority.LEARNED:
+        shares = ((number, m.source, m.target, m.degree) for m in mappings)
+        db.executemany("INSERT INTO learned VALUES (?, ?, ?, ?)", shares)
+    else:
+        _save_mappings(db, number, mappings, owns)
+    _save_definitions(db, number, definitions)
+    db.executemany("INSERT OR IGNORE INTO prefixes VALUES (?, ?, ?)", ((number, *pair) for pair in prefixes))
 
 
 def save_signed_vocabulary(db: sqlite3.Connection, copy_id: int, vocabulary: Vocabulary) -> None:
@@ -66,67 +77,52 @@ def save_signed_vocabulary(db: sqlite3.Connection, copy_id: int, vocabulary: Voc
         return
     # A FOAF document labels all sorts of things. Only those that it maps or recommends in are subjects.
     subjects = used.union(*(m[:2] for m in vocabulary.mappings if not used.isdisjoint(m[:2])))
-    kept = Vocabulary(
-        tuple(label for label in vocabulary.labels if label.subject in subjects),
-        vocabulary.mappings,
-        tuple(pair for pair in vocabulary.definitions if pair[0] in used),
-    )
-    if any(kept):
-        row = db.execute(
+    labels = [label for label in vocabulary.labels if label.subject in subjects]
+    definitions = [pair for pair in vocabulary.definitions if pair[0] in used]
+    if labels or vocabulary.mappings or definitions:
+        number = db.execute(
             "INSERT INTO vocabularies (authority, address, origin, copy)"
             " SELECT ?, url, url, id FROM copies WHERE id = ?",
             (Authority.SIGNED, copy_id),
-        )
-        _fill(db, row.lastrowid, kept, None, names=subjects - used)
+        ).lastrowid
+        _save_labels(db, number, labels, subjects - used)
+        _save_mappings(db, number, vocabulary.mappings, None)
+        _save_definitions(db, number, definitions)
 
 
-def _fill(
-    db: sqlite3.Connection,
-    number: int | None,
-    vocabulary: Vocabulary,
-    owns: Callable[[str], bool] | None,
-    names: set[str] | None = None,
+def _save_labels(
+    db: sqlite3.Connection, number: int | None, labels: Sequence[Label], terms: set[str]
 ) -> None:
-    labels, mappings, definitions, prefixes = vocabulary
-    if owns:
-        labels = tuple(label for label in labels if owns(label.subject))
-        mappings = tuple(m for m in mappings if owns(m.source) or owns(m.target))
-        definitions = tuple(pair for pair in definitions if owns(pair[0]))
-    if names is None:
-        names = {m[0] for m in mappings} | {m[1] for m in mappings}
+    """Those of the `terms` that have no label get the last part of their URI."""
     texts = [(s, text, language, PREFERRED if first else ALTERNATIVE) for s, text, language, first in labels]
-    texts += [(s, last_part(s), "", LAST_PART) for s in sorted(names - {label[0] for label in labels})]
+    texts += [(s, last_part(s), "", LAST_PART) for s in sorted(terms - {label[0] for label in labels})]
     db.executemany(
         "INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?)",
         ((number, i, *row, label_key(row[1])) for i, row in enumerate(texts)),
     )
+
+
+def _save_mappings(
+    db: sqlite3.Connection,
+    number: int | None,
+    mappings: Iterable[Mapping],
+    owns: Callable[[str], bool] | None,
+) -> None:
     # Plain strings and numbers bind faster than enums and booleans.
-    db.executemany(
-        "INSERT INTO mappings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (
-                number,
-                i,
-                s,
-                t,
-                str(kind),
-                degree,
-                int(fuzzy),
-                int(not owns or owns(s)),
-                int(not owns or owns(t)),
-            )
-            for i, (s, t, kind, degree, fuzzy) in enumerate(mappings)
-        ),
+    rows = (
+        (number, i, s, t, str(kind), degree, int(fuzzy), int(not owns or owns(s)), int(not owns or owns(t)))
+        for i, (s, t, kind, degree, fuzzy) in enumerate(mappings)
     )
-    db.executemany(
-        "INSERT OR IGNORE INTO definitions VALUES (?, ?, ?)",
-        (
-            (number, subject, url)
-            for subject, document in definitions
-            if (url := document_url(document)) and url != document_url(subject)
-        ),
+    db.executemany("INSERT INTO mappings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _save_definitions(db: sqlite3.Connection, number: int | None, pairs: Iterable[tuple[str, str]]) -> None:
+    rows = (
+        (number, subject, url)
+        for subject, document in pairs
+        if (url := document_url(document)) and url != document_url(subject)
     )
-    db.executemany("INSERT OR IGNORE INTO prefixes VALUES (?, ?, ?)", ((number, *pair) for pair in prefixes))
+    db.executemany("INSERT OR IGNORE INTO definitions VALUES (?, ?, ?)", rows)
 
 
 def drop_vocabulary(db: sqlite3.Connection, authority: Authority, address: str) -> None:
@@ -135,11 +131,12 @@ def drop_vocabulary(db: sqlite3.Connection, authority: Authority, address: str) 
     )
 
 
-def sources(db: sqlite3.Connection) -> list[Source]:
+def list_sources(store: Store) -> list[Source]:
     """Every vocabulary that the user gave, and every other that says something. The user's come first."""
-    rows = db.execute(
+    rows = store.db.execute(
         "SELECT authority, address, (SELECT count(*) FROM labels WHERE vocabulary = id AND rank < ?),"
-        " (SELECT count(*) FROM mappings WHERE vocabulary = id) FROM vocabularies ORDER BY address",
+        " (SELECT count(*) FROM mappings WHERE vocabulary = id)"
+        " + (SELECT count(*) FROM learned WHERE vocabulary = id) FROM vocabularies ORDER BY address",
         (LAST_PART,),
     )
     found = [Source(Authority(authority), *rest) for authority, *rest in rows]
@@ -147,41 +144,34 @@ def sources(db: sqlite3.Connection) -> list[Source]:
     return sorted(kept, key=lambda source: list(Authority).index(source.authority))
 
 
-def statements_at(
-    db: sqlite3.Connection,
-    end: str,
-    subjects: Collection[str],
-    others: Collection[str] | None,
-    condition: str,
-) -> Iterator[tuple[int, Statement]]:
-    """The mappings whose `end` is in `subjects`, and other end in `others`, each with its vocabulary."""
-    far = "target" if end == "source" else "source"
-    rows = db.execute(
-        "SELECT id, source, target, relation, degree, fuzzy, authority, origin, for_source, for_target"
-        f" FROM mappings CROSS JOIN vocabularies ON id = vocabulary WHERE {end} {AMONG} AND {condition}"
-        + ("" if others is None else f" AND +{far} {AMONG}"),
-        [listed(terms) for terms in (subjects, others) if terms is not None],
+def silenced(store: Store) -> str:
+    """The vocabularies that a crawl found on hosts that the user has blocked since, `listed`."""
+    if not (hosts := blocked_hosts(store)):
+        return listed(())
+    rows = store.db.execute(
+        "SELECT id, address, origin FROM vocabularies"
+        " WHERE copy IS NULL AND authority IN ('found', 'named', 'claimed')"
+        " AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(address || origin, value))",
+        (listed(hosts),),
     )
-    for number, source, target, relation, degree, fuzzy, authority, *rest in rows:
-        mapping = Mapping(source, target, Relation(relation), degree, bool(fuzzy))
-        yield number, Statement(mapping, Authority(authority), *rest)
+    return listed(number for number, *urls in rows if any(is_on_host(url, hosts) for url in urls))
 
 
-def count_mappings(db: sqlite3.Connection, subjects: Collection[str]) -> int:
-    """How many mappings start or end at these subjects."""
-    counts = (f"(SELECT count(*) FROM mappings WHERE {end} {AMONG})" for end in ("source", "target"))
-    return int(db.execute(f"SELECT {' + '.join(counts)}", (listed(subjects),) * 2).fetchone()[0])
-
-
-def authors_behind(db: sqlite3.Connection, vocabularies: Collection[int]) -> list[tuple[int, int]]:
+def authors_behind(store: Store, vocabularies: Collection[int]) -> list[tuple[int, int]]:
     """Each of these personal vocabularies, with each copy that holds or claims it."""
-    return db.execute(
+    return store.db.execute(
         f"SELECT id, copy FROM vocabularies WHERE id {AMONG} AND copy IS NOT NULL"
         f" UNION SELECT vocabulary, copy FROM claims WHERE vocabulary {AMONG}",
         (listed(vocabularies),) * 2,
     ).fetchall()
 
 
-def met_subjects(db: sqlite3.Connection) -> set[str]:
-    """Every subject that a recommendation uses, and perhaps some that one used to."""
-    return {uri for (uri,) in db.execute("SELECT uri FROM subjects")}
+def vocabularies_defining(store: Store, subjects: Collection[str]) -> set[int]:
+    """Those at the subjects' own addresses, and those that they name."""
+    rows = store.db.execute(
+        f"SELECT id FROM vocabularies WHERE address {AMONG} AND authority = 'found' AND copy IS NULL"
+        " UNION SELECT vocabulary FROM labels CROSS JOIN vocabularies ON id = vocabulary"
+        f" WHERE subject {AMONG} AND authority = 'named'",
+        (listed(filter(None, map(document_url, subjects))), listed(subjects)),
+    )
+    return {number for (number,) in rows}

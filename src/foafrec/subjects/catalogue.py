@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from foafrec.model.subjects import PERSONAL, Label, Route, Subject
 from foafrec.store import Store
-from foafrec.store.subjects import AMONG, LAST_PART, listed
-from foafrec.subjects.labels import labels_of, names_where
+from foafrec.store.labels import names_of
+from foafrec.store.subjects import list_sources as list_sources
+from foafrec.store.usage import subject_counts, uses_by
+from foafrec.subjects.labels import labels_of
 from foafrec.subjects.naming import find_subject
 from foafrec.subjects.routes import relevance
 from foafrec.subjects.search import search_labels
@@ -43,8 +45,8 @@ class Profile(NamedTuple):
 def list_subjects(store: Store, search: str = "") -> list[Entry]:
     """The subjects in use, the busiest first; or all that have `search` in a label, in any language."""
     with store.transaction(write=False):
-        counts = _counts(store)
-        matches = search_labels(store.db, search) if search.strip() else dict.fromkeys(counts, "")
+        counts = subject_counts(store)
+        matches = search_labels(store, search) if search.strip() else dict.fromkeys(counts, "")
         labels = labels_of(store, matches)
     entries = [Entry(uri, labels[uri], *counts.get(uri, (0, 0)), match) for uri, match in matches.items()]
     return sorted(entries, key=lambda e: (-e.authors, -e.recommendations, len(e.matched), e.label, e.uri))
@@ -52,22 +54,17 @@ def list_subjects(store: Store, search: str = "") -> list[Entry]:
 
 def describe_subject(store: Store, text: str) -> Profile:
     """A subject's labels, and the subjects whose opinions count in it."""
-    with store.transaction(write=False) as db:
+    with store.transaction(write=False):
         subject = find_subject(store, text)
         shared, own = relevance(store, subject.uri, unused=True)
         documents: dict[tuple[str, Route], list[str]] = {}
-        rows = db.execute(
-            "SELECT DISTINCT copies.id, url, uri FROM copies JOIN recommendations ON copy = copies.id"
-            f" JOIN subjects ON subjects.id = subject WHERE copies.id {AMONG} ORDER BY url",
-            (listed(own),),
-        )
-        for copy, url, uri in rows:
+        for copy, url, uri in uses_by(store, own):
             if uri in own[copy]:
                 documents.setdefault((uri, own[copy][uri]), []).append(url)
         routes: dict[tuple[str, Route], Collection[str]] = {**dict.fromkeys(shared.items(), ()), **documents}
         names = labels_of(store, {subject.uri, *(step.source for _, route in routes for step in route.steps)})
-        counts = _counts(store)
-        given = names_where(db, f"subject = ? AND rank < {LAST_PART}", subject.uri)
+        counts = subject_counts(store)
+        given = names_of(store, [subject.uri])
 
     def entry(uri: str) -> Entry:
         return Entry(uri, names[uri], *counts.get(uri, (0, 0)))
@@ -77,13 +74,3 @@ def describe_subject(store: Store, text: str) -> Profile:
     labels = {Label(n.subject, n.text, n.language, not n.rank) for n in given if n.authority not in PERSONAL}
     ordered = sorted(labels, key=lambda label: (not label.preferred, label.language, label.text))
     return Profile(subject, entry(subject.uri), ordered, feeds, names)
-
-
-def _counts(store: Store) -> dict[str, tuple[int, int]]:
-    rows = store.db.execute(
-        "SELECT uri, sum(said), count(DISTINCT signer)"
-        " FROM (SELECT copy, subject, count(*) AS said FROM recommendations GROUP BY copy, subject)"
-        " JOIN copies ON copies.id = copy JOIN subjects ON subjects.id = subject"
-        " WHERE NOT waiting GROUP BY uri"
-    )
-    return {uri: (recommendations, authors) for uri, recommendations, authors in rows}

@@ -100,4 +100,5 @@ def _uri_of(namer: Namer, text: str) -> str:
         return text
     if found := namer.find(text, allow_new=True):
         return found.uri
-    raise NotFound(f'no subject is called "{text}"; give its URI, or add its vocabulary first')
+    step = "put | between subjects, give a URI," if "," in text else "give its URI,"
+    raise NotFound(f'no subject is called "{text}"; {step} or add its vocabulary first')

@@ -1,14 +1,15 @@
 """The prefixes that a CURIE may use."""
 
 import re
-import sqlite3
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 from urllib.parse import urljoin
 
 from foafrec.model.subjects import Authority
-from foafrec.store.subjects import AMONG, listed
+from foafrec.store import Store
+from foafrec.store.copies import bodies
+from foafrec.store.labels import namespaces_of
 from foafrec.subjects.circles import circles
 
 _WELL_KNOWN = {
@@ -36,15 +37,12 @@ def declared_prefixes(body: bytes, url: str) -> tuple[tuple[str, str], ...]:
 class Prefixes:
     """A prefix means what the user's own files say, else what it does by custom, else what others say."""
 
-    def __init__(self, db: sqlite3.Connection, near: Collection[int]) -> None:
-        self._db, self._near = db, near
+    def __init__(self, store: Store, near: Collection[int]) -> None:
+        self._store, self._near = store, near
 
     def namespaces(self, prefix: str) -> tuple[set[str], bool]:
         """What `prefix` may stand for, and whether that rests on more than a stranger's word."""
-        stored = self._db.execute(
-            "SELECT namespace, authority FROM prefixes JOIN vocabularies ON id = vocabulary WHERE prefix = ?",
-            (prefix,),
-        ).fetchall()
+        stored = namespaces_of(self._store, prefix)
         own = {namespace for namespace, authority in stored if authority == Authority.ADDED}
         own |= {namespace for name, namespace in self._in_own_documents if name == prefix}
         if own or prefix in _WELL_KNOWN:
@@ -53,8 +51,5 @@ class Prefixes:
 
     @cached_property
     def _in_own_documents(self) -> set[tuple[str, str]]:
-        rows = self._db.execute(
-            f"SELECT body, url FROM copies JOIN bodies ON copy = id WHERE id {AMONG}",
-            (listed(next(circles(self._db, self._near), ())),),
-        )
-        return {pair for body, url in rows for pair in declared_prefixes(body, url)}
+        own = bodies(self._store, next(circles(self._store, self._near), ()))
+        return {pair for url, _, body in own for pair in declared_prefixes(body, url)}

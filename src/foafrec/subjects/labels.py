@@ -1,35 +1,15 @@
 """The label by which a subject is shown."""
 
 import os
-import sqlite3
 from collections import defaultdict
 from collections.abc import Collection
-from typing import NamedTuple
 
 from foafrec.model.subjects import ANY_SUBJECT, PERSONAL, Authority, last_part
 from foafrec.store import Store
-from foafrec.store.subjects import AMONG, LAST_PART, authors_behind, listed
-from foafrec.subjects.circles import circles, subjects_used
-
-
-class Name(NamedTuple):
-    """A stored label, and who gave it."""
-
-    subject: str
-    text: str
-    language: str
-    rank: int
-    authority: Authority
-    vocabulary: int
-
-
-def names_where(db: sqlite3.Connection, condition: str, *values: str) -> list[Name]:
-    rows = db.execute(
-        "SELECT subject, text, language, rank, authority, vocabulary"
-        f" FROM labels CROSS JOIN vocabularies ON id = vocabulary WHERE {condition}",
-        values,
-    )
-    return [Name(*row[:4], Authority(row[4]), row[5]) for row in rows]  # type: ignore[call-arg]
+from foafrec.store.labels import Name, names_of
+from foafrec.store.subjects import authors_behind
+from foafrec.store.usage import subjects_in
+from foafrec.subjects.circles import circles
 
 
 def label_of(store: Store, uri: str) -> str:
@@ -39,8 +19,7 @@ def label_of(store: Store, uri: str) -> str:
 
 def labels_of(store: Store, uris: Collection[str]) -> dict[str, str]:
     """What to call each subject: as the user or its vocabulary does, else as the nearest who use it do."""
-    db = store.db
-    names = names_where(db, f"subject {AMONG} AND rank < {LAST_PART}", listed(uris))
+    names = names_of(store, uris)
     labels = {ANY_SUBJECT: "Any subject"}
 
     def adopt(offered: list[Name]) -> list[Name]:
@@ -49,21 +28,21 @@ def labels_of(store: Store, uris: Collection[str]) -> dict[str, str]:
         return [name for name in names if name.subject not in labels]
 
     if names := adopt([name for name in names if name.authority not in PERSONAL]):
-        givers = copies_behind(db, names)
+        givers = copies_behind(store, names)
         familiar: set[str] = set()
-        for circle in circles(db):
+        for circle in circles(store):
             names = adopt([name for name in names if not circle.isdisjoint(givers[name.vocabulary])])
             if not names:
                 break
-            familiar |= subjects_used(db, circle)
+            familiar |= subjects_in(store, circle)
         adopt([name for name in names if name.subject not in familiar])
     return {uri: labels.get(uri) or last_part(uri) for uri in uris}
 
 
-def copies_behind(db: sqlite3.Connection, names: Collection[Name]) -> dict[int, set[int]]:
+def copies_behind(store: Store, names: Collection[Name]) -> dict[int, set[int]]:
     """For the personal vocabularies that give these names, the copies that hold or claim each."""
     givers = defaultdict(set)
-    for vocabulary, copy in authors_behind(db, {name.vocabulary for name in names}):
+    for vocabulary, copy in authors_behind(store, {name.vocabulary for name in names}):
         givers[vocabulary].add(copy)
     return givers
 

@@ -17,7 +17,7 @@ from foafrec.read.alignment import is_alignment, read_alignment
 from foafrec.read.sssom import read_sssom
 from foafrec.settings import Settings
 from foafrec.store import Store
-from foafrec.store.subjects import Source, drop_vocabulary, save_vocabulary, sources
+from foafrec.store.subjects import Source, drop_vocabulary, list_sources, save_vocabulary
 from foafrec.subjects.corpus import read_corpus
 from foafrec.subjects.curies import declared_prefixes
 from foafrec.subjects.parsing import parse_large
@@ -73,7 +73,7 @@ def learn_overlaps(store: Store, source: str) -> Loaded:
 
 def remove_source(store: Store, source: str) -> list[Source]:
     """Forget what was added or learned from a file or URL, which need not exist any more."""
-    given = [s for s in sources(store.db) if s.authority in (Authority.ADDED, Authority.LEARNED)]
+    given = [s for s in list_sources(store) if s.authority in (Authority.ADDED, Authority.LEARNED)]
     if not (found := [s for s in given if s.address == as_url(source)]):
         raise NotFound(
             f"Nothing was added or learned from {source}. `foafrec subjects sources` lists what was."
@@ -103,7 +103,6 @@ def _nothing(cause: str, problems: list[Problem]) -> str:
 
 
 def _keep(store: Store, authority: Authority, source: str, vocabulary: Vocabulary) -> Source:
-    store.db.execute("PRAGMA cache_size = -65536")  # 64 MB, so that the indexes are built in memory
     with store.transaction() as db:
         save_vocabulary(db, authority, as_url(source), vocabulary)
     return Source(authority, as_url(source), len(vocabulary.labels), len(vocabulary.mappings))

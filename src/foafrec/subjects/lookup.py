@@ -11,11 +11,11 @@ from foafrec.errors import Refused, Unreadable
 from foafrec.extract.vocabulary import extract_vocabulary
 from foafrec.model.addresses import document_url
 from foafrec.model.documents import Problem
-from foafrec.model.subjects import ANY_SUBJECT, Authority, Relation, Vocabulary
+from foafrec.model.subjects import ANY_SUBJECT, Authority, Vocabulary
 from foafrec.store import Store
 from foafrec.store.choices import blocked_hosts, is_on_host
-from foafrec.store.lookups import Lookup
-from foafrec.store.subjects import AMONG, listed
+from foafrec.store.lookups import Lookup, definitions_claimed, definitions_found, terms_used
+from foafrec.store.mappings import broader_terms
 from foafrec.subjects.circles import circles
 from foafrec.subjects.curies import declared_prefixes
 from foafrec.subjects.parsing import parse_large
@@ -63,7 +63,7 @@ class _Reading(NamedTuple):
 
 class _Finder:
     def __init__(self, store: Store, client: Client, ledger: Ledger, reach_of: Callable[[str], int]) -> None:
-        self._db, self._settings = store.db, store.settings
+        self._store, self._settings = store, store.settings
         self._client, self._ledger, self._reach_of = client, ledger, reach_of
         self._blocked = blocked_hosts(store)
         self._requests_left = store.settings.max_lookups
@@ -75,11 +75,11 @@ class _Finder:
 
     async def find_all(self) -> None:
         """Those nearest the user go first, so that a stranger's many terms cannot use up the limits."""
-        homes = self._users(Authority.FOUND, _USES)
-        claims = self._users(Authority.CLAIMED, _CLAIMS)
+        homes = self._users(Authority.FOUND, terms_used(self._store.db))
+        claims = self._users(Authority.CLAIMED, definitions_claimed(self._store.db))
         if not (homes or claims):
             return
-        for circle in (*circles(self._db), None):
+        for circle in (*circles(self._store), None):
             terms = {term for term, copies in homes.items() if not circle or not circle.isdisjoint(copies)}
             for _ in range(max(1, self._settings.max_mapping_steps)):
                 found = {url for term in terms if (url := document_url(term))}
@@ -97,11 +97,11 @@ class _Finder:
             )
             self.unfinished.append((next(iter(self._waiting)), Problem("vocabulary", message)))
 
-    def _users(self, authority: Authority, query: str) -> dict[str, set[int]]:
+    def _users(self, authority: Authority, uses: Iterable[tuple[str, int, str]]) -> dict[str, set[int]]:
         """Each term or document that can be looked up, with the signed copies that name it."""
         users = defaultdict(set)
         address_of = cache(document_url)
-        for named, copy, url in self._db.execute(query):
+        for named, copy, url in uses:
             if (address := address_of(named)) and not is_on_host(url, self._blocked):
                 users[named].add(copy)
                 self._allow(authority, address, self._reach_of(url))
@@ -112,14 +112,8 @@ class _Finder:
 
     def _parents(self, terms: Collection[str]) -> set[str]:
         """The broader terms on the same host. Where each term has a page, only theirs go on upwards."""
-        rows = self._db.execute(
-            "SELECT source, target, authority, address FROM mappings"
-            " CROSS JOIN vocabularies ON id = vocabulary"
-            f" WHERE source {AMONG} AND relation = ? AND authority IN (?, ?) AND for_source",
-            (listed(terms), Relation.BROADER, Authority.FOUND, Authority.NAMED),
-        )
         parents = set()
-        for term, parent, authority, address in rows:
+        for term, parent, authority, address in broader_terms(self._store, terms):
             if (url := document_url(parent)) and urlsplit(url)[:2] == urlsplit(term)[:2]:
                 parents.add(parent)
                 self._allow(Authority.FOUND, url, self._ledger.get(authority, address).reach)
@@ -127,13 +121,8 @@ class _Finder:
 
     def _named(self, addresses: Collection[str]) -> dict[str, frozenset[str]]:
         """The documents that those at `addresses` call definitions, each with the terms it may speak for."""
-        rows = self._db.execute(
-            "SELECT document, subject, address FROM vocabularies JOIN definitions ON id = vocabulary"
-            " WHERE authority = ?",
-            (Authority.FOUND,),
-        )
         terms, wanted = defaultdict(set), set()
-        for document, term, address in rows:
+        for document, term, address in definitions_found(self._store.db):
             terms[document].add(term)
             self._allow(Authority.NAMED, document, self._ledger.get(Authority.FOUND, address).reach)
             if address in addresses:
@@ -236,15 +225,3 @@ def _by_address(terms: Iterable[str]) -> dict[str | None, set[str]]:
     for term in terms:
         found[address_of(term.partition("#")[0])].add(term)
     return found
-
-
-# Tables and private opinions have no body. Looking up a private subject would tell its host about it.
-_USES = """
-SELECT uri, copies.id, url FROM (SELECT DISTINCT copy, subject FROM recommendations)
-JOIN subjects ON subjects.id = subject JOIN copies ON copies.id = copy
-WHERE NOT waiting AND copies.id IN (SELECT copy FROM bodies) AND (uri LIKE 'http%' OR uri LIKE 'file:%')
-"""
-_CLAIMS = """
-SELECT document, copy, origin FROM vocabularies JOIN definitions ON id = vocabulary
-WHERE copy IN (SELECT copy FROM bodies)
-"""

@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from foafrec.errors import InvalidValue, NotFound
-from foafrec.model.addresses import document_url
 from foafrec.model.subjects import ANY_SUBJECT, PERSONAL, Authority, Subject, is_uri, label_key, last_part
 from foafrec.store import Store
-from foafrec.store.subjects import AMONG, LAST_PART, PREFERRED, listed, met_subjects
-from foafrec.subjects.circles import circles, subjects_used
+from foafrec.store.labels import Name, is_mentioned, names_keyed, names_of
+from foafrec.store.mappings import count_claims
+from foafrec.store.subjects import LAST_PART, PREFERRED, vocabularies_defining
+from foafrec.store.usage import met_subjects, subjects_in
+from foafrec.subjects.circles import circles
 from foafrec.subjects.curies import Prefixes
-from foafrec.subjects.labels import Name, copies_behind, label_of, labels_of, names_where
+from foafrec.subjects.labels import copies_behind, label_of, labels_of
 from foafrec.subjects.routes import routes_from
 from foafrec.subjects.search import near_misses
 
@@ -27,15 +29,11 @@ def find_subject(store: Store, text: str, *, allow_new: bool = False, near: Coll
     """
     if not (text := text.strip()):
         raise InvalidValue("The subject is empty. Give a URI, a CURIE or a label.")
-    text = text.encode(errors="replace").decode()
-    text = text[1:-1] if text[0] + text[-1] == "<>" else text
     if found := Namer(store, near).find(text, allow_new=allow_new):
         return found
-    hints = " or ".join(f'"{hint}"' for hint in near_misses(store.db, text))
-    raise NotFound(
-        f'There is no subject "{text}". {f"Did you mean {hints}? " if hints else ""}'
-        f"`foafrec subjects` lists those in use.{' For a new one, give its URI.' * allow_new}"
-    )
+    hints = " or ".join(f'"{hint}"' for hint in near_misses(store, text.encode(errors="replace").decode()))
+    hint = f" Did you mean {hints}?" if hints else ""
+    raise NotFound(f'There is no subject "{text}".{hint} `foafrec subjects` lists those in use.')
 
 
 class _Circle(NamedTuple):
@@ -49,24 +47,21 @@ class Namer:
     """Finds subjects by name, remembering what one search learns for the next."""
 
     def __init__(self, store: Store, near: Collection[int] = ()) -> None:
-        self._store, self._db = store, store.db
-        self._prefixes = Prefixes(store.db, near)
-        self._further = circles(store.db, near)
+        self._store = store
+        self._prefixes = Prefixes(store, near)
+        self._further = circles(store, near)
         self._circles: list[_Circle] = []
 
     def find(self, text: str, *, allow_new: bool = False) -> Subject | None:
         """None if nothing has that name. Raises NotFound if several things have."""
+        text = text.encode(errors="replace").decode()
+        text = text[1:-1] if text[:1] + text[-1:] == "<>" else text
         if self._is_known(text) or (allow_new and is_uri(text)):
             return Subject(text, label_of(self._store, text))
         return None if is_uri(text) else self._by_curie(text, allow_new) or self._by_label(text)
 
     def _is_known(self, uri: str) -> bool:
-        rows = self._db.execute(
-            "SELECT 1 FROM subjects WHERE uri = :uri UNION ALL SELECT 1 FROM labels WHERE subject = :uri"
-            " UNION ALL SELECT 1 FROM mappings WHERE source = :uri OR target = :uri LIMIT 1",
-            {"uri": uri},
-        )
-        return uri == ANY_SUBJECT or bool(rows.fetchall())
+        return uri == ANY_SUBJECT or is_mentioned(self._store, uri)
 
     def _by_curie(self, text: str, allow_new: bool) -> Subject | None:
         prefix, colon, local = text.partition(":")
@@ -109,9 +104,9 @@ class Namer:
         """A subject in use answers to the last part of its URI, as to a label if it has no other."""
         key = label_key(text)
         ending = self._by_last_part.get(key, [])
-        labels = names_where(self._db, f"subject {AMONG} AND rank < {LAST_PART}", listed(ending))
+        labels = names_of(self._store, ending)
         labelled = {name.subject for name in labels if name.authority not in PERSONAL}
-        return names_where(self._db, "key = ?", key) + [
+        return names_keyed(self._store, key) + [
             Name(uri, last_part(uri), "", LAST_PART if uri in labelled else PREFERRED, Authority.FOUND, 0)
             for uri in ending
         ]
@@ -119,13 +114,13 @@ class Namer:
     @cached_property
     def _by_last_part(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for uri in met_subjects(self._db) | {ANY_SUBJECT}:
+        for uri in met_subjects(self._store) | {ANY_SUBJECT}:
             found[label_key(last_part(uri))].append(uri)
         return found
 
     def _backing(self, names: list[Name]) -> Iterator[tuple[list[Name], set[str]]]:
         """The names that each circle in turn stands behind, then anyone, with the subjects they use."""
-        givers = copies_behind(self._db, names)
+        givers = copies_behind(self._store, names)
 
         def backs(circle: _Circle, name: Name) -> bool:
             if name.authority in PERSONAL:
@@ -136,19 +131,13 @@ class Namer:
         for circle in self._outwards():
             yield [name for name in names if backs(circle, name)], circle.subjects
         yield [name for name in names if name.authority in (Authority.ADDED, Authority.SERVICE)], set()
-        yield names, subjects_used(self._db)
+        yield names, subjects_in(self._store)
 
     def _outwards(self) -> Iterator[_Circle]:
         yield from self._circles
         for copies in self._further:
-            subjects = subjects_used(self._db, copies) | {ANY_SUBJECT}
-            rows = self._db.execute(
-                f"SELECT id FROM vocabularies WHERE address {AMONG} AND authority = 'found' AND copy IS NULL"
-                " UNION SELECT vocabulary FROM labels CROSS JOIN vocabularies ON id = vocabulary"
-                f" WHERE subject {AMONG} AND authority = 'named'",
-                (listed(filter(None, map(document_url, subjects))), listed(subjects)),
-            )
-            self._circles.append(_Circle(copies, subjects, {number for (number,) in rows}))
+            subjects = subjects_in(self._store, copies) | {ANY_SUBJECT}
+            self._circles.append(_Circle(copies, subjects, vocabularies_defining(self._store, subjects)))
             yield self._circles[-1]
 
     def _synonyms(self, uri: str, others: set[str]) -> set[str]:
@@ -160,18 +149,9 @@ class Namer:
 
     def _standing_for(self, uris: list[str]) -> str | None:
         """The one of these subjects that stands for them all, if they match exactly."""
-
-        def claims_made(uri: str) -> int:
-            """A term that the others point at is safer than one that points at them."""
-            rows = self._db.execute(
-                f"SELECT 1 FROM mappings WHERE source = ? AND +target {AMONG} AND NOT for_target"
-                f" UNION ALL SELECT 1 FROM mappings WHERE target = ? AND +source {AMONG} AND NOT for_source",
-                (uri, listed(uris)) * 2,
-            )
-            return len(rows.fetchall())
-
         fitting = [uri for uri in uris[:_LISTED] if self._synonyms(uri, set(uris)).issuperset(uris)]
-        return min(fitting, key=claims_made, default=None)
+        # A term that the others point at is safer than one that points at them.
+        return min(fitting, key=lambda uri: count_claims(self._store, uri, uris), default=None)
 
     def _ambiguity(self, text: str, uris: list[str]) -> NotFound:
         lines = [f"  {uri} ({label})" for uri, label in labels_of(self._store, uris[:_LISTED]).items()]

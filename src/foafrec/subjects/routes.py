@@ -1,19 +1,18 @@
 """Which subjects feed a subject, from the mappings near it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from foafrec.evaluate.overlap import Overlaps
 from foafrec.model.subjects import PERSONAL, Authority, Relevance, Route, Statement
 from foafrec.store import Store
-from foafrec.store.subjects import authors_behind, count_mappings, met_subjects, statements_at
-
-_LEARNED = "authority = 'learned'"
+from foafrec.store.mappings import Found, count_links, learned_between, links_at
+from foafrec.store.subjects import authors_behind
+from foafrec.store.usage import met_subjects
 
 
 def relevance(store: Store, subject_uri: str, *, unused: bool = False) -> Relevance:
     """The subjects whose opinions count in this one. With `unused`, also those that no opinion is in."""
-    wanted = None if unused else met_subjects(store.db)
+    wanted = None if unused else met_subjects(store)
     return routes_from(store, wanted, subject_uri)
 
 
@@ -31,7 +30,7 @@ def routes_from(store: Store, wanted: set[str] | None, subject: str) -> Relevanc
         }
 
     held: dict[int, frozenset[int]] = defaultdict(frozenset)
-    for vocabulary, copy in authors_behind(store.db, personal):
+    for vocabulary, copy in authors_behind(store, personal):
         held[copy] |= {vocabulary}
     # Many authors claim the same vocabulary, so each set of them is searched once.
     gains = {
@@ -41,32 +40,21 @@ def routes_from(store: Store, wanted: set[str] | None, subject: str) -> Relevanc
     return Relevance(kept(overlaps.routes), {copy: gains[its] for copy, its in held.items() if gains[its]})
 
 
-def _between(store: Store, subject: str, wanted: set[str] | None) -> set[tuple[int, Statement]]:
+def _between(store: Store, subject: str, wanted: set[str] | None) -> Found:
     """Every mapping on a short enough path between `subject` and `wanted`, and few others.
 
     The search grows from whichever end has fewer mappings to read, so even a thesaurus's top term is quick.
     """
-    db, settings = store.db, store.settings
-    found: set[tuple[int, Statement]] = set()
+    found: Found = set()
     edges = [{subject}] if wanted is None else [{subject}, wanted - {subject}]
     seen = [edge | {subject} for edge in edges]
-    for remaining in reversed(range(settings.max_mapping_steps)):
-        side = min(range(len(edges)), key=lambda index: count_mappings(db, edges[index]))
+    for remaining in reversed(range(store.settings.max_mapping_steps)):
+        side = min(range(len(edges)), key=lambda side: count_links(store, edges[side], inward=side == 0))
         meeting = None if remaining or wanted is None else seen[1 - side]
-        # An overlap runs one way, and a corpus gives very many that are too faint to lead anywhere.
-        strong = f"NOT ({_LEARNED} AND degree < {settings.min_overlap!r})"
-        along, against = ("target", "source") if side == 0 else ("source", "target")
-        rows = {
-            *statements_at(db, along, edges[side], meeting, strong),
-            *statements_at(db, against, edges[side], meeting, "relation != 'overlap'"),
-        }
-        edges[side] = _ends(rows) - seen[side]
+        links = links_at(store, edges[side], meeting, inward=side == 0)
+        edges[side] = {end for _, statement in links for end in statement.mapping[:2]} - seen[side]
         seen[side] |= edges[side]
-        found |= rows
-    # Faint ones still take the place of other links.
-    linked = _ends(row for row in found if row[1].authority is not Authority.LEARNED)
-    return found.union(statements_at(db, "source", linked, linked, _LEARNED))
-
-
-def _ends(rows: Iterable[tuple[int, Statement]]) -> set[str]:
-    return {end for _, statement in rows for end in statement.mapping[:2]}
+        found |= links
+    # A learned overlap takes the place of another link even if it is too faint to lead anywhere.
+    pairs = {said.mapping[:2] for _, said in found if said.authority is not Authority.LEARNED}
+    return found | learned_between(store, pairs | {(target, source) for source, target in pairs})

@@ -1,40 +1,33 @@
 """Looking through labels: searches, near misses and shell completion."""
 
-import sqlite3
-
 from foafrec.errors import FoafrecError
 from foafrec.model.subjects import IGNORED_MARKS, is_uri, label_key, last_part
 from foafrec.settings import Settings
 from foafrec.store import Store
-from foafrec.store.subjects import met_subjects
-from foafrec.subjects.circles import subjects_used
-from foafrec.subjects.labels import labels_of, names_where
+from foafrec.store.labels import labels_holding, names_starting
+from foafrec.store.usage import met_subjects, subjects_in
+from foafrec.subjects.labels import labels_of
 
 _HINTS = 3
 _COMPLETIONS = 200
-_LAST = "\U0010ffff"
 
 
-def search_labels(db: sqlite3.Connection, text: str) -> dict[str, str]:
+def search_labels(store: Store, text: str) -> dict[str, str]:
     """Each subject that has `text` in a label or in the last part of its URI, with the closest such name."""
     key = label_key(text)
-    names = db.execute("SELECT subject, text FROM labels WHERE instr(key, ?)", (key,)).fetchall()
-    names += [(uri, last_part(uri)) for uri in subjects_used(db) if key in label_key(last_part(uri))]
+    names = [(subject, label) for _, subject, label in labels_holding(store, key)]
+    names += [(uri, last_part(uri)) for uri in subjects_in(store) if key in label_key(last_part(uri))]
     return dict(sorted(names, key=lambda pair: (-len(pair[1]), pair[1])))
 
 
-def near_misses(db: sqlite3.Connection, text: str) -> list[str]:
+def near_misses(store: Store, text: str) -> list[str]:
     """The few labels, or URIs, that are most like `text`. Those of subjects in use come first."""
     from difflib import get_close_matches
 
-    used, as_uri = met_subjects(db), is_uri(text)
+    used, as_uri = met_subjects(store), is_uri(text)
     key = label_key(last_part(text) if ":" in text else text)[:100]
-    rows = db.execute(
-        "SELECT key, subject, text FROM labels WHERE length(key) BETWEEN ? AND ? OR instr(key, ?)"
-        " ORDER BY rank DESC",
-        (len(key) - 3, len(key) + 3, key),
-    ).fetchall()
-    rows = [(label_key(last_part(uri)), uri, last_part(uri)) for uri in sorted(used)] + rows
+    rows = [(label_key(last_part(uri)), uri, last_part(uri)) for uri in sorted(used)]
+    rows += labels_holding(store, key, or_length_within=3)
     hints: list[str] = []
     for group in ([row for row in rows if row[1] in used], rows):
         shown = {its: uri if as_uri else label for its, uri, label in group}
@@ -49,11 +42,10 @@ def complete_subject(settings: Settings, typed: str) -> list[str]:
     """The labels and URIs that start with `typed`. A store that cannot be opened has none."""
     try:
         with Store(settings=settings, create=False) as store:
-            used = met_subjects(store.db)
+            used = met_subjects(store)
             words = sorted(labels_of(store, used).values())
             if key := label_key(typed):
-                more = names_where(store.db, f"key BETWEEN ? AND ? LIMIT {_COMPLETIONS}", key, key + _LAST)
-                words += [name.text for name in more] + sorted(used)
+                words += [name.text for name in names_starting(store, key, _COMPLETIONS)] + sorted(used)
     except FoafrecError:
         return []
     # A shell keeps only what starts with the very letters typed, and pastes it in as it is.

@@ -11,7 +11,8 @@ from foafrec.model.documents import Problem
 from foafrec.model.subjects import ANY_SUBJECT, RELATIONS, Authority, Vocabulary
 from foafrec.settings import Settings
 from foafrec.store import Store
-from foafrec.subjects.circles import circles, subjects_used
+from foafrec.store.usage import subjects_in
+from foafrec.subjects.circles import circles
 from foafrec.subjects.parsing import parse_large
 from foafrec.subjects.refreshing import Ledger
 from foafrec.web import Client, Reach, Unreachable
@@ -41,7 +42,7 @@ async def ask_services(store: Store, client: Client, ledger: Ledger) -> None:
 
 def _terms_in_use(store: Store) -> list[str]:
     """Those of the people nearest the user come first, in case the limits are reached."""
-    groups = [subjects_used(store.db, circle) for circle in (*circles(store.db), None)]
+    groups = [subjects_in(store, circle) for circle in (*circles(store), None)]
     return list(dict.fromkeys(term for group in groups for term in sorted(group) if _can_ask_about(term)))
 
 

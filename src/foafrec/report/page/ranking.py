@@ -15,6 +15,7 @@ from foafrec.report.page.health import health
 from foafrec.report.page.rendering import render
 from foafrec.report.reasoning import Reasoning
 from foafrec.store import Store
+from foafrec.store.tables import TABLE
 
 # The rest of the page is bounded by the picture's limits, so with these it stays under 2 MB.
 MAX_EXPLAINED, EXPLAINED_BYTES = 100, 1_100_000
@@ -96,7 +97,7 @@ def _explained_row(inquiry: Inquiry, expert: Expert, names: Mapping[str, str], p
 
 def _without_table_names(explained: Explained) -> Explained:
     def unnamed(source: Source) -> Source:
-        return source._replace(url="an imported table") if source.url.startswith("table:") else source
+        return source._replace(url="an imported table") if source.url.startswith(TABLE) else source
 
     return explained._replace(
         sources={edge: unnamed(source) for edge, source in explained.sources.items()},

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from foafrec.errors import InvalidValue
-from foafrec.exchange.files import replacing
+from foafrec.files import replacing
 
 
 def save_page(page: str, path: str | Path) -> None:

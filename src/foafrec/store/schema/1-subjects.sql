@@ -42,6 +42,19 @@ CREATE INDEX mappings_by_source ON mappings (source);
 
 CREATE INDEX mappings_by_target ON mappings (target);
 
+-- The overlaps measured in a corpus. They are very many, and most are too faint to be worth reading.
+CREATE TABLE learned (
+    vocabulary INTEGER NOT NULL REFERENCES vocabularies ON DELETE CASCADE,
+    source     TEXT NOT NULL,
+    target     TEXT NOT NULL,
+    share      REAL NOT NULL,
+    PRIMARY KEY (vocabulary, source, target)
+) WITHOUT ROWID;
+
+CREATE INDEX learned_by_source ON learned (vocabulary, source, share);
+
+CREATE INDEX learned_by_target ON learned (vocabulary, target, share);
+
 -- What rdfs:isDefinedBy says.
 CREATE TABLE definitions (
     vocabulary INTEGER NOT NULL REFERENCES vocabularies ON DELETE CASCADE,

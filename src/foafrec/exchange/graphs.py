@@ -1,0 +1,75 @@
+"""The opinion graph, for Gephi and Graphviz."""
+
+import io
+from collections.abc import Iterator
+
+import networkx as nx
+
+from foafrec.ask import Inquiry
+from foafrec.ask.results import Experts
+from foafrec.evaluate.identity.opinions import is_thing
+from foafrec.exchange.formats import one_line
+from foafrec.exchange.ranking import numbers
+
+_DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+
+
+def plain_graph(inquiry: Inquiry, ranking: Experts, *, whole: bool) -> "nx.DiGraph[str]":
+    """With text and numbers for attributes. Unless `whole`, just the viewer and those who are ranked."""
+    source, viewer = inquiry.graph, inquiry.viewer.id
+    results = {x.person.id: {"rank": x.rank, **numbers(x)} for x in ranking.experts}
+    kept = set(source) if whole else {viewer, *results}
+    kept |= {
+        node
+        for node in filter(is_thing, source)
+        if not (kept.isdisjoint(source.predecessors(node)) or kept.isdisjoint(source.successors(node)))
+    }
+    ids = {node: one_line(node) for node in sorted(kept)}
+    graph: nx.DiGraph[str] = nx.DiGraph(viewer=ids[viewer], subject=one_line(inquiry.subject.uri))
+    for node, plain in ids.items():
+        kind = "viewer" if node == viewer else "thing" if is_thing(node) else "person"
+        name = one_line(inquiry.person(node).name)
+        graph.add_node(plain, name=name, label=name, kind=kind, **results.get(node, {}))
+    for author in ids:
+        for person in sorted(kept.intersection(source.successors(author))):
+            edge = source.edges[author, person]
+            graph.add_edge(
+                ids[author],
+                ids[person],
+                **{
+                    prefix + mass: float(getattr(edge[name], mass))
+                    for name, prefix in (("opinion", ""), ("referral", "referral_"))
+                    if edge.get(name)
+                    for mass in ("belief", "disbelief", "uncertainty")
+                },
+            )
+    return graph
+
+
+def as_graphml(graph: "nx.DiGraph[str]") -> str:
+    out = io.BytesIO()
+    nx.write_graphml(graph, out, named_key_ids=True)
+    return out.getvalue().decode()
+
+
+def as_dot(graph: "nx.DiGraph[str]") -> Iterator[str]:
+    """Belief is a solid line and disbelief a dashed red one. The viewer has a double outline."""
+    yield "digraph opinions {\n  rankdir=LR\n  node [shape=box, style=rounded]\n"
+    for node, about in graph.nodes(data=True):
+        score = f"\\n{about['expectation']:.2f}" if "expectation" in about else ""
+        looks = {"viewer": ", peripheries=2", "thing": ", shape=note"}.get(about["kind"], "")
+        yield f'  "{_dot(node)}" [label="{_dot(about["name"])}{score}"{looks}]\n'
+    for author, person, said in graph.edges(data=True):
+        if "belief" not in said:
+            looks = "style=dotted"
+        elif said["disbelief"] > said["belief"]:
+            looks = f'label="−{said["disbelief"]:.2f}", style=dashed, color=red'
+        else:
+            looks = f'label="{said["belief"]:.2f}"'
+        numbers = "".join(f', {name}="{value}"' for name, value in said.items())
+        yield f'  "{_dot(author)}" -> "{_dot(person)}" [{looks}{numbers}]\n'
+    yield "}\n"
+
+
+def _dot(text: str) -> str:
+    return text.translate(_DOT_ESCAPES)

@@ -1,0 +1,88 @@
+"""What `init`, `recommend`, `withdraw` and `sign` did."""
+
+import os
+from pathlib import Path
+
+from foafrec.logic.words import EXPERTISE
+from foafrec.model.people import Mention
+from foafrec.publish.actions import Recorded, Withdrawn
+from foafrec.publish.joining import Joined
+from foafrec.publish.sealing import Published
+from foafrec.publish.targets import Target
+from foafrec.report.terminal import counted, remark, say
+from foafrec.settings import settings_file
+
+
+def show_joined(joined: Joined) -> None:
+    published = joined.published
+    say(f"{'Made the key' if joined.made_key else 'Using your key'} {published.fingerprint}.")
+    say(f"Wrote {_listed(published.files)}.")
+    say(f"Set `me` and `document` in {settings_file()}.")
+    if joined.profile:
+        inside = ", inside your foaf:Person" if joined.link.startswith(("<rdfs:", "<a ", '"')) else ""
+        say(f"{_short(joined.profile)} is unchanged. Add this line to it{inside}:\n\n    {joined.link}\n")
+    for text in published.remarks:
+        remark(text)
+    remark("Next: `foafrec recommend URL --subject SUBJECT --word strong`, then put the folder on the web.")
+
+
+def show_recorded(done: Recorded) -> None:
+    b, d, u, _ = done.opinion
+    word = EXPERTISE.word(done.opinion.expectation)
+    what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
+    say(f'{"Replaced" if done.replaced else "Recorded"} your {what} in "{done.subject.label}".')
+    say(f"  {word}: belief {b:.2f}, disbelief {d:.2f}, uncertainty {u:.2f}")
+    if someone := done.target.person or done.target.maker:
+        _say_vouched(someone)
+    for text in filter(None, (done.subject.note, *done.remarks)):
+        remark(text)
+    show_signed(done.published)
+
+
+def show_withdrawn(done: Withdrawn) -> None:
+    what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
+    say(f'Withdrew your {what} in "{done.subject.label}".')
+    show_signed(done.published)
+
+
+def _called(target: Target) -> str:
+    if target.person:
+        return _name(target.person)
+    if target.endorsed:
+        return f"{target.about} (a recommendation of {_name(target.endorsed)})"
+    return f"{target.about} by {_name(target.maker)}" if target.maker else target.about
+
+
+def _name(person: Mention) -> str:
+    names = (
+        person.name,
+        *person.mailboxes,
+        person.webid,
+        *person.fingerprints,
+        *person.links,
+        *person.hashes,
+    )
+    return next(filter(None, names))
+
+
+def _say_vouched(person: Mention) -> None:
+    if person.fingerprints:
+        whom = person.mailboxes[0] if person.mailboxes else "them"
+        say(f"  You vouch that the key {person.fingerprints[0]} speaks for {whom}.")
+
+
+def show_signed(published: Published | None) -> None:
+    if published:
+        held = counted(published.recommendations, "recommendation")
+        say(f"Signed {_short(published.files[0])}, which holds {held}. Upload its folder to publish it.")
+        for text in published.remarks:
+            remark(text)
+
+
+def _listed(paths: tuple[Path, ...]) -> str:
+    *first, last = map(_short, paths)
+    return f"{', '.join(first)} and {last}"
+
+
+def _short(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

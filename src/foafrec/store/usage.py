@@ -1,0 +1,83 @@
+"""What stored copies say: which subjects they use, and whom they recommend."""
+
+from collections.abc import Collection
+
+from foafrec.model.people import Mention
+from foafrec.store.database import Store
+from foafrec.store.subjects import AMONG, listed
+
+
+def met_subjects(store: Store) -> set[str]:
+    """Every subject that a recommendation uses, and perhaps some that one used to. It is quick."""
+    return {uri for (uri,) in store.db.execute("SELECT uri FROM subjects")}
+
+
+def subjects_in(store: Store, copies: Collection[int] | None = None) -> set[str]:
+    """The subjects of the recommendations in these copies, or in any."""
+    select = "SELECT uri FROM subjects WHERE id IN (SELECT subject FROM recommendations"
+    if copies is None:
+        return {uri for (uri,) in store.db.execute(f"{select})")}
+    return {uri for (uri,) in store.db.execute(f"{select} WHERE copy {AMONG})", (listed(copies),))}
+
+
+def uses_by(store: Store, copies: Collection[int]) -> list[tuple[int, str, str]]:
+    """The ID and address of each of these copies, with each subject that it uses."""
+    return store.db.execute(
+        "SELECT DISTINCT copies.id, url, uri FROM copies JOIN recommendations ON copy = copies.id"
+        f" JOIN subjects ON subjects.id = subject WHERE copies.id {AMONG} ORDER BY url",
+        (listed(copies),),
+    ).fetchall()
+
+
+def subject_counts(store: Store) -> dict[str, tuple[int, int]]:
+    """How many recommendations and authors each subject has."""
+    rows = store.db.execute(
+        "SELECT uri, sum(said), count(DISTINCT signer)"
+        " FROM (SELECT copy, subject, count(*) AS said FROM recommendations GROUP BY copy, subject)"
+        " JOIN copies ON copies.id = copy JOIN subjects ON subjects.id = subject"
+        " WHERE NOT waiting GROUP BY uri"
+    )
+    return {uri: (recommendations, authors) for uri, recommendations, authors in rows}
+
+
+def own_copies(store: Store) -> set[int]:
+    """The user's seeds, tables and private opinions."""
+    local = store.db.execute("SELECT id FROM copies WHERE url = 'private:' OR url GLOB 'table:*'")
+    seeds = [url for (url,) in store.db.execute("SELECT url FROM seeds")]
+    return {copy for (copy,) in local} | _copies_at(store, seeds)
+
+
+def copies_recommended(store: Store, copies: Collection[int]) -> set[int]:
+    """The copies that these link to from people whom they believe in more than they disbelieve."""
+    rows = store.db.execute(
+        "SELECT DISTINCT links FROM recommendations CROSS JOIN mentions ON id = person"
+        f" WHERE copy {AMONG} AND belief > disbelief AND about IS NULL",
+        (listed(copies),),
+    )
+    return _copies_at(store, {url for (links,) in rows for url in links.split()})
+
+
+def _copies_at(store: Store, urls: Collection[str]) -> set[int]:
+    rows = store.db.execute(
+        "WITH RECURSIVE places (url) AS (SELECT value FROM json_each(?)"
+        " UNION SELECT target FROM places CROSS JOIN redirects USING (url))"
+        " SELECT id FROM places CROSS JOIN copies USING (url) WHERE NOT waiting",
+        (listed(urls),),
+    )
+    return {copy for (copy,) in rows}
+
+
+def named_expert(store: Store, url: str, iri: str) -> Mention | None:
+    """Whom the recommendation called `iri` is about, in the copy that stands at `url`."""
+    rows = store.db.execute(
+        "SELECT iri, about, name, hashes, fingerprints, webid, links FROM copies"
+        " LEFT JOIN recommendations ON copy = copies.id AND iri = ?"
+        " LEFT JOIN mentions ON person = mentions.id"
+        " WHERE url = ? ORDER BY waiting, signed_at DESC LIMIT 1",
+        (iri, url),
+    ).fetchall()
+    for named, about, name, hashes, fingerprints, webid, links in rows:
+        if named and not about:
+            hashes, fingerprints, links = (tuple(text.split()) for text in (hashes, fingerprints, links))
+            return Mention(name, (), hashes, fingerprints, webid, links)
+    return None
