@@ -85,7 +85,9 @@ def test_each_hop_can_be_sent_by_another_process(site):
 
 
 def test_any_httpx_transport_can_stand_in_for_the_network():
-    echo = httpx.MockTransport(lambda request: httpx.Response(200, text=str(request.url)))
+    echo = httpx.MockTransport(
+        lambda request: httpx.Response(200, text=f"{request.url}{request.extensions['target'].decode()}")
+    )
     response = session(lambda client: outcome(client, "https://bücher.example/a b"), echo)
     assert response.body == b"https://xn--bcher-kva.example/a%20b"
 
@@ -175,5 +177,5 @@ def test_a_password_in_an_address_goes_to_that_host_alone(sites):
 
 def test_nothing_can_add_a_line_to_a_request(site):
     assert failed(get(site.url("a"), etag='"1"\r\nX: y'), Refused, "control character")
-    assert failed(get(site.url("a\r\nX: y")), Refused, "well-formed")
+    assert failed(get(site.url("a\r\nX: y")), Refused, "control character")
     assert paths(site) == []

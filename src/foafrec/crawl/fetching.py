@@ -4,8 +4,8 @@ import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from hashlib import sha256
-from tempfile import SpooledTemporaryFile, gettempdir
-from typing import NamedTuple, Self
+from tempfile import TemporaryFile, gettempdir
+from typing import IO, NamedTuple, Self
 
 from foafrec.errors import FoafrecError
 from foafrec.settings import Settings
@@ -15,6 +15,7 @@ Get = Callable[..., Awaitable[Response]]
 """`Client.get`, or the like."""
 
 LARGE = 64 * 1024
+_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _SIGNATURE_TYPES = "application/pgp-signature, */*;q=0.5"
 _KEY_TYPES = "application/pgp-keys, */*;q=0.5"
 
@@ -42,7 +43,7 @@ class Versions(NamedTuple):
         return cls(Version(*document), *(tuple(map(Version._make, files)) for files in others))
 
     def dumps(self) -> str:
-        return json.dumps(self, separators=(",", ":"))
+        return _COMPACT.encode(self)
 
 
 class File(NamedTuple):
@@ -53,11 +54,17 @@ class File(NamedTuple):
 
 
 class Fetcher:
-    """Bodies wait in one spool, which moves to disk if it grows large: many visits wait at once."""
+    """Once its bodies grow large, they wait on disk until it is closed: many visits wait at once."""
 
-    def __init__(self, get: Get, settings: Settings, spool: "SpooledTemporaryFile[bytes]") -> None:
+    def __init__(self, get: Get, settings: Settings) -> None:
         self.size = 0
-        self._get, self._settings, self._spool = get, settings, spool
+        self._get, self._settings = get, settings
+        self._spool: IO[bytes] | None = None
+
+    def close(self) -> None:
+        if self._spool:
+            with suppress(OSError):  # a full disk, which `_keep` has reported
+                self._spool.close()
 
     def document(self, last: Version, reach: Reach) -> Awaitable[File]:
         return self._fetch(last, reach, self._settings.max_document_bytes)
@@ -93,8 +100,12 @@ class Fetcher:
         return await self._fetch(Version(url), reach, limit, **how)  # the answer was about another file
 
     def _keep(self, body: bytes) -> Callable[[], bytes]:
-        spool, start, size = self._spool, self.size, len(body)
+        start, size = self.size, len(body)
+        self.size += size
+        if self.size <= LARGE:
+            return lambda: body
         try:
+            spool = self._spool = self._spool or TemporaryFile()  # noqa: SIM115
             spool.seek(start)
             spool.write(body)
             spool.flush()
@@ -103,7 +114,6 @@ class Fetcher:
                 f"A temporary file cannot be written in {gettempdir()}: {error.strerror}. "
                 "Check the free space there, or set TMPDIR, and run the command again."
             ) from None
-        self.size += size
 
         def read() -> bytes:
             spool.seek(start)

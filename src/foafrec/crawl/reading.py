@@ -14,9 +14,6 @@ from foafrec.settings import Settings
 from foafrec.store.signatures import Signed
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
     from foafrec.extract import Description
 
 MOST_TRIES = 4

@@ -5,7 +5,7 @@ A visit knows no store, so it runs the same in any process, on any machine.
 
 import asyncio
 from collections.abc import Callable, Iterator
-from tempfile import SpooledTemporaryFile
+from contextlib import closing
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -52,10 +52,8 @@ class Visit(NamedTuple):
 async def visit(request: Request, get: Get, settings: Settings, turn: asyncio.Lock | None = None) -> Visit:
     """Visits that share a `turn` end one at a time if they are large, so that results do not pile up."""
     try:
-        with SpooledTemporaryFile(LARGE) as spool:
-            return await _Visitor(
-                request, Fetcher(get, settings, spool), settings, turn or asyncio.Lock()
-            ).run()
+        with closing(Fetcher(get, settings)) as fetcher:
+            return await _Visitor(request, fetcher, settings, turn or asyncio.Lock()).run()
     except (Refused, Unreachable) as error:
         return failed(request, error)
     except FoafrecError:  # such as a faulty proxy setting, which is the user's to mend

@@ -61,9 +61,11 @@ def local_name(term: str) -> str:
 
 def only(values: Sequence[Value] | None, name: str) -> Value | None:
     """The one value, if there is any."""
-    if values and len(values) > 1:
+    if not values:
+        return None
+    if len(values) > 1:
         raise Fault("ambiguous", f"it has {len(values)} values for {local_name(name)}, where one is allowed")
-    return values[0] if values else None
+    return values[0]
 
 
 def number(said: Properties, predicate: str) -> float | None:
@@ -93,6 +95,8 @@ def subjects(said: Properties, predicate: str) -> Sequence[str]:
 
 def remarks(said: Properties) -> tuple[float | None, str]:
     """The latest date, and the comment. Neither is worth dropping an opinion for."""
+    if _DATE not in said and _COMMENT not in said:
+        return None, ""
     moments = [
         _moment(value.text.strip()[:40]) for value in said.get(_DATE, ()) if isinstance(value, Literal)
     ]

@@ -1,7 +1,7 @@
 """Opinions in foafrec's own vocabulary. `schemas/shapes.ttl` states the same rules."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from foafrec.errors import InvalidValue
 from foafrec.extract.claims import (
@@ -23,9 +23,9 @@ SUM_TOLERANCE = 0.015
 """Three numbers, each rounded to two places, can be this far from summing to 1."""
 
 _ROUNDING = 1e-12
-_BELIEF, _DISBELIEF, _UNCERTAINTY = REC + "belief", REC + "disbelief", REC + "uncertainty"
+_SHARES = (REC + "belief", REC + "disbelief", REC + "uncertainty", REC + "atomicity")
 _POSITIVE, _NEGATIVE = REC + "positiveEvidence", REC + "negativeEvidence"
-_RECOMMENDER, _FIELD, _ATOMICITY = REC + "recommender", REC + "field", REC + "atomicity"
+_RECOMMENDER, _FIELD = REC + "recommender", REC + "field"
 
 
 def native_drafts(index: Index) -> Iterator[Draft]:
@@ -44,8 +44,9 @@ def _claim(said: Properties) -> Claim:
 
 
 def _opinion(said: Properties) -> Opinion:
-    belief, disbelief = _share(said, _BELIEF), _share(said, _DISBELIEF)
-    uncertainty, atomicity = _share(said, _UNCERTAINTY), _share(said, _ATOMICITY)
+    belief, disbelief, uncertainty, atomicity = [
+        _share(said, term) if term in said else None for term in _SHARES
+    ]
     base_rate = 0.5 if atomicity is None else atomicity
     if _POSITIVE in said or _NEGATIVE in said:
         if (belief, disbelief, uncertainty) != (None, None, None):
@@ -58,6 +59,14 @@ def _opinion(said: Properties) -> Opinion:
             )
         except InvalidValue as error:
             raise Fault("bad-number", str(error)) from None
+    return _completed(belief, disbelief, uncertainty, base_rate)
+
+
+@lru_cache(maxsize=4096)  # people choose from few numbers
+def _completed(
+    belief: float | None, disbelief: float | None, uncertainty: float | None, base_rate: float
+) -> Opinion:
+    """The opinion with these numbers, where one that is not given takes the rest."""
     if belief is None and disbelief is None:
         raise Fault("no-opinion", "it gives no belief, disbelief or evidence")
     b, d, u = belief or 0.0, disbelief or 0.0, uncertainty or 0.0

@@ -104,7 +104,7 @@ class People:
             _name(said),
             _few_of_all(self._addresses, mailboxes),
             _few(map(_as_hash, said[_HASH])) if _HASH in said else (),
-            _few_of_all(self._fingerprints, keys),
+            _few_of_all(self._fingerprints, keys) if keys else (),
             webid,
             _few(map(self._index.link, links)),
         )
@@ -129,7 +129,7 @@ class People:
 
     def _with_borrowed(self, bare: Mention) -> Mention:
         """`bare`, with the name and links that it lacks from a fuller node of the same mailbox or key."""
-        donors = [self._fullest[name] for name in _identifiers(bare) if name in self._fullest]
+        donors = [self._fullest[name] for name in self._identifiers(bare) if name in self._fullest]
         if not donors:
             return bare
         donor = max(donors, key=_fullness)
@@ -146,19 +146,21 @@ class People:
     def _fullest(self) -> dict[str, Mention]:
         people = sorted(map(self._own_words, self.nodes), key=_fullness)
         return {
-            name: person for person in people if person.name or person.links for name in _identifiers(person)
+            name: person
+            for person in people
+            if person.name or person.links
+            for name in self._identifiers(person)
         }
+
+    def _identifiers(self, person: Mention) -> list[str]:
+        """Mailboxes are hashed only if the document has hashes to compare them with."""
+        if not self._index.having(_HASH):
+            return [*person.fingerprints, *map(str.lower, person.mailboxes)]
+        return [*person.hashes, *person.fingerprints, *chain(*map(mailbox_spellings, person.mailboxes))]
 
 
 def _fullness(person: Mention) -> tuple[bool, bool, Mention]:
     return bool(person.links), bool(person.name), person
-
-
-def _identifiers(person: Mention) -> Iterator[str]:
-    yield from person.hashes
-    yield from person.fingerprints
-    for address in person.mailboxes:
-        yield from mailbox_spellings(address)
 
 
 def _few(texts: Iterable[str | None]) -> tuple[str, ...]:

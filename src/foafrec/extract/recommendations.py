@@ -26,6 +26,9 @@ class _Thing(NamedTuple):
     endorsed_expert: Mention | None = None
 
 
+_NO_THING = _Thing()
+
+
 class _Sound(NamedTuple):
     """Recommendations that count if their speaker turns out to be the signer."""
 
@@ -91,7 +94,7 @@ class Opinions:
         if person is not None and rated is not None:
             raise Fault("ambiguous", "it has both rec:expert and rec:about; keep one or the other")
         if person is not None:
-            expert, thing = self._expert(person), _Thing()
+            expert, thing = self._expert(person), _NO_THING
         elif rated is not None:
             expert, thing = None, self._thing(rated)
         else:

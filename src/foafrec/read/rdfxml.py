@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 from urllib.parse import urljoin
 
@@ -28,7 +29,7 @@ def read_rdfxml(body: bytes, url: str, found: Collector) -> None:
         _parse_xml(body, settings, _Survey(url, settings))
     root = _rdf_element(_parse_xml(body, settings))
     text = _written(root)
-    if len(body) <= SMALL and (len(text) > SMALL or root.xpath(f"boolean({'*/' * settings.max_nesting}.)")):
+    if len(body) <= SMALL and (len(text) > SMALL or _goes_below(settings.max_nesting)(root)):
         _parse_xml(body, settings, _Survey(url, settings))
     if b"xml:base=" in text:
         _resolve_bases(root, url)
@@ -41,6 +42,11 @@ def read_rdfxml(body: bytes, url: str, found: Collector) -> None:
             found.parse(_written(mend(root)), RdfFormat.RDF_XML, url)
         except SyntaxError as error:
             raise unreadable("RDF/XML", None, error.msg) from None
+
+
+@cache
+def _goes_below(depth: int) -> etree.XPath:
+    return etree.XPath(f"boolean({'*/' * depth}.)", regexp=False)
 
 
 def _written(root: etree._Element) -> bytes:

@@ -1,20 +1,14 @@
 """A key as its holder made it: only the self-signatures that verify, and what follows from them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from math import inf
 from operator import attrgetter
 from time import time
 from typing import NamedTuple, Self
 
-from pysequoia.packet import SignatureType
-
 from foafrec.model.keys import Key, read_user_id
 from foafrec.verify.signatures import Signature, key_id
 
-REVOCATIONS = (
-    SignatureType.KeyRevocation,
-    SignatureType.SubkeyRevocation,
-    SignatureType.CertificationRevocation,
-)
 _DATE = attrgetter("created")
 
 
@@ -41,11 +35,15 @@ class Part:
     @property
     def binding(self) -> Signature | None:
         """The self-signature in force."""
-        return max((each for each in self.own if each.kind not in REVOCATIONS), key=_DATE, default=None)
+        newest = None
+        for each in self.own:
+            if not each.revokes and (newest is None or each.created > newest.created):
+                newest = each
+        return newest
 
     @property
     def revocations(self) -> list[Signature]:
-        return [each for each in self.own if each.kind in REVOCATIONS]
+        return [each for each in self.own if each.revokes]
 
     def absorb(self, other: Self) -> None:
         self.own = sorted({each.data: each for each in self.own + other.own}.values(), key=_DATE)
@@ -82,10 +80,11 @@ class Certificate:
                 mine.setdefault(body, part).absorb(part)
 
     def packets(self, *, certifications: bool = False) -> bytes:
-        return b"".join(
-            part.data + b"".join(each.data for each in part.own + (part.others if certifications else []))
-            for part in self.parts
-        )
+        packets = []
+        for part in self.parts:
+            packets.append(part.data)
+            packets += [each.data for each in (part.own + part.others if certifications else part.own)]
+        return b"".join(packets)
 
     def current(self) -> bytes:
         """The packets, less any user ID that a renewal left behind, whose expiry might be believed."""
@@ -93,9 +92,9 @@ class Certificate:
         kept = {
             body: part
             for body, part in self.user_ids.items()
-            if part.binding and part.binding.key_lifetime in lifetimes
+            if (binding := part.binding) and binding.key_lifetime in lifetimes
         }
-        return replace(self, user_ids=kept).packets()
+        return Certificate(self.material, self.primary, kept, self.subkeys).packets()
 
     def signers(self) -> list[Signer]:
         """The primary key, then each subkey that is bound for signing."""
@@ -125,12 +124,9 @@ class Certificate:
 
         Then the newest on the key itself, which supplies what that one leaves out.
         """
-        newest = max(
-            filter(None, (part.binding for part in self.user_ids.values())),
-            key=lambda each: (each.created, each.key_lifetime or float("inf")),
-            default=None,
-        )
-        return tuple(filter(None, (newest, self.primary.binding)))
+        on_user_ids = [binding for part in self.user_ids.values() if (binding := part.binding)]
+        on_user_ids.sort(key=lambda each: (each.created, each.key_lifetime or inf), reverse=True)
+        return tuple(filter(None, (*on_user_ids[:1], self.primary.binding)))
 
     def _live_user_ids(self) -> list[bytes]:
         """The primary one first. Unlike a key, a user ID can be signed again after it was revoked."""

@@ -1,6 +1,8 @@
 """Reading key files, which anyone may have doctored."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from time import thread_time
 
 from pysequoia.packet import SignatureType
@@ -9,7 +11,7 @@ from foafrec.errors import FoafrecError, InvalidValue, Refused, Unreadable
 from foafrec.model.keys import Key
 from foafrec.settings import Settings
 from foafrec.verify import sequoia
-from foafrec.verify.certificates import REVOCATIONS, Certificate, Material, Part
+from foafrec.verify.certificates import Certificate, Material, Part
 from foafrec.verify.packets import PUBLIC_KEY, PUBLIC_SUBKEY, SIGNATURE, USER_ID, Frame, read_frames
 from foafrec.verify.signatures import BROKEN_HASH, Signature, read_signature
 
@@ -79,10 +81,11 @@ def read_certificates(
     if len(file) > max_bytes:
         raise Refused(f"is over the limit of {max_bytes:,} bytes (max_key_bytes)")
     deadline = thread_time() + MAX_CPU_SECONDS
-    copies = list(_copies(read_frames(file, b"PUBLIC KEY BLOCK")))
-    if not copies:
-        raise Unreadable("holds no public key")
-    copies = [(copy, frames) for copy, frames in copies if copy.material.fingerprint != skip]
+    copies = [
+        (Certificate(material, Part(data, body, material)), frames)
+        for material, data, body, frames in _copies(file)
+        if material.fingerprint != skip
+    ]
     if signatures:
         copies = [(copy, frames) for copy, frames in copies if _is_named(copy, frames, signatures)]
         if len(copies) > MAX_COPIES:
@@ -99,12 +102,19 @@ def read_certificates(
     return [copy for copy, _ in copies]
 
 
-def _copies(frames: list[Frame]) -> Iterator[tuple[Certificate, list[Frame]]]:
-    """Each primary key, with the packets that follow it."""
+@lru_cache(maxsize=1)  # a file is searched for the signer's key, and then for others
+def _copies(file: bytes) -> list[tuple[Material, bytes, bytes, list[Frame]]]:
+    """Each primary key in the file, with its packet, that packet's body, and the packets that follow it."""
+    frames = read_frames(file, b"PUBLIC KEY BLOCK")
     starts = [at for at, frame in enumerate(frames) if frame.tag == PUBLIC_KEY]
-    for start, end in zip(starts, [*starts[1:], len(frames)], strict=False):
-        if (primary := _part(frames[start])) and primary.material:
-            yield Certificate(primary.material, primary), frames[start + 1 : end]
+    copies = [
+        (primary.material, primary.data, primary.body, frames[start + 1 : end])
+        for start, end in pairwise([*starts, len(frames)])
+        if (primary := _part(frames[start])) and primary.material
+    ]
+    if not copies:
+        raise Unreadable("holds no public key")
+    return copies
 
 
 def _part(frame: Frame) -> Part | None:
@@ -151,7 +161,7 @@ def _fill(copy: Certificate, frames: list[Frame]) -> None:
     copy.subkeys = {
         body: part
         for body, part in copy.subkeys.items()
-        if any(each.may_sign or each.kind in REVOCATIONS for each in part.own)
+        if any(each.may_sign or each.revokes for each in part.own)
     }
 
 
@@ -169,7 +179,7 @@ def _keep_genuine(copy: Certificate, claimed: bytes, deadline: float) -> None:
         for signature in part.own:
             if thread_time() > deadline:
                 raise Refused(f"takes more than {MAX_CPU_SECONDS:g} seconds to verify")
-            usable = signature.hash != BROKEN_HASH or signature.kind in REVOCATIONS
+            usable = signature.hash != BROKEN_HASH or signature.revokes
             if usable and (sound or sequoia.verified(head + signature.data)):
                 # Anyone can vary the unsigned area of a signature, so one of each meaning is enough.
                 genuine.setdefault((int(signature.kind), *signature[3:]), signature)

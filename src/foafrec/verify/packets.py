@@ -22,6 +22,7 @@ MAX_PACKETS = 20_000
 _FILLERS = (10, 12, 21)  # marker, trust and padding packets
 _MESSAGES = (4, 8, 11)  # one-pass signature, compressed and literal packets
 _BINARY_KEY = (b"\x98", b"\x99", b"\x9a", b"\xc6")  # which stays one, whatever text a stranger adds to it
+_COLON = ord(":")  # which marks a header line of armour
 _LINE_TAG = re.compile(rb"</?(?:br|p|div)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(rb"<[^<>]*>")
 
@@ -63,9 +64,9 @@ def _decode(block: bytes) -> bytes:
         raise Unreadable("is cut short")
     if b"<" in body or b"&" in body:
         body = unescape(_TAG.sub(b"", _LINE_TAG.sub(b"\n", body)).decode("latin-1")).encode(errors="replace")
-    lines = (line.strip() for line in body.splitlines() if b":" not in line)
+    lines = [line for line in map(bytes.strip, body.splitlines()) if _COLON not in line and line[:1] != b"="]
     try:
-        return binascii.a2b_base64(b"".join(line for line in lines if not line.startswith(b"=")) + b"==")
+        return binascii.a2b_base64(b"".join(lines) + b"==")
     except binascii.Error:
         raise Unreadable("has damaged armour") from None
 

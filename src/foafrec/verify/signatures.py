@@ -10,6 +10,11 @@ from foafrec.verify.packets import SIGNATURE, Frame, read_frames
 MAX_SIGNATURES = 8
 BROKEN_HASH = "MD5"
 WEAK_HASHES = {BROKEN_HASH: "MD5", "SHA1": "SHA-1", "RipeMD": "RIPEMD-160"}
+_REVOCATIONS = (
+    SignatureType.KeyRevocation,
+    SignatureType.SubkeyRevocation,
+    SignatureType.CertificationRevocation,
+)
 
 
 class Signature(NamedTuple):
@@ -25,6 +30,7 @@ class Signature(NamedTuple):
     may_sign: bool
     primary: bool
     version: int
+    revokes: bool
 
     def names(self, fingerprint: str) -> bool:
         return self.issuer in (fingerprint, key_id(fingerprint))
@@ -56,6 +62,7 @@ def read_signature(frame: Frame) -> Signature | None:
             bool(flags and flags.signing),
             bool(packet.primary_userid),
             packet.signature_version or 0,
+            kind in _REVOCATIONS,
         )
     except RuntimeError:
         return None

@@ -5,7 +5,7 @@ from time import time
 
 from foafrec.errors import FoafrecError
 from foafrec.model.keys import Key
-from foafrec.verify.certificates import REVOCATIONS, Certificate
+from foafrec.verify.certificates import Certificate
 from foafrec.verify.keys import read_certificates
 from foafrec.verify.signatures import WEAK_HASHES, Signature, key_id
 
@@ -36,7 +36,7 @@ def certifies(old: Key, new: Key) -> bool:
 
 
 def _is_heard(signature: Signature) -> bool:
-    return signature.hash not in WEAK_HASHES or signature.kind in REVOCATIONS
+    return signature.hash not in WEAK_HASHES or signature.revokes
 
 
 def _checked(keys: bytes, fingerprint: str, *options: str) -> list[list[str]]:

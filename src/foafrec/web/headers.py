@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from email.utils import mktime_tz, parsedate_tz
 
 Headers = Mapping[str, str]
@@ -10,6 +10,15 @@ Headers = Mapping[str, str]
 _DIRECTIVE = re.compile(r'([\w-]+)(?:\s*=\s*(?:"([^"]*)"|([^\s,;]*)))?')
 _SAFE_TO_ECHO = re.compile(r"[ -~]{1,256}")
 _FOREVER = 2.0**31
+
+
+def by_name(fields: Iterable[tuple[bytes, bytes]]) -> Headers:
+    """The values of a repeated field are joined. Bytes that are not UTF-8 survive as surrogates."""
+    headers: dict[str, str] = {}
+    for field, raw in fields:
+        name, value = field.decode("latin-1").lower(), raw.decode("utf-8", "surrogateescape")
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
 
 
 def freshness(headers: Headers) -> float | None:

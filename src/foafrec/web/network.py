@@ -4,7 +4,10 @@ import asyncio
 import random
 import re
 from copy import copy
+from functools import lru_cache
+from string import punctuation
 from typing import NamedTuple, cast
+from urllib.parse import quote
 
 import httpx
 
@@ -16,7 +19,7 @@ from foafrec.web import robots
 from foafrec.web.answers import Hiccup, Reach, Redirect, Response, Unreachable, too_large
 from foafrec.web.bodies import Body
 from foafrec.web.deadlines import Deadlines
-from foafrec.web.headers import Headers, freshness, retry_after, validators
+from foafrec.web.headers import Headers, by_name, freshness, retry_after, validators
 from foafrec.web.hops import Astray, Hop, follow
 from foafrec.web.hosts import Host, Hosts
 from foafrec.web.names import host_of
@@ -31,6 +34,7 @@ _PASSING = {408, 429, 500, 502, 503, 504}
 _FIRST_BACKOFF = 0.25
 _BYTES_FOR_A_SECOND = 256 * 1024  # a download at least this fast never runs out of time
 _MAX_URL_LENGTH = 8000
+_ORIGIN_AND_TARGET = re.compile(r"(https?://[^/?#]*)/?([^#]*)", re.IGNORECASE)
 _HOST = re.compile(r"[a-z0-9_.-]{1,254}|[0-9a-fA-F.]*:[0-9a-fA-F:.]+")
 _NO_BODY = httpx.ByteStream(b"")
 
@@ -68,7 +72,7 @@ class Network:
         request = _request(hop)
         status, headers, body, reach = await self._ask_politely(request, hop)
         if status in _REDIRECTS and "location" in headers:
-            redirect = Redirect(_target(request.url, headers["location"]), _REDIRECTS[status])
+            redirect = Redirect(_destination(hop.url, headers["location"]), _REDIRECTS[status])
             return Response(hop.url, status, redirects=(redirect,), reach=reach)
         etag, modified = validators(headers)
         if status in _WHOLE:
@@ -78,18 +82,19 @@ class Network:
         elif status not in (404, 410):
             raise (Unreachable if status >= 500 else _Denied)(_said(status))
         media_type = headers.get("content-type", "").partition(";")[0].strip().lower()
+        media_type = media_type if media_type.isascii() else ""
         return Response(hop.url, status, body, media_type, etag, modified, freshness(headers), (), reach)
 
     async def _ask_politely(self, request: httpx.Request, hop: Hop) -> _Answer:
-        settings, url = self._settings, request.url
+        settings = self._settings
         delay, name = settings.delay, host_of(hop.url)
         if hop.heed_robots:
             # What a private reach learns, or a public one is denied, must not pass to the other.
-            origin = f"{url.scheme}://{name}", hop.reach is Reach.PUBLIC
+            origin = f"{request.url.scheme}://{name}", hop.reach is Reach.PUBLIC
             rules = self._rule_book.get(origin) or await self._await_rules(origin, hop.reach)
             if rules.failure:
                 raise copy(rules.failure)
-            if not rules.allow(url.raw_path):
+            if not rules.allow(request.extensions["target"]):
                 raise Refused("the site's robots.txt does not allow it")
             delay = max(delay, min(rules.delay, settings.max_delay))
         attempt = 0
@@ -109,18 +114,19 @@ class Network:
 
     async def _ask(self, request: httpx.Request, host: Host, hop: Hop) -> _Answer:
         """One exchange. Its time starts now, when the host's turn has come."""
-        response = body = None
+        stream = body = None
         try:
             async with asyncio.timeout(None) as limit:
                 self._deadlines.start(limit, self._settings.timeout)
                 response = await self._transport.handle_async_request(request)
-                status, headers = response.status_code, dict(response.headers.items())
+                stream = cast(httpx.AsyncByteStream, response.stream)
+                status, headers = response.status_code, by_name(response.headers.raw)
                 if status in _WHOLE:  # the body of a redirect or of an error is never read
                     length = headers.get("content-length", "")
                     if not hop.cut and length.isdecimal() and float(length) > hop.max_bytes:
                         raise too_large(hop.max_bytes)
                     body = Body(headers.get("content-encoding", ""), hop.max_bytes)
-                    async for chunk in cast(httpx.AsyncByteStream, response.stream):
+                    async for chunk in stream:
                         body.add(chunk)
                         if body.size > hop.max_bytes:
                             break
@@ -136,8 +142,8 @@ class Network:
             self._deadlines.stop(limit)
             if body:
                 body.close()
-            if response:
-                await response.aclose()
+            if stream:
+                await stream.aclose()
         host.answered()
         if status in _PASSING:
             if (wait := retry_after(headers)) is not None:
@@ -169,30 +175,37 @@ class Network:
 
 
 def _request(hop: Hop) -> httpx.Request:
-    url, reach = hop.url, hop.reach
-    if len(url) > _MAX_URL_LENGTH:
+    """Its URL is the origin, parsed once for all requests there. The rest is httpx's "target" extension."""
+    if len(hop.url) > _MAX_URL_LENGTH:
         raise Refused(f"its address is longer than the limit of {_MAX_URL_LENGTH:,} characters")
+    if not (parts := _ORIGIN_AND_TARGET.match(hop.url)) or not (origin := _origin(parts[1])):
+        raise Refused("it is not a well-formed web address")
+    if not (hop.url + hop.accept + hop.etag + hop.last_modified).isprintable():
+        raise Refused("its address, or a header to send with it, holds a control character")
     headers = [(b"User-Agent", _USER_AGENT), (b"Accept-Encoding", b"gzip"), (b"Accept", hop.accept.encode())]
-    if not (hop.accept + hop.etag + hop.last_modified).isprintable():
-        raise Refused("a header to send with it holds a control character")
     if hop.etag:
         headers.append((b"If-None-Match", hop.etag.encode()))
     if hop.last_modified:
         headers.append((b"If-Modified-Since", hop.last_modified.encode()))
+    target = quote("/" + parts[2], safe="%/:?@!$&'()*+,;=[]").encode()
+    extensions = {"target": target, "reach": hop.reach}
+    return httpx.Request("GET", origin, headers=headers, stream=_NO_BODY, extensions=extensions)
+
+
+@lru_cache(maxsize=1024)
+def _origin(text: str) -> httpx.URL | None:
+    """Only plain names pass, so that no proxy can read another host into one than we do."""
     try:
-        request = httpx.Request("GET", url, headers=headers, stream=_NO_BODY, extensions={"reach": reach})
-        scheme, host, port = request.url.scheme, request.url.raw_host.decode(), request.url.port
+        url = httpx.URL(text)
+        plain = _HOST.fullmatch(url.raw_host.decode()) and (url.port is None or 0 < url.port < 65536)
     except (httpx.InvalidURL, ValueError):
-        raise Refused("it is not a well-formed web address") from None
-    # Only plain names pass, so that no proxy can read another host into one than we do.
-    if scheme not in ("http", "https") or not _HOST.fullmatch(host) or not (port is None or 0 < port < 65536):
-        raise Refused("it is not a well-formed web address")
-    return request
+        return None
+    return url if plain else None
 
 
-def _target(base: httpx.URL, location: str) -> str:
+def _destination(base: str, location: str) -> str:
     try:
-        target = base.join(location)
+        target = httpx.URL(base).join(quote(location, safe=punctuation, errors="surrogateescape"))
     except (httpx.InvalidURL, ValueError):
         target = httpx.URL()
     if target.scheme == "file":

@@ -1,6 +1,7 @@
 """An httpx transport on aiohttp's connections, which cost a fraction of httpx's own and can be guarded.
 
-A request's "reach" extension says what it may touch; the response's says what its sender may lead to.
+A request's "target" extension is its path and query. Its "reach" says what it may touch, and the response's
+says what its sender may lead to.
 """
 
 import asyncio
@@ -56,7 +57,7 @@ class Transport(httpx.AsyncBaseTransport):
             reach = guard.reach_behind_proxy(route.host, await self._addresses(route.host), reach)
         pool = self._guarded if reach is Reach.PUBLIC and not proxied else self._unguarded
         headers = [b"%b: %b\r\n" % header for header in request.headers.raw]
-        message = b"".join([route.opening, url.raw_path, route.closing, *headers, b"\r\n"])
+        message = b"".join([route.opening, request.extensions["target"], route.closing, *headers, b"\r\n"])
         try:
             while True:
                 connection = await pool.connect(route.target, [], _UNTIMED)
@@ -135,6 +136,8 @@ class _Stream(httpx.AsyncByteStream):
         try:
             while chunk := await self._body.readany():
                 yield chunk
+                if self._body.at_eof():
+                    return
         except _FAILURES:
             raise Hiccup("the connection broke before the whole of it had come") from None
 
