@@ -111,6 +111,10 @@ class TestPraiseDoesNotCapture:
         praise = [("E", f"h{i}", 1) for i in range(friends)]
         assert belief("T", honest, "A E .55, E T .1", praise) >= belief("T", honest, "A E .55, E T .1") - 1e-9
 
+    def test_a_negligible_voice_does_not_undo_that(self):
+        captured = "A B .535, A C .2, B C .49, B D .56, C D .5, D T .9"
+        assert belief("T", captured, "A M 1e-12, M T d1") == approx(belief("T", captured), abs=1e-9)
+
     def test_nor_does_praising_the_friends_of_friends(self):
         steps = [(("A", f"f{i}", 0.6), (f"f{i}", f"h{i}", 0.8), (f"h{i}", "T", 0.9)) for i in range(10)]
         honest = [edge for chain in steps for edge in chain]

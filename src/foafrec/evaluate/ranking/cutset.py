@@ -13,7 +13,6 @@ T = TypeVar("T")
 Trust = TypeVar("Trust")
 
 _OUTSIDE, _NOBODY = -1, -2
-NO_DETOURS: Mapping[int, int] = {}
 
 
 class Algebra(NamedTuple, Generic[T, Trust]):
@@ -58,8 +57,10 @@ class Cutset:
     that judge to the authors of those edges form a tree, whose members `serve` the one who is judged.
     """
 
-    def __init__(self, chains: Chains, gateway: int, person: int) -> None:
+    def __init__(self, chains: Chains, gateway: int, person: int, detours: Mapping[int, int]) -> None:
+        """`detours` gives some people another last link than that of their strongest chain."""
         self.chains, self.gateway, self.person = chains, gateway, person
+        self._detours = detours
         self.above = {gateway: _OUTSIDE, person: gateway}
         self.serves = {gateway: _OUTSIDE, person: _NOBODY}
         self.heard: dict[int, list[int]] = {person: []}
@@ -71,12 +72,12 @@ class Cutset:
         self._forks: set[int] = set()  # those at whom the tree that they are in branches
         self._widened: set[int] = set()  # those whose own tree branches at its root
 
-    def add(self, edge: int, detours: Mapping[int, int] = NO_DETOURS) -> bool:
-        """Hear `edge`, through its author's chain, if that fits. `detours` gives some on it other links."""
+    def add(self, edge: int, detours: Mapping[int, int] | None = None) -> bool:
+        """Hear `edge`, through its author's chain, if that fits. It may have `detours` of its own."""
         network, link_of, cost_of = self.chains.network, self.chains.link_of, self.chains.cost_of
         source_of, above = network.source_of, self.above
         subject, member = network.target_of[edge], source_of[edge]
-        newcomers = []
+        detours, newcomers = detours or self._detours, []
         while member not in above:
             if cost_of[member] <= cost_of[self.gateway]:
                 return False

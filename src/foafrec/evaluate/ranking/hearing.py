@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from foafrec.evaluate.ranking.chains import Chains
-from foafrec.evaluate.ranking.cutset import NO_DETOURS, Algebra, Cutset, T, Trust, arithmetic
+from foafrec.evaluate.ranking.cutset import Algebra, Cutset, T, Trust, arithmetic
 from foafrec.evaluate.ranking.independence import Captives
 from foafrec.evaluate.ranking.lowering import lower, objections
 from foafrec.evaluate.ranking.network import Statements
@@ -110,12 +110,12 @@ def _hear(
 
 
 def planted(
-    chains: Chains, gateway: int, person: int, edges: list[int], detours: Mapping[int, int] = NO_DETOURS
+    chains: Chains, gateway: int, person: int, edges: list[int], detours: Mapping[int, int] | None = None
 ) -> Cutset:
     """The tree of the chains to `edges`, in which all of them fit."""
-    cutset = Cutset(chains, gateway, person)
+    cutset = Cutset(chains, gateway, person, detours or {})
     for edge in edges:
-        cutset.add(edge, detours)
+        cutset.add(edge)
     return cutset
 
 

@@ -23,7 +23,7 @@ class Captives:
     """The go-betweens who have a chain of their own that the cutset refused."""
 
     def __init__(self, cutset: Cutset) -> None:
-        self._calculus = cutset.chains.network.calculus
+        self._cutset = cutset
         self._links = _refused_links(cutset)
         judges = len(set(cutset.above.values()))  # not members, whose number a swarm could raise
         self._bar = min(_GREATEST_SHARE, _SHARE_PER_JUDGE * max(0, judges - _FREE_JUDGES))
@@ -32,8 +32,10 @@ class Captives:
         """Their own links, if these would add enough to the cutset's `value`."""
         freed = {}
         for member, (cost, _) in self._links.items():
-            b, d, _ = self._calculus.fuse(value.held[member])
-            worth = exp(-cost / UNIT) * (b + d)
+            worth = exp(-cost / UNIT)
+            for speaker in self._cutset.served_by(member):
+                b, d, _ = self._cutset.chains.network.calculus.fuse(value.held[speaker])
+                worth *= (b + d) * (1 if speaker == member else 1 - value.trusts[speaker])
             freed[member] = worth / (1 - worth)
         total, (b, d, u) = sum(freed.values()), value.opinion
         if total * u <= (b + d) * self._bar:
@@ -49,8 +51,6 @@ def _refused_links(cutset: Cutset) -> dict[int, tuple[int, int]]:
     best: dict[int, tuple[int, int]] = {}
     for edge in cutset.refused:
         member, fork = network.target_of[edge], network.source_of[edge]
-        if cutset.serves[member] != cutset.person:
-            continue
         offer = chains.cost_of[fork] + network.step_of[edge], edge
         while fork not in cutset.above:
             fork = network.source_of[chains.link_of[fork]]
