@@ -8,12 +8,12 @@ import networkx as nx
 
 db = sqlite3.connect(sys.argv[1])
 people = dict(db.execute("SELECT links, id FROM mentions WHERE links != ''"))
-authors = {copy: people[url] for copy, url in db.execute("SELECT id, url FROM copies")}
+copies = db.execute("SELECT id, url, author FROM copies ORDER BY id")
+authors = {copy: people.get(url, author) for copy, url, author in copies}  # a table's rows have no address
 rows = db.execute("SELECT copy, person, belief FROM recommendations WHERE subject = 1")
 graph = nx.DiGraph()
 graph.add_weighted_edges_from((authors[copy], person, belief) for copy, person, belief in rows)
-[(seed,)] = db.execute("SELECT url FROM seeds")
-scores = nx.pagerank(graph, personalization={people[seed]: 1})
+scores = nx.pagerank(graph, personalization={next(iter(authors.values())): 1})
 assert len(scores) == int(sys.argv[2]), "the peer did not rank everyone"
 for person in heapq.nlargest(20, scores, key=scores.get):
     print(*db.execute("SELECT name FROM mentions WHERE id = ?", (person,)).fetchone(), scores[person])

@@ -6,15 +6,18 @@ Runs are interleaved, start-up is counted, and the median is given.
 """
 
 import argparse
+import csv
 import hashlib
 import json
 import os
 import random
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 from foafrec import Opinion, Settings, Store
@@ -25,6 +28,7 @@ from foafrec.store.copies import CopyWriter
 from foafrec.store.keys import save_key
 
 HERE = Path(__file__).parent
+EXAMPLE = HERE.parents[1] / "examples/web/alice.ttl"
 SUBJECT = "urn:example:tea"
 FOAFREC = str(Path(sys.executable).with_name("foafrec"))
 
@@ -61,6 +65,19 @@ def make_store(path, people):
         store.db.execute("INSERT INTO seeds (url) VALUES (?)", person(0).links)
 
 
+def make_table(path, store):
+    """The same opinions as a spreadsheet would hold them."""
+    with closing(sqlite3.connect(store)) as db, path.open("w", newline="") as file:
+        csv.writer(file).writerow(["rater", "rated", "belief", "disbelief"])
+        csv.writer(file).writerows(
+            db.execute(
+                "SELECT rater.name, rated.name, belief, disbelief FROM recommendations"
+                " JOIN copies ON copy = copies.id JOIN mentions AS rater ON author = rater.id"
+                " JOIN mentions AS rated ON person = rated.id ORDER BY copy"
+            )
+        )
+
+
 def compare(title, commands, runs, environment):
     """The first command is the yardstick."""
     seconds = {name: [] for name in commands}
@@ -76,6 +93,31 @@ def compare(title, commands, runs, environment):
         print(f"  {name:<28}{median:7.3f} s  {median / yardstick:5.2f} of the yardstick's time")
 
 
+def time_start_up(store, runs, environment):
+    python = [sys.executable, "-c"]
+    subprocess.run([FOAFREC, "crawl", "-q", "--db", store, EXAMPLE], check=True, env=environment)
+    start_up = {"import click": [*python, "import click"], "foafrec --help": [FOAFREC, "--help"]}
+    compare("Start-up", start_up, 4 * runs, environment)
+    example = {
+        "import networkx, numpy": [*python, "import networkx, numpy"],
+        "foafrec experts": [FOAFREC, "experts", "--db", store, "--subject", "tea"],
+    }
+    compare("The example web", example, 2 * runs, environment)
+
+
+def time_questions(title, store, viewer, options, environment):
+    ask = ["--db", store, "--subject", SUBJECT, *viewer]
+    everyone = [FOAFREC, "experts", *ask, "--top=0", "--all", "--json"]
+    ranked = json.loads(subprocess.check_output(everyone, env=environment))["experts"]
+    assert len(ranked) == options.people - 1, "foafrec did not rank everyone"
+    commands = {
+        "SQLite, networkx, PageRank": [sys.executable, HERE / "peer_pagerank.py", store, str(options.people)],
+        "foafrec experts": [FOAFREC, "experts", *ask],
+        "foafrec explain": [FOAFREC, "explain", ranked[9]["id"], *ask],
+    }
+    compare(f"{options.people:,} people, {title}", commands, options.runs, environment)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=30_000)
@@ -89,36 +131,16 @@ def main():
             "FOAFREC_CONFIG": f"{folder}/none",
             "GNUPGHOME": folder,
         }
-        small, large = f"{folder}/small.db", f"{folder}/large.db"
-        seed = HERE.parents[1] / "examples/web/alice.ttl"
-        subprocess.run([FOAFREC, "crawl", "-q", "--db", small, seed], check=True, env=environment)
-        make_store(large, options.people)
-        ask = ["--db", large, "--subject", SUBJECT]
-        everyone = subprocess.check_output(
-            [FOAFREC, "experts", *ask, "--top=0", "--all", "--json"], env=environment
-        )
-        ranked = json.loads(everyone)["experts"]
-        assert len(ranked) == options.people - 1, "foafrec did not rank everyone"
+        small, crawled, imported, table = (Path(folder, name) for name in ("a.db", "b.db", "c.db", "c.csv"))
+        time_start_up(small, options.runs, environment)
 
-        python = [sys.executable, "-c"]
-        start_up = {"import click": [*python, "import click"], "foafrec --help": [FOAFREC, "--help"]}
-        compare("Start-up", start_up, 4 * options.runs, environment)
-        example = {
-            "import networkx, numpy": [*python, "import networkx, numpy"],
-            "foafrec experts": [FOAFREC, "experts", "--db", small, "--subject", "tea"],
-        }
-        compare("The example web", example, 2 * options.runs, environment)
-        commands = {
-            "SQLite, networkx, PageRank": [
-                sys.executable,
-                HERE / "peer_pagerank.py",
-                large,
-                str(options.people),
-            ],
-            "foafrec experts": [FOAFREC, "experts", *ask],
-            "foafrec explain": [FOAFREC, "explain", ranked[9]["id"], *ask],
-        }
-        compare(f"{options.people:,} people", commands, options.runs, environment)
+        make_store(crawled, options.people)
+        time_questions("crawled", crawled, [], options, environment)
+
+        make_table(table, crawled)
+        loading = [FOAFREC, "import", table, "--db", imported, "--subject", SUBJECT]
+        subprocess.run(loading, check=True, capture_output=True, env=environment)
+        time_questions("imported", imported, ["--as", person(0).name], options, environment)
 
 
 if __name__ == "__main__":

@@ -52,6 +52,25 @@ def test_tying_a_stars_name_to_a_key_does_not_cost_it_the_voice_that_it_has(web)
     assert web.beliefs()["dave"] == approx(0.5)
 
 
+def test_a_mirror_does_not_put_a_voucher_behind_less_trusted_ones(web, sites):
+    dave, impostor = web.person("dave").recommends("erin", 1), web.person("impostor", name="dave")
+    bob = web.person("bob").knows(dave)
+    alice = web.person("alice").recommends(bob, 0.9, link=False, fingerprint=True).knows("stranger")
+    alice.recommends(dave, 0.5, link=False).recommends("mallory", 0.2)
+    web.person("mallory").knows(impostor.recommends("crony", 1))
+    web.person("stranger").knows(bob).knows(bob, link=bob.copied_to(sites()))
+    web.crawl()
+    assert web.beliefs() == approx({"bob": 0.9, "dave": 0.5, "erin": 0.5, "mallory": 0.2})
+
+
+def test_someone_who_is_known_by_fingerprint_alone_cannot_be_given_anothers_name(web):
+    bob, star = web.person("bob"), web.person("star", publishes=False)
+    alice = web.person("alice").recommends(f'[ wot:fingerprint "{bob.key.fingerprint}" ]', 0.5)
+    alice.recommends(star, 0.9).recommends(web.person("mallory").knows(star, link=bob.url), 0.1)
+    web.crawl()
+    assert web.beliefs() == approx({"bob": 0.5, "star": 0.9, "mallory": 0.1})
+
+
 def test_a_link_cannot_move_a_result_from_one_subject_to_another_person(web):
     star = web.person("star", publishes=False)
     alice = web.person("alice").recommends("bob", 0.9).recommends("bob", 0.9, subject=COFFEE)

@@ -1,7 +1,8 @@
 """Questions to a store: who the experts are, and why."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from foafrec.lazy import on_first_use
 
 if TYPE_CHECKING:
     from foafrec.ask.inquiry import Inquiry
@@ -21,10 +22,12 @@ __all__ = [
     "opinion_graph",
 ]
 
-
-def __getattr__(name: str) -> object:
-    """Load networkx and numpy only for a question that needs a ranking."""
-    for module in ("whom", "questions") if name in __all__ else ():
-        if found := getattr(import_module(f"{__name__}.{module}"), name, None):
-            return found
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# Only the questions that need a ranking wait for networkx and numpy.
+__getattr__ = on_first_use(
+    __name__,
+    {
+        "inquiry": ["Inquiry"],
+        "questions": ["assess", "compare_methods", "experts", "explain", "opinion_graph"],
+        "whom": ["accepted_changes", "counted_copies", "find_person", "find_viewer"],
+    },
+)

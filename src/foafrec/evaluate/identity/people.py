@@ -61,7 +61,7 @@ class People:
         walk = self.walk
         if walk.viewer in (key, identifier) or identifier in walk.directory.tables_by:
             return False
-        agree = [identifier in vouch.identifiers for vouch in walk.vouches_for_key[key] if vouch.identifiers]
+        agree = [identifier in vouch.identifiers for vouch in walk.vouches_for_key[key]]
         return all(agree) or (agree[0] and identifier in walk.directory.claims(key))
 
     def _recommender_trust(self, target: str) -> float:

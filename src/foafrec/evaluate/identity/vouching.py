@@ -1,5 +1,6 @@
 """Who vouches for which key, and so whom each speaker means by a description."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from operator import attrgetter
@@ -33,8 +34,16 @@ class Speaker(NamedTuple):
     own_links: Sequence[str] = ()
 
 
+def _insert(vouch: Vouch, vouches: list[Vouch]) -> None:
+    """Speakers are read in order of trust, except for those who had to wait for an address."""
+    if vouches and vouches[-1].trust < vouch.trust:
+        insort(vouches, vouch, key=lambda other: -other.trust)
+    else:
+        vouches.append(vouch)
+
+
 class Vouching:
-    """Speakers are read most trusted first, so each list of vouches is in that order.
+    """Each list of vouches has the most trusted voucher's first.
 
     `rated` holds whoever has been recommended so far, and `noted` is told of each vouch. No link on a
     document will do for the identifiers in `overruled`.
@@ -60,22 +69,22 @@ class Vouching:
 
         # Of descriptions: the same words from a less trusted speaker add nothing, so each is read once.
         size = max(directory.facts.descriptions, default=0) + 1
-        self._read = bytearray(size)
+        self._read_at = [0.0] * size  # the trust in whoever gave it
         self._targets: list[Target | None] = [None] * size
         self._vouches: dict[int, Vouch] = {}
         self._keyless: set[int] = set()
         self._ambiguous: set[int] = set()
 
     def note(self, vouch: Vouch) -> None:
-        self.by_key[vouch.key].append(vouch)
+        _insert(vouch, self.by_key[vouch.key])
         for identifier in vouch.identifiers:
-            self.by_identifier[identifier].append(vouch)
+            _insert(vouch, self.by_identifier[identifier])
         self._noted(vouch)
 
     def read(self, speaker: Speaker) -> None:
         """Note the vouches among a speaker's descriptions."""
-        read = self._read
-        if unread := {number for number in speaker.people if not read[number]}:
+        read_at, trust = self._read_at, speaker.trust
+        if unread := {number for number in speaker.people if read_at[number] < trust}:
             descriptions = self._directory.facts.descriptions
             for number in sorted(unread, key=descriptions.__getitem__):
                 self._read_description(speaker, number, descriptions[number])
@@ -84,7 +93,7 @@ class Vouching:
         key, names = self._vouched_by(person)
         handles, blocked = person.identifiers or person.links, self._directory.facts.blocked
         if key != speaker.id:  # what a key says of itself is only a claim, though others may say the same
-            self._read[number] = True
+            self._read_at[number] = speaker.trust
         if blocked and (key in blocked or not blocked.isdisjoint(handles)):
             return
         if key and key != speaker.id:

@@ -176,7 +176,7 @@ class Walk:
         """Act on the best opinion of `target` so far."""
         whom = target.id
         target.best_worth = worth = belief and (trust * belief or _FAINTEST)
-        if whom not in self.first_recommender:
+        if whom not in self.first_recommender or trust > self.first_recommender[whom][0]:
             self.first_recommender[whom] = (trust, target)
         if not target.vouched and target.description is not None:
             if worth > self.unvouched.setdefault(whom, 0.0):
