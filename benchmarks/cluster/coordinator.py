@@ -49,6 +49,7 @@ def made_up(request, size):
         Content(author, people, said),
         dict.fromkeys(map(url_of, others), True),
         (),
+        11,
     )
     version = Version(url, url, '"0123abcd"', "Mon, 05 Jan 2026 09:00:00 GMT", fingerprint[:32])
     return Visit(request, url, reading, versions=Versions(version, (version,), (version,)).dumps())

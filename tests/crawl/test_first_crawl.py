@@ -174,3 +174,46 @@ def test_links_past_the_limit_are_cut_and_reported(site, monkeypatch, foafrec):
     monkeypatch.setenv("FOAFREC_MAX_LINKS", "2")
     assert crawl(site.put("seed.ttl", links(*"abcde")))["visited"] == 3
     assert "Only the first 2" in foafrec("status").out
+
+
+@pytest.mark.parametrize(
+    ("right", "slip", "said"),
+    [
+        (b"rec:belief 0.2", b"rec:belief 1.9", "not from 0 to 1"),
+        (b"rec:disbelief", b"rec:disbeleif", "did you mean rec:disbelief?"),
+        (b"https://w3id.org", b"http://w3id.org", "the namespace must be exactly"),
+    ],
+)
+def test_a_slip_in_a_seed_is_told_once_even_when_quiet(web, site, foafrec, right, slip, said):
+    alice = web.person("alice").recommends("bob", 0.2, 0.7)
+    web.publish()
+    site.put("alice.ttl", body := alice.body.replace(right, slip))
+    site.put("alice.ttl.asc", alice.key.sign(body))
+    assert said in foafrec("crawl", "-q", alice.url).err
+    assert documents()["alice.ttl"]["recommendations"] == 0
+    assert foafrec("crawl", "-q", "--all").err == ""
+
+
+def test_a_mistyped_seed_leaves_no_trace(web, site):
+    web.person("alice").publish()
+    assert crawl(web.person("alice").url, site.url("typo.ttl"))["verdicts"] == {"valid": 1}
+    assert verdicts() == {"alice.ttl": "valid"}
+
+
+def test_a_seed_whose_signature_is_forbidden_is_kept(web, site):
+    web.person("alice").recommends("bob", 0.9)
+    site.put("robots.txt", b"User-agent: *\nDisallow: /alice.ttl.asc")
+    assert "robots.txt" in web.crawl().err
+    assert crawl("--all")["visited"] == 2
+
+
+def test_status_finds_an_address_as_it_is_typed(tmp_path):
+    (tmp_path / "борис.ttl").write_text(links("urn:nowhere"))
+    crawl(tmp_path / "борис.ttl")
+    assert len(documents("борис")) == 1
+
+
+def test_people_are_counted_even_if_nothing_tells_who_they_are(web):
+    web.person("alice").says('<#me> foaf:knows [ a foaf:Person ; foaf:name "Bob" ] .')
+    web.crawl()
+    assert documents()["alice.ttl"]["people"] == 2

@@ -118,6 +118,61 @@ def test_a_revocation_seen_anywhere_holds_for_good(gpg_bob, web, site, empty_key
 
 
 @needs_gpg
+@pytest.mark.parametrize(
+    "new_key", [b"", Signer("bob", "bob@example.org").public], ids=["alone", "with a key"]
+)
+def test_a_revocation_certificate_needs_no_key_beside_it(gpg_bob, web, site, empty_keyring, foafrec, new_key):
+    web.crawl()
+    site.put("bob.key", new_key + gpg_bob.key.revocation)
+    assert "key-revoked" in foafrec("verify", gpg_bob.url, code=3).out
+    assert "was valid, now key-revoked" in web.crawl().out
+
+
+@needs_gpg
+def test_a_forged_revocation_certificate_revokes_nothing(gpg_bob, web, site, empty_keyring):
+    web.crawl()
+    genuine = gpg("--dearmor", given=b"-----BEGIN" + gpg_bob.key.revocation.partition(b"-----BEGIN")[2])
+    site.put("bob.key", genuine[:-1] + bytes([genuine[-1] ^ 1]))
+    web.crawl()
+    assert verdicts()["bob.ttl"] == "valid"
+    site.put("bob.key", genuine)
+    assert "now key-revoked" in web.crawl().out
+
+
+@needs_gpg
+@pytest.mark.parametrize(
+    "page", [(403, {}, b""), b"<html><body>My key was stolen.", (302, {"Location": "/carol.ttl"}, b"")]
+)
+def test_the_key_of_a_stale_copy_is_still_checked(gpg_bob, web, site, empty_keyring, page):
+    web.crawl()
+    site.put("bob.ttl", page)
+    web.crawl()
+    assert "carol" in web.experts()
+    site.put("bob.key", gpg("--armor", "--export", gpg_bob.key.fingerprint) + gpg_bob.key.revocation)
+    crawl("--all")
+    assert "carol" not in web.experts()
+
+
+@needs_gpg
+def test_a_revocation_in_the_keyring_reaches_a_stored_key(gpg_bob, web, foafrec):
+    web.crawl()
+    gpg("--import", given=gpg_bob.key.revocation)
+    assert "key-revoked" in foafrec("verify", gpg_bob.url, code=3).out
+    assert [change["verdict"] for change in crawl()["changes"]] == ["key-revoked"]
+    assert "carol" not in web.experts()
+
+
+@needs_gpg
+def test_a_renewal_in_the_keyring_reaches_a_stored_key(bob, web, later):
+    bob.key = GpgKey(BOB, expires=str(date.today() + timedelta(5)))
+    web.crawl()
+    gpg("--quick-set-expire", bob.key.fingerprint, "never")
+    later(days=7)
+    crawl()
+    assert "carol" in web.experts()
+
+
+@needs_gpg
 @pytest.mark.parametrize("outage", [False, True])
 def test_a_revoked_subkey_takes_what_it_signed_with_it(gpg_bob, web, site, outage):
     gpg("--quick-add-key", gpg_bob.key.fingerprint, "ed25519", "sign", "never", on="2020-02-01")
@@ -222,6 +277,16 @@ def test_a_new_key_waits_and_its_owner_is_told_once(bob, web, foafrec):
     assert is_waiting(web)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_hand_over_signed_by_both_keys_counts(bob, web, site, order):
+    old = bob.key
+    change_key(bob)
+    web.publish()
+    site.put("bob.ttl.asc", b"".join(key.sign(bob.body) for key in (old, bob.key)[::order]))
+    web.crawl()
+    assert not is_waiting(web)
+
+
 def test_the_rightful_key_can_come_back(bob, web, site):
     web.publish()
     rightful = dict(site.pages)
@@ -301,7 +366,9 @@ def test_a_redirect_does_not_get_a_new_key_past_the_wait(bob, web, site):
     web.crawl()
     web.person("thief", name="bob").recommends("dave", 1)
     site.put("bob.ttl", (301, {"Location": "/thief.ttl"}, b""))
-    web.crawl()
+    assert "keys pin PERSON" in web.crawl().err
+    assert web.crawl().err == ""
+    assert (documents()["bob.ttl"]["verdict"], documents()["bob.ttl"]["stale"]) == ("key-changed", True)
     assert web.experts().keys() == {"bob", "carol"}
 
 

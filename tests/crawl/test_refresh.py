@@ -44,9 +44,25 @@ def test_an_edit_replaces_the_opinions(bob, web):
     assert web.experts().keys() == {"bob", "dave"}
 
 
-@pytest.mark.parametrize("status", [404, 410])
+def test_the_last_opinion_can_be_withdrawn_from_a_document_that_names_no_signature(bob, web, site):
+    for _ in range(2):
+        body = bob.body.replace(b"; wot:assurance <bob.ttl.asc>", b"")
+        site.put("bob.ttl", body)
+        site.put("bob.ttl.asc", bob.key.sign(body))
+        crawl("--all")
+        assert verdicts()["bob.ttl"] == "valid"
+        assert ("carol" in web.experts()) is bool(bob.statements)
+        bob.statements.clear()
+
+
+def test_a_crawl_says_what_it_passed_over(bob, web, foafrec):
+    assert "Not due: 2. `foafrec crawl --all`" in foafrec("crawl", web.person("alice").url).out
+    assert "Not due" not in web.crawl().out
+
+
+@pytest.mark.parametrize("status", [404, 410, 301])
 def test_a_document_that_is_gone_is_withdrawn(bob, web, site, status):
-    site.put("bob.ttl", (status, {}, b""))
+    site.put("bob.ttl", (status, {"Location": "/nowhere.ttl"}, b""))
     assert "1 gone" in web.crawl().out
     assert "carol" not in web.experts()
 
@@ -56,7 +72,9 @@ def test_a_document_that_is_gone_is_withdrawn(bob, web, site, status):
     [
         ("bob.ttl", (503, {}, b""), "unreachable"),
         ("bob.ttl", b"", "unreadable"),
-        ("bob.ttl", b"<a> <b> <c> .", "unsigned"),
+        ("bob.ttl", b"<a> <b> <c> .", "bad"),
+        ("bob.ttl", (302, {"Location": "/robots.txt"}, b""), "unreadable"),
+        ("bob.ttl.asc", (404, {}, b""), "unsigned"),
         ("bob.ttl.asc", (503, {}, b""), "unreachable"),
         ("bob.ttl.asc", b"half", "malformed"),
         ("robots.txt", b"User-agent: *\nDisallow: /bob", "refused"),
@@ -64,6 +82,7 @@ def test_a_document_that_is_gone_is_withdrawn(bob, web, site, status):
 )
 def test_the_last_good_copy_outlasts_trouble_for_a_time(bob, web, site, later, name, page, verdict):
     good = dict(site.pages)
+    site.put("robots.txt", b"# Back soon")
     site.put(name, page)
     web.crawl()
     row = documents()["bob.ttl"]
@@ -101,6 +120,15 @@ def test_what_is_due_follows_cache_control(bob, site, later, max_age, hours):
         asked(site)
         crawl()
         assert (("bob.ttl", 200) in asked(site)) is wanted
+
+
+def test_a_304_need_not_repeat_cache_control(bob, site, later):
+    site.put("bob.ttl", (200, {"Cache-Control": "max-age=60", "ETag": '"1"'}, bob.body))
+    crawl("--all")
+    site.put("bob.ttl", (304, {}, b""))
+    for _ in range(2):
+        later(hours=1)
+        assert crawl()["visited"] == 1
 
 
 def test_a_dead_address_is_asked_less_and_less(bob, site, later):

@@ -48,3 +48,8 @@ def test_a_strangers_text_cannot_steer_the_terminal(web, foafrec):
     eve = web.person("eve", name="eve\x1b[2J\u202e", mailboxes=["eve@example.org"])
     web.crawl(eve)
     assert not {"\x1b", "\u202e"} & set(foafrec("verify", eve.url, code=None).out + foafrec("status").out)
+
+
+def test_a_signature_in_place_of_the_document_is_named(web, foafrec):
+    web.person("alice").publish()
+    assert "OpenPGP signature" in foafrec("verify", web.site.url("alice.ttl.asc"), code=3).out

@@ -14,27 +14,27 @@ from foafrec.store.choices import is_on_host
 from foafrec.web import Client, Hop, Response, Unreachable, host_of
 
 _VISITS_EACH = 128
-_WORTH_WORKERS = 300  # addresses, visited or in sight. Fewer are done before a worker has started
+_WORTH_WORKERS = 100  # addresses, visited or in sight. Fewer are done before a worker has started
 _MOST_JOBS = 8  # by default: more would outrun the one process that writes the store
-_STORE_SHARE = 0.2  # of all the work
+_LOAD_SLACK = 8
 _MOST_LOSSES = 3
 
 Hand = Desk | Line
 
 
 class Crew:
-    """Each host belongs to one hand at a time. Use it in an `async with`."""
+    """Each host belongs to one hand at a time, and leaves one that falls behind. Use it in `async with`."""
 
     def __init__(self, settings: Settings, blocked: Collection[str]) -> None:
         self._settings, self._blocked = settings, blocked
         self._client = Client(settings)
         self._desk = Desk(self._client, settings, self.send)
         self._clustered = bool(settings.scheduler) and not settings.offline
-        self._weights: dict[Hand, float] = {} if self._clustered else {self._desk: 1.0}
+        self._open: dict[Hand, int] = {} if self._clustered else {self._desk: 0}  # each hand's jobs
         self._owners: dict[str, Hand] = {}
-        self._loads: Counter[Hand] = Counter()
+        self._hosts_given: Counter[Hand] = Counter()
         self._busy: Counter[str] = Counter()
-        self._to_hand_over: set[str] = set()
+        self._movable: set[str] = set()  # hosts of which their owner knows nothing that the next must heed
         self._hiring: asyncio.Task[None] | None = None
         self._jobs = settings.jobs or min(_cores(), _MOST_JOBS)
 
@@ -50,7 +50,7 @@ class Crew:
     @property
     def capacity(self) -> int:
         """How many visits to keep under way."""
-        return _VISITS_EACH * max(1, round(sum(self._weights.values())))
+        return _VISITS_EACH * max(1, len(self._open))
 
     def expect(self, visited: int, in_sight: int) -> None:
         """Start worker processes in the background, if the crawl has turned out large."""
@@ -61,27 +61,27 @@ class Crew:
             self._hiring = asyncio.create_task(employ(self._jobs - 1, self._settings, self))
 
     def join(self, *lines: Line) -> None:
-        self._weights |= dict.fromkeys(lines, 1.0)
-        if not self._clustered:
-            jobs = len(self._weights)
-            self._weights[self._desk] = max((1 - _STORE_SHARE * jobs) / (1 + _STORE_SHARE / jobs), 1e-9)
-            self._to_hand_over = set(self._owners)
-            self._loads.clear()
+        self._open |= dict.fromkeys(lines, 0)
 
     def leave(self, line: Line) -> None:
         line.close()
-        self._weights.pop(line, None)
+        self._open.pop(line, None)
         self._owners = {host: hand for host, hand in self._owners.items() if hand is not line}
 
     async def visit(self, request: Request) -> Visit:
         # Files need no manners, so they are shared out as if they lay on many hosts.
         host = host_of(request.url) or f"/{hash(request.url) % 64}"
-        if host in self._to_hand_over:
-            await self._hand_over(host)
+        while host in self._movable and self._is_overloaded(self._owners.get(host)):
+            if self._busy[host]:
+                await asyncio.sleep(0.01)
+            else:
+                del self._owners[host]
         try:
             visit: Visit = await self._call(host, request)
         except Unreachable as error:
             return failed(request, error)
+        if not (visit.paced or visit.failure):
+            self._movable.add(host)
         return visit
 
     async def send(self, hop: Hop) -> Response:
@@ -91,27 +91,33 @@ class Crew:
         response: Response = await self._call(host_of(hop.url) or "/", hop)
         return response
 
-    async def _hand_over(self, host: str) -> None:
-        """Free a host for a new owner once its requests are over, unless a pause there must be kept."""
-        while host in self._to_hand_over and self._busy[host]:
-            await asyncio.sleep(0.005)
-        if host in self._to_hand_over:
-            self._to_hand_over.remove(host)
-            if not self._client.is_paced(host):
-                del self._owners[host]
+    def _load(self, hand: Hand) -> int:
+        """A job at this process's own desk weighs more, because it delays the feeding of every worker."""
+        return self._open[hand] * (len(self._open) if hand is self._desk else 1)
+
+    def _is_overloaded(self, hand: Hand | None) -> bool:
+        return hand in self._open and self._load(hand) > 2 * min(map(self._load, self._open)) + _LOAD_SLACK
 
     async def _call(self, host: str, job: Request | Hop) -> Any:
         self._busy[host] += 1
         try:
             for _ in range(_MOST_LOSSES):
                 hand = self._owners.get(host) or await self._find_owner(host)
+                self._count(hand, +1)
                 try:
                     return await hand.call(job)
                 except Lost:
                     await asyncio.sleep(self._settings.delay)
+                finally:
+                    self._count(hand, -1)
             raise Unreachable(f"{_MOST_LOSSES} workers in a row died while fetching it")
         finally:
             self._busy[host] -= 1
+            self._movable.discard(host)
+
+    def _count(self, hand: Hand, jobs: int) -> None:
+        if hand in self._open:
+            self._open[hand] += jobs
 
     async def _find_owner(self, host: str) -> Hand:
         if self._clustered:
@@ -119,16 +125,16 @@ class Crew:
                 return self._desk  # no other machine has our files
             await self._await_cluster()
         if host not in self._owners:
-            hand = min(self._weights, key=lambda hand: (self._loads[hand] + 1) / self._weights[hand])
+            hand = min(self._open, key=lambda hand: (self._load(hand), self._hosts_given[hand]))
             self._owners[host] = hand
-            self._loads[hand] += 1
+            self._hosts_given[hand] += 1
         return self._owners[host]
 
     async def _await_cluster(self) -> None:
         from foafrec.crawl.cluster import employ
 
         self._hiring = self._hiring or asyncio.create_task(employ(self._settings, self))
-        while not self._weights:
+        while not self._open:
             if self._hiring.done():
                 raise self._hiring.exception() or FoafrecError("The cluster has gone.")
             await asyncio.sleep(0.05)

@@ -31,8 +31,9 @@ class Desk:
 
     async def call(self, job: Job) -> Visit | Response | None:
         if isinstance(job, Request):
-            _own_host.set(host_of(job.url))
-            return await visit(job, self._get, self._settings, self._turn)
+            _own_host.set(host := host_of(job.url))
+            made = await visit(job, self._get, self._settings, self._turn)
+            return made._replace(paced=True) if self._client.is_paced(host) else made
         return job and await self._client.send(job)
 
     def _get(self, url: str, **how: Any) -> Awaitable[Response]:

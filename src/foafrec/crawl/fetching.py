@@ -28,6 +28,7 @@ class Version(NamedTuple):
     etag: str = ""
     last_modified: str = ""
     digest: str = ""
+    max_age: float | None = None
 
 
 class Versions(NamedTuple):
@@ -85,18 +86,22 @@ class Fetcher:
 
     async def _fetch(self, last: Version, reach: Reach, limit: int, **how: str) -> File:
         """Get a file, unless it is still the `last` version."""
-        url, _, etag, modified, _ = last
+        url, _, etag, modified, *_ = last
         response = await self._get(
             url, reach=reach, max_bytes=limit, etag=etag, last_modified=modified, **how
         )
         if response.status == 200:
             digest = sha256(response.body).hexdigest()[:32]
-            version = Version(url, response.url, response.etag, response.last_modified, digest)
+            version = Version(
+                url, response.url, response.etag, response.last_modified, digest, response.max_age
+            )
             return File(response._replace(body=b""), version, self._keep(response.body))
         if response.status != 304:
             return File(response, Version(url), bytes)
         if response.url == last.final_url:
-            return File(response, last, bytes)
+            if response.max_age is None:  # what a 304 does not repeat still holds (RFC 9111, section 3.2)
+                return File(response._replace(max_age=last.max_age), last, bytes)
+            return File(response, last._replace(max_age=response.max_age), bytes)
         return await self._fetch(Version(url), reach, limit, **how)  # the answer was about another file
 
     def _keep(self, body: bytes) -> Callable[[], bytes]:

@@ -1,6 +1,6 @@
 """The keys at hand: those in the store, and those in the user's keyring."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from foafrec import verify
@@ -12,11 +12,13 @@ from foafrec.store import Store
 from foafrec.store.keys import keys_with_id, load_key, save_key
 from foafrec.verify import keyring
 
+_EXPORTED_AT_ONCE = 20
+
 
 class KnownKeys:
     def __init__(self, store: Store | None, settings: Settings) -> None:
         self._store, self._settings = store, settings
-        self._from_keyring = cache(self._ask_keyring)
+        self._from_keyring = cache(lambda key_id: self._read(keyring.export_key(key_id)))
 
     def named(self, issuers: Iterable[str]) -> list[Key]:
         """The keys that might have made a signature that names these key IDs."""
@@ -26,15 +28,31 @@ class KnownKeys:
             found += stored or self._from_keyring(key_id)
         return found
 
-    def improve(self, reading: Reading) -> Reading:
+    def revoked_by(self, revocations: Mapping[str, bytes]) -> list[Key]:
+        """The keys that these certificates name, each with its own if that is genuine."""
+        return [
+            revoked
+            for key_id, revocation in revocations.items()
+            for key in self.named([key_id])
+            for revoked in self._read(key.data + revocation)
+        ]
+
+    def in_keyring(self, fingerprints: list[str]) -> Iterator[Key]:
+        """The user's own copies, which may hold a revocation or a renewal that no key file does."""
+        for start in range(0, len(fingerprints), _EXPORTED_AT_ONCE):
+            yield from self._read(
+                keyring.export_key(*fingerprints[start : start + _EXPORTED_AT_ONCE], minimal=True)
+            )
+
+    def improve(self, reading: Reading, *copies: Key) -> Reading:
         """The document judged again, if more is known of its key than the visit had to go on."""
-        if reading.signed and (key_files := self._better_than(reading.check)):
+        if reading.signed and (key_files := self._better_than(reading.check, copies)):
             better = read_again(reading.signed, key_files, self._settings)
             return better if better.check.key else reading
         return reading
 
-    def _better_than(self, check: Check) -> list[bytes]:
-        more = self.named(missing_issuers(check))
+    def _better_than(self, check: Check, copies: Iterable[Key]) -> list[bytes]:
+        more = [*copies, *self.named(missing_issuers(check))]
         if check.key is None:
             return [key.data for key in more]
         stored = load_key(self._store, check.key.fingerprint) if self._store else None
@@ -42,10 +60,9 @@ class KnownKeys:
             more.append(stored)
         return [key.data for key in (*more, check.key)] if more else []
 
-    def _ask_keyring(self, key_id: str) -> list[Key]:
-        exported = keyring.export_key(key_id)
+    def _read(self, key_file: bytes | None) -> list[Key]:
         try:
-            return verify.read_keys(exported, self._settings) if exported else []
+            return verify.read_keys(key_file, self._settings) if key_file else []
         except FoafrecError:
             return []
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from foafrec.model.documents import Problem, Verdict
 from foafrec.store import Store
@@ -27,16 +28,20 @@ def status(
 
     `accepted` lists the addresses whose waiting key counts for the user: see `foafrec.ask.accepted_changes`.
     """
+
+    def matches(url: str) -> bool:
+        return containing in url or containing in unquote(url)
+
     with store.transaction(write=False):
         documents = [
             each
             for each in standings(store, accepted)
-            if containing in each.url and (not verdicts or each.verdict in verdicts)
+            if matches(each.url) and (not verdicts or each.verdict in verdicts)
         ]
         shown = {each.url for each in documents}
 
         def wanted(url: str) -> bool:
-            return url in shown if verdicts else containing in url
+            return url in shown if verdicts else matches(url)
 
         return Status(
             documents,

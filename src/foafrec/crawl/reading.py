@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from foafrec import verify
 from foafrec.crawl.fetching import LARGE
-from foafrec.model.documents import Content, Problem
+from foafrec.model.documents import Content, Problem, Verdict
 from foafrec.model.keys import Check
-from foafrec.model.people import Mention
 from foafrec.settings import Settings
 from foafrec.store.signatures import Signed
 
@@ -29,6 +28,7 @@ class Reading(NamedTuple):
     content: Content
     links: dict[str, bool]
     pointers: tuple[str, ...]
+    people: int
 
 
 class Directions(NamedTuple):
@@ -77,11 +77,10 @@ class Document:
             cut = f"It has {len(links):,} links. Only the first {limit:,} are followed (max_links)."
             content = content._replace(problems=(*content.problems, Problem("links", cut)))
             links = dict(islice(links.items(), limit))
-        return Reading(signed, check, content, links, self._pointers)
-
-
-def count_people(content: Content) -> int:
-    return len(content.people) + (content.author != Mention())
+        if (pointers := self._pointers) and check.verdict is Verdict.UNSIGNED:
+            others = " and others" if pointers[1:] else ""
+            check = check._replace(reason=f"It is a page that points to {pointers[0]}{others}.")
+        return Reading(signed, check, content, links, pointers, description.headcount)
 
 
 def missing_issuers(check: Check) -> list[str]:

@@ -4,7 +4,7 @@ import time
 
 from foafrec import verify
 from foafrec.crawl.keys import KnownKeys, learn_key
-from foafrec.crawl.reading import Reading, count_people, missing_issuers, read_again
+from foafrec.crawl.reading import Reading, missing_issuers, read_again
 from foafrec.crawl.refresh import next_visit
 from foafrec.crawl.succession import confirmed_changes, in_turn
 from foafrec.crawl.summary import Changes
@@ -15,7 +15,9 @@ from foafrec.model.keys import Check
 from foafrec.store import Store, signatures
 from foafrec.store.addresses import UNREAD, Address, load_address, save_address, save_problems
 from foafrec.store.copies import CopyWriter, drop_copies
-from foafrec.store.keys import load_key
+from foafrec.store.keys import load_key, stored_among
+from foafrec.verify import keyring
+from foafrec.web import Reach
 
 _RECHECKS_AT_ONCE = 200
 
@@ -33,6 +35,8 @@ class Recorder:
         """Store a visit. Returns the address that was asked for, as it now stands."""
         for key in visit.keys:
             learn_key(self._store, key)
+        for key in self._keys.revoked_by(visit.revocations):
+            learn_key(self._store, key)
         before = load_address(self._store, visit.url)
         if visit.reading:
             after = self._read(before, self._keys.improve(visit.reading))
@@ -42,7 +46,9 @@ class Recorder:
             after = self._fail(before, visit.failure)
         else:
             after = self._find_unchanged(before)
-        after = self._save(after._replace(versions=visit.versions), before, visit)
+        good = after.verdict in (Verdict.VALID, Verdict.WEAK) and not (visit.failure or after.failing_since)
+        places = visit.key_places if good else before.key_places
+        after = self._save(after._replace(key_places=places, versions=visit.versions), before, visit)
         self.changes.note(before, after, visit.reading is not None)
         return after if visit.url == visit.request.url else self._redirect(visit, after)
 
@@ -56,12 +62,13 @@ class Recorder:
 
     def _read(self, before: Address, reading: Reading) -> Address:
         store, url = self._store, before.url
-        signed, check, content, links, pointers = reading
+        if reading.check.key:
+            learn_key(store, reading.check.key)
+        earlier = signatures.signers_at(store, url)
+        signed, check, content, links, pointers, people = self._by_accepted_key(reading, earlier)
         signer = check.key.fingerprint if check.key else ""
-        if check.key:
-            learn_key(store, check.key)
         if check.counts:
-            check = in_turn(check, signatures.signers_at(store, url))
+            check = in_turn(check, earlier)
         stale = False
         if before.visited:
             signatures.release(store, url)
@@ -84,9 +91,9 @@ class Recorder:
         troubled = (stale and not check.counts) or check.verdict in UNREAD
         return before._replace(
             verdict=check.verdict,
-            reason=_pointing(pointers) if pointers and check.verdict is Verdict.UNSIGNED else check.reason,
+            reason=check.reason,
             signer=signer,
-            people=count_people(content),
+            people=people,
             recommendations=len(content.recommendations),
             moved=False,
             failing_since=(before.failing_since or time.time()) if troubled else None,
@@ -94,6 +101,16 @@ class Recorder:
             recommended=recommended,
             linked=linked,
         )
+
+    def _by_accepted_key(self, reading: Reading, earlier: list[signatures.Signer]) -> Reading:
+        """Of several signatures, the one by the address's own key decides, if it counts."""
+        signed, check = reading.signed, reading.check
+        accepted = next((signer.fingerprint for signer in earlier if not signer.waiting), None)
+        if not (signed and accepted and check.key and check.issuers[1:]) or check.key.fingerprint == accepted:
+            return reading
+        key = load_key(self._store, accepted)
+        again = read_again(signed, [key.data] if key else [], self._settings)
+        return again if again.check.counts else reading
 
     def _mark_stale(self, url: str) -> bool:
         return signatures.mark_stale(self._store, url, time.time() + self._settings.stale_seconds)
@@ -103,7 +120,9 @@ class Recorder:
         now = time.time()
         since = before.failing_since or now
         self._withdraw(before.url)
-        after = Address(before.url, failure.verdict, failure.reason, failing_since=since)
+        after = Address(
+            before.url, failure.verdict, failure.reason, failing_since=since, key_places=before.key_places
+        )
         if failure.verdict is Verdict.GONE:
             drop_copies(self._store, before.url)
         elif now - since <= self._settings.stale_seconds:
@@ -130,23 +149,33 @@ class Recorder:
         self._withdraw(url)
         here = {signer.fingerprint: signer.signed_at for signer in signatures.signers_at(store, url)}
         there = {signer.fingerprint: signer.signed_at for signer in signatures.signers_at(store, target.url)}
-        if target.verdict is Verdict.GONE:
-            drop_copies(store, url)
-        elif target.signer in here and target.signer in there and target.failing_since is None:
+        trouble = None
+        if target.signer in here and target.signer in there and target.failing_since is None:
             if there[target.signer] >= here[target.signer]:
                 signatures.drop_copy(store, url, target.signer)
             else:
                 reason = (
                     f"It redirects to {target.url}, which was signed before the copy that it served itself."
                 )
-                after = self._fail(before._replace(pointers=()), Check(Verdict.ROLLBACK, reason))
-                self.changes.note(before, after, False)
+                trouble = Check(Verdict.ROLLBACK, reason)
+        if not trouble and (last := signatures.last_good(store, url)):
+            trouble = _not_moved(last.signer, target, signed=target.signer in there)
+        if trouble:
+            pointers = () if trouble.verdict is Verdict.ROLLBACK else after.pointers
+            after = self._fail(before, trouble)._replace(pointers=pointers)
+            visit = visit._replace(reach=min(visit.reach, Reach(before.reach)))  # it has links of both
+            self.changes.note(before, after, False)
+        elif target.verdict is Verdict.GONE:
+            drop_copies(store, url)
         return self._save(after, before, visit)
 
     def reconsider(self) -> None:
         """Apply what is known now to what was judged earlier: new keys, revocations, pins and the clock."""
         store = self._store
+        own = list(self._keys.in_keyring(stored_among(store, keyring.fingerprints())))
         with store.transaction():
+            for key in own:
+                learn_key(store, key)
             for url, issuers in signatures.missing_keys(store):
                 if self._keys.named(issuers):
                     signatures.ask_recheck(store, url)
@@ -193,5 +222,13 @@ class Recorder:
                 signatures.drop_copy(store, url, signer)
 
 
-def _pointing(pointers: tuple[str, ...]) -> str:
-    return f"It is a page that points to {pointers[0]}" + (" and others." if pointers[1:] else ".")
+def _not_moved(signer: str, target: Address, *, signed: bool) -> Check:
+    """The verdict on an address whose good copy, by `signer`, is not what its redirect leads to."""
+    if signed and target.signer != signer:
+        reason = (
+            f"It redirects to {target.url}, where the key is {target.signer} and not {signer}. The new one "
+            "counts once a recommender whom you trust names its fingerprint, or you pin it with "
+            f"`foafrec keys pin PERSON {target.signer}`."
+        )
+        return Check(Verdict.KEY_CHANGED, reason)
+    return Check(target.verdict or Verdict.UNREADABLE, f"It redirects to {target.url}. {target.reason}")

@@ -14,6 +14,7 @@ from foafrec.model.documents import Verdict
 from foafrec.store import Store
 from foafrec.store.addresses import Address, count_addresses, load_address
 from foafrec.store.choices import blocked_hosts, is_on_host
+from foafrec.store.signatures import last_good
 from foafrec.web import Reach, host_of
 
 Progress = Callable[[int, int], None]
@@ -156,12 +157,10 @@ class Run:
 
     def _start(self, turn: Turn, address: Address, crew: Crew) -> None:
         url = turn.url
-        known = (
-            load_address(self._store, address.pointers[0])
-            if address.verdict is None and address.pointers
-            else address
-        )
-        request = Request(url, Reach(self._frontier.trails[url].reach), known.versions)
+        redirects = address.pointers and not address.versions
+        known = load_address(self._store, address.pointers[0]) if redirects else address
+        last = (last_good(self._store, url) or last_good(self._store, known.url)) if address.visited else None
+        request = Request(url, Reach(self._frontier.trails[url].reach), known.versions, last)
         self._open[url] = turn
         self._budget.spend(turn, address)
         self._frontier.occupy(url)

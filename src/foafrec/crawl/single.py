@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from foafrec.crawl.crew import Crew
 from foafrec.crawl.keys import KnownKeys
-from foafrec.crawl.reading import Reading, count_people
+from foafrec.crawl.reading import Reading
 from foafrec.crawl.recorder import Recorder
 from foafrec.crawl.visit import Request, Visit, visit
 from foafrec.model.documents import Content, Verdict
@@ -18,6 +18,7 @@ from foafrec.store import Store
 from foafrec.store.addresses import standing_of
 from foafrec.store.choices import blocked_hosts
 from foafrec.store.schedule import add_seed, end_rest
+from foafrec.store.signatures import last_good
 from foafrec.web import Client, Reach, as_url, fetch
 from foafrec.web.threads import in_thread
 
@@ -32,10 +33,7 @@ class Verification(NamedTuple):
     content: Content = Content()
     counts: bool = False
     signed_at: float | None = None
-
-    @property
-    def people(self) -> int:
-        return count_people(self.content)
+    people: int = 0
 
 
 def verify_document(
@@ -65,13 +63,16 @@ def verify_document(
     reading = made.reading
     if reading and key is None:
         with Store(settings=settings) if settings.store_path.exists() else nullcontext() as store:
-            reading = KnownKeys(store, settings).improve(reading)
+            keys = KnownKeys(store, settings)
+            own = keys.in_keyring(list(reading.check.issuers))
+            reading = keys.improve(reading, *own, *keys.revoked_by(made.revocations))
     return _verification(made, reading)
 
 
 def take_in(store: Store, source: str | os.PathLike[str], *, seed: bool = False) -> Verification:
     """Visit and store one document now, even while a crawl runs. Its links wait for the next crawl."""
-    request, blocked = Request(as_url(os.fspath(source)), Reach.FILES), blocked_hosts(store)
+    url, blocked = as_url(os.fspath(source)), blocked_hosts(store)
+    request = Request(url, Reach.FILES, last_good=last_good(store, url))
 
     async def make_visit() -> Visit:
         async with Crew(replace(store.settings, scheduler=""), blocked) as crew:
@@ -109,5 +110,12 @@ def _verification(made: Visit, reading: Reading | None) -> Verification:
         return Verification(made.url, made.failure.verdict, made.failure.reason)
     check = reading.check
     return Verification(
-        made.url, check.verdict, check.reason, check.key, reading.content, check.counts, check.signed_at
+        made.url,
+        check.verdict,
+        check.reason,
+        check.key,
+        reading.content,
+        check.counts,
+        check.signed_at,
+        reading.people,
     )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from foafrec.model.documents import Verdict
+from foafrec.model.documents import Problem, Verdict
 from foafrec.store.addresses import Address, Standing
 
 
@@ -32,6 +32,8 @@ class Summary(NamedTuple):
     seconds: float
     troubled_seeds: tuple[Standing, ...] = ()
     """The seeds that could not be read, or whose signature does not count."""
+    dropped_from_seeds: tuple[tuple[str, Problem], ...] = ()
+    """What was left out of the seeds that are new or edited."""
 
 
 class Changes:
@@ -56,6 +58,9 @@ class Changes:
         first = self._changes.pop(url).before if url in self._changes else before.verdict
         if first is not after.verdict or url in self._edited:
             self._changes[url] = Change(url, first, after.verdict, after.reason)
+
+    def was_read(self, url: str) -> bool:
+        return url in self._new or url in self._edited
 
     def tally(self) -> tuple[int, int, tuple[Change, ...]]:
         """How many are new, how many are unchanged, and the changes."""

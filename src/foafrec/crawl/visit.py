@@ -4,8 +4,8 @@ A visit knows no store, so it runs the same in any process, on any machine.
 """
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -16,6 +16,7 @@ from foafrec.errors import FoafrecError, Refused, Unreadable
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.settings import Settings
+from foafrec.store.signatures import LastGood
 from foafrec.web import Reach, Response, Unreachable
 
 _UNSIGNED = Check(Verdict.UNSIGNED, "It names no signature.")
@@ -26,6 +27,7 @@ class Request(NamedTuple):
     reach: Reach
     versions: str = ""
     """Those of the last visit, if there was one."""
+    last_good: LastGood | None = None
     signature: bytes | None = None
     """To be used in place of any that the document names."""
     key: bytes | None = None
@@ -43,23 +45,26 @@ class Visit(NamedTuple):
     versions: str = ""
     keys: tuple[Key, ...] = ()
     """The keys that were met, apart from the one in `reading`."""
+    revocations: Mapping[str, bytes] = {}
+    """The revocation certificates that were met without their keys, by key ID."""
+    key_places: tuple[str, ...] = ()
     moved: bool = False
     reach: Reach = Reach.PUBLIC
     fresh_for: float | None = None
     """The seconds for which the server asks to be left alone, if it says."""
+    paced: bool = False
+    """Whether the host's next request must wait, which only the client that made this one knows."""
 
 
 async def visit(request: Request, get: Get, settings: Settings, turn: asyncio.Lock | None = None) -> Visit:
     """Visits that share a `turn` end one at a time if they are large, so that results do not pile up."""
-    try:
-        with closing(Fetcher(get, settings)) as fetcher:
+    with closing(Fetcher(get, settings)) as fetcher:
+        try:
             return await _Visitor(request, fetcher, settings, turn or asyncio.Lock()).run()
-    except (Refused, Unreachable) as error:
-        return failed(request, error)
-    except FoafrecError:  # such as a faulty proxy setting, which is the user's to mend
-        raise
-    except Exception as error:  # no stranger's bytes may stop a crawl, whatever flaw of ours they find
-        return failed(request, Unreadable(f"reading it failed unexpectedly: {error!r:.200}"))
+        except FoafrecError:  # such as a faulty proxy setting, which is the user's to mend
+            raise
+        except Exception as error:  # no stranger's bytes may stop a crawl, whatever flaw of ours they find
+            return failed(request, Unreadable(f"reading it failed unexpectedly: {error!r:.200}"))
 
 
 def failed(request: Request, error: FoafrecError) -> Visit:
@@ -84,6 +89,23 @@ class _Visitor:
         self._key_trouble = ""
 
     async def run(self) -> Visit:
+        try:
+            made = await self._read()
+        except (Refused, Unreachable) as error:
+            made = failed(self._request, error)
+        key = made.reading.check.key if made.reading else None
+        signer, last = key.fingerprint if key else "", self._request.last_good
+        places = tuple(version.url for version in self._keys)
+        # While the last good copy counts, its key may be revoked, whatever became of the document.
+        if last and not (made.reading and made.reading.check.counts and signer == last.signer):
+            for url in last.key_places:
+                if url not in places:
+                    await self._find_key(url, Reach(min(last.reach, self._request.reach)))
+            signer = signer if len(self._keys) == len(places) else ""
+        keys, revocations = self._other_keys(signer)
+        return made._replace(keys=keys, revocations=revocations, key_places=places)
+
+    async def _read(self) -> Visit:
         url, reach, versions, *_ = self._request
         known = Versions.loads(versions) if versions else None
         last = known.document._replace(url=url) if known else Version(url)
@@ -144,7 +166,11 @@ class _Visitor:
         key_places = _key_places(document) if key is None else iter(())
         if given is not None:
             return await self._check(document, given, key_places, reach), given
-        guesses = [_beside(document.url)] if not named and document.directions.holds_opinions else []
+        # One that was signed, and now holds no opinion, may have withdrawn its last. A file costs no request.
+        likely = (
+            document.directions.holds_opinions or self._request.last_good or document.url.startswith("file:")
+        )
+        guesses = [_beside(document.url)] if likely and not named else []
         attempts: list[tuple[Check, bytes | None]] = []
         for url in named[:MOST_TRIES] or guesses:
             found = await self._find_signature(url, reach, guessed=not named)
@@ -220,18 +246,21 @@ class _Visitor:
             async with self._turn:
                 await asyncio.sleep(0)
         versions = Versions(file.version, tuple(self._signatures), tuple(self._keys))
-        signer = check.key.fingerprint if check.key else ""
         return self._answered(file.response)._replace(
             reading=document.reading(check, signature) if document else None,
             versions="" if check.verdict in (Verdict.UNREACHABLE, Verdict.REFUSED) else versions.dumps(),
-            keys=tuple(key for read in self._key_files for key in self._other_keys(read(), signer)),
         )
 
-    def _other_keys(self, key_file: bytes, signer: str) -> list[Key]:
-        try:
-            return verify.read_keys(key_file, self._settings, skip=signer)
-        except FoafrecError:  # the verdict says so, if it matters
-            return []
+    def _other_keys(self, signer: str) -> tuple[tuple[Key, ...], dict[str, bytes]]:
+        """What the key files hold besides the signer's key: other keys, and revocations without theirs."""
+        keys: list[Key] = []
+        revocations: dict[str, bytes] = {}
+        for read in self._key_files:
+            key_file = read()
+            revocations |= verify.loose_revocations(key_file, self._settings)
+            with suppress(FoafrecError):  # the verdict says so, if it matters
+                keys += verify.read_keys(key_file, self._settings, skip=signer)
+        return tuple(keys), revocations
 
 
 def _key_places(document: Document) -> Iterator[str]:

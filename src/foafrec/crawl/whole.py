@@ -23,9 +23,12 @@ from foafrec.store.addresses import (
     UNREAD,
     Standing,
     count_verdicts,
+    forget_addresses,
+    problems_at,
     reach_of,
     save_lookup_problems,
     standing_of,
+    unreached,
 )
 from foafrec.store.choices import blocked_hosts, is_on_host
 from foafrec.store.signatures import ask_recheck_of_weak
@@ -60,10 +63,12 @@ def crawl(
         rest = _prepare(store, given, everything)
         summary = asyncio.run(_crawl(store, rest, everything, progress))
         troubled = _troubled_seeds(store)
-        unread = {url: seed for url, seed in troubled.items() if seed.verdict in UNREAD}
-        for url in unread.keys() - earlier:
-            if unread[url].verdict is not Verdict.UNREACHABLE:  # it was mistyped, and will not mend itself
-                schedule.remove_seed(store, url)
+        unread = {url: seed for url, seed in troubled.items() if seed.verdict in UNREAD and not seed.people}
+        # These were mistyped, and will not mend themselves.
+        if mistyped := {
+            url for url in unread.keys() - earlier if unread[url].verdict is not Verdict.UNREACHABLE
+        }:
+            summary = summary._replace(verdicts=_forget_seeds(store, mistyped))
     if unread.keys() >= set(given or earlier):
         causes = "".join(
             f"\n  {url}: {unread[url].verdict}. {unread[url].reason}" for url in given or earlier
@@ -73,6 +78,15 @@ def crawl(
         )
         raise FoafrecError(f"No seed could be read.{causes}\n{advice}")
     return summary._replace(troubled_seeds=tuple(troubled.values()))
+
+
+def _forget_seeds(store: Store, urls: set[str]) -> dict[Verdict, int]:
+    """Returns the verdicts that are left."""
+    with store.transaction():
+        for url in urls:
+            schedule.remove_seed(store, url)
+        forget_addresses(store, urls.intersection(unreached(store)))
+    return count_verdicts(store)
 
 
 def _has_event_loop() -> bool:
@@ -187,6 +201,12 @@ async def _crawl(
             (url, problem.message) for url, problem in problems if problem.kind == "service"
         ),
         seconds=time.time() - started,
+        dropped_from_seeds=tuple(
+            (seed.url, problem)
+            for seed in filter(None, map(partial(standing_of, store), schedule.seeds(store)))
+            if recorder.changes.was_read(seed.url)
+            for problem in problems_at(store, seed.url)
+        ),
     )
 
 

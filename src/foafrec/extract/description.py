@@ -36,6 +36,14 @@ class Description:
         """Whether a signature would make a difference, so that it is worth looking for one."""
         return bool(self._opinions or self._index.having(REC + "proportion"))
 
+    @property
+    def headcount(self) -> int:
+        """How many people it describes, even with nothing to tell who they are."""
+        people, persons = self._people, self._index.instances(FOAF + "Person")
+        return len(
+            {people.identified(node) or (node if node in persons else None) for node in people.nodes} - {None}
+        )
+
     @cached_property
     def signatures(self) -> tuple[str, ...]:
         """Where it says that its signature is: on itself, or else on a node that is no other document."""

@@ -58,6 +58,9 @@ class Index:
         """Each node that has this property, with its values."""
         return self._by_property.get(predicate, _NOTHING)
 
+    def properties(self) -> Iterable[str]:
+        return self._by_property.keys()
+
     def values(self, node: str, predicate: str) -> Sequence[Value]:
         return self._by_node.get(node, _NOTHING).get(predicate, ())
 

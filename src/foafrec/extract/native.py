@@ -1,6 +1,7 @@
 """Opinions in foafrec's own vocabulary. `schemas/shapes.ttl` states the same rules."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import lru_cache, partial
 
 from foafrec.errors import InvalidValue
@@ -13,11 +14,13 @@ from foafrec.extract.claims import (
     number,
     only,
     remarks,
+    shown,
     subjects,
 )
 from foafrec.extract.index import Index
 from foafrec.extract.terms import ABOUT, EXPERT, REC
 from foafrec.logic import Opinion
+from foafrec.model.documents import Problem
 
 SUM_TOLERANCE = 0.015
 """Three numbers, each rounded to two places, can be this far from summing to 1."""
@@ -26,18 +29,42 @@ _ROUNDING = 1e-12
 _SHARES = (REC + "belief", REC + "disbelief", REC + "uncertainty", REC + "atomicity")
 _POSITIVE, _NEGATIVE = REC + "positiveEvidence", REC + "negativeEvidence"
 _RECOMMENDER, _FIELD = REC + "recommender", REC + "field"
+_PROPERTIES = {*_SHARES, _POSITIVE, _NEGATIVE, _RECOMMENDER, _FIELD, EXPERT, ABOUT}
+_MOST_SLIPS = 20
 
 
 def native_drafts(index: Index) -> Iterator[Draft]:
-    rated = index.objects(ABOUT)
+    rated, slips = index.objects(ABOUT), _slips(index)
     for node in index.instances(REC + "Recommendation").union(index.having(EXPERT), index.having(ABOUT)):
         # Someone else's recommendation is described only to say what is being rated.
         if node not in rated or index.is_here(node):
             said = index.about(node)
-            yield Draft(node, said.get(EXPERT, ()), said.get(ABOUT, ()), partial(_claim, said))
+            yield Draft(node, said.get(EXPERT, ()), said.get(ABOUT, ()), partial(_claim, said, slips))
 
 
-def _claim(said: Properties) -> Claim:
+def misplaced_terms(index: Index) -> list[Problem]:
+    """A problem if the document has the namespace nearly right, so that none of its opinions is seen."""
+    wrong = [term for term in index.properties() if "w3id.org/foafrec" in term and not term.startswith(REC)]
+    if not wrong:
+        return []
+    return [Problem("misspelt", f"Ignored {shown(min(wrong))}: the namespace must be exactly <{REC}>.")]
+
+
+def _slips(index: Index) -> dict[str, str]:
+    """Each unknown property that is nearly a known one, with that one. Others may be a later version's."""
+    unknown = sorted(term for term in index.properties() if term.startswith(REC) and term not in _PROPERTIES)
+    names = sorted(map(local_name, _PROPERTIES)) if unknown else []
+    return {
+        term: meant
+        for term in unknown[:_MOST_SLIPS]
+        for meant in get_close_matches(local_name(term)[:40], names, n=1, cutoff=0.8)
+    }
+
+
+def _claim(said: Properties, slips: dict[str, str]) -> Claim:
+    for term, meant in slips.items():
+        if term in said:  # without it, what is left might say the opposite
+            raise Fault("misspelt", f"there is no property {shown(term)}; did you mean rec:{meant}?")
     return Claim(
         only(said.get(_RECOMMENDER), _RECOMMENDER), subjects(said, _FIELD), _opinion(said), *remarks(said)
     )

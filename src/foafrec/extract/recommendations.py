@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from foafrec.extract.claims import Draft, Fault, only, shown
 from foafrec.extract.index import Index, Value, as_iri
-from foafrec.extract.native import native_drafts
+from foafrec.extract.native import misplaced_terms, native_drafts
 from foafrec.extract.people import MOST_OF_A_KIND, People
 from foafrec.extract.ratings import rating_drafts
 from foafrec.extract.terms import EXPERT, FOAF, MAKER, RDF, REC, SAME_AS
@@ -45,7 +45,7 @@ class Opinions:
         self._things: dict[Value, _Thing | Fault] = {}
         self._pages: dict[str, list[str]] | None = None
         self._sound: list[_Sound] = []
-        self._problems: list[Problem] = []
+        self._problems = misplaced_terms(index)
         room = _MOST_OPINIONS
         for draft in chain(native_drafts(index), rating_drafts(index)):
             try:

@@ -30,6 +30,8 @@ def parse(body: bytes, url: str, media_type: str, settings: Settings) -> Parsed:
     text = _in_utf8(body)
     if not text or text.isspace():
         raise Unreadable("The document is empty.")
+    if text.lstrip().startswith(b"-----BEGIN PGP "):
+        raise NotRdf("Not RDF, but an OpenPGP signature, key or message. Name the document itself.")
     found = Collector(settings)
     media_type = media_type.partition(";")[0].strip().lower()
     is_xml, is_json, is_turtle = _XML.match(text), _JSON.match(text), _TURTLE.match(text)

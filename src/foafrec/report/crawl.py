@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from foafrec.crawl.summary import Change, Summary
 from foafrec.model.documents import Verdict
-from foafrec.report.places import place
+from foafrec.report.places import day, place
 from foafrec.report.terminal import counted, inert, remark, say
 from foafrec.settings import Settings
 
@@ -47,6 +47,8 @@ def print_summary(summary: Summary, settings: Settings) -> None:
         found = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
         visited = counted(summary.visited, "address", "addresses")
         say(f"Visited {visited} in {summary.seconds:.1f} s" + (f": {found}." if found else "."))
+        if (passed := sum(summary.verdicts.values()) - sum(counts.values())) > 0 and not summary.left:
+            say(f"Not due: {passed:,}. `foafrec crawl --all` refreshes everything now.")
     else:
         say("Nothing was due. `foafrec crawl --all` refreshes everything now.")
     # New verdicts matter more than edits.
@@ -71,7 +73,12 @@ def _what_changed(change: Change) -> str:
 def print_warnings(summary: Summary, settings: Settings) -> None:
     """What needs the store's owner, even when the crawl is quiet."""
     for seed in summary.troubled_seeds:
-        remark(inert(f"The seed {place(seed.url)} does not count: {seed.verdict}. {seed.reason}"))
+        stale = f" Its last good copy counts until {day(seed.stale_until)}." if seed.stale_until else ""
+        remark(inert(f"The seed {place(seed.url)} does not count: {seed.verdict}. {seed.reason}{stale}"))
+    for url, problem in summary.dropped_from_seeds[:_MOST_LISTED]:
+        remark(inert(f"{place(url)}: {problem.message}"))
+    if more := summary.dropped_from_seeds[_MOST_LISTED:]:
+        remark(f"and {len(more):,} more. `foafrec status` lists them all.")
     seeds = {seed.url for seed in summary.troubled_seeds}
     waiting = [
         change
@@ -100,6 +107,9 @@ def summary_json(summary: Summary) -> dict[str, object]:
     return summary._asdict() | {
         "changes": [change._asdict() for change in summary.changes],
         "failed_services": [{"url": url, "message": cause} for url, cause in summary.failed_services],
+        "dropped_from_seeds": [
+            {"url": url, **problem._asdict()} for url, problem in summary.dropped_from_seeds
+        ],
         "troubled_seeds": [
             {"url": seed.url, "verdict": seed.verdict, "reason": seed.reason}
             for seed in summary.troubled_seeds

@@ -15,7 +15,7 @@ class Address(NamedTuple):
 
     url: str
     verdict: Verdict | None = None
-    """None if it redirects."""
+    """None if it redirects, and keeps no copy of its own."""
     reason: str = ""
     signer: str = ""
     people: int = 0
@@ -35,13 +35,15 @@ class Address(NamedTuple):
     """The links that signed recommendations point at."""
     linked: tuple[str, ...] = ()
     """Its other links."""
+    key_places: tuple[str, ...] = ()
+    """Where the key of its last good copy was looked for."""
     versions: str = ""
     """How to tell that nothing has changed. Only a visit reads this."""
 
 
 def _address(row: tuple[Any, ...]) -> Address:
-    url, verdict, *plain, pointers, recommended, linked, versions = row
-    lists = (_lines(pointers), _lines(recommended), _lines(linked))
+    url, verdict, *plain, pointers, recommended, linked, key_places, versions = row
+    lists = (_lines(pointers), _lines(recommended), _lines(linked), _lines(key_places))
     return Address._make((url, verdict and Verdict(verdict), *plain, *lists, versions))
 
 
@@ -64,10 +66,10 @@ def count_addresses(store: Store) -> int:
 
 def save_address(store: Store, address: Address, before: Address) -> None:
     db, url = store.db, address.url
-    lists = map("\n".join, (address.pointers, address.recommended, address.linked))
+    lists = map("\n".join, (address.pointers, address.recommended, address.linked, address.key_places))
     db.execute(
-        "INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*address[:-4], *lists, address.versions),
+        "INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*address[:-5], *lists, address.versions),
     )
     if address.pointers != before.pointers:
         db.execute("DELETE FROM redirects WHERE url = ?", (url,))
@@ -119,6 +121,11 @@ def problems(store: Store) -> list[tuple[str, Problem]]:
         " UNION ALL SELECT url, rowid, kind, message FROM lookup_problems ORDER BY 1, 2"
     )
     return [(url, Problem(kind, message)) for url, _, kind, message in rows]
+
+
+def problems_at(store: Store, url: str) -> list[Problem]:
+    rows = store.db.execute("SELECT kind, message FROM problems WHERE url = ? ORDER BY position", (url,))
+    return list(map(Problem._make, rows))
 
 
 class Standing(NamedTuple):

@@ -1,9 +1,11 @@
 """Keeping and dropping verified copies of documents."""
 
 import json
+import marshal
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import blake2b
 from math import nan
 from typing import NamedTuple
 
@@ -14,14 +16,27 @@ from foafrec.store.database import Store
 from foafrec.store.subjects import save_signed_vocabulary
 
 
+class _Ids(dict[Mention, int]):
+    """The row of each person in one copy."""
+
+    def __init__(self, find: Callable[[Mention], int]) -> None:
+        self._find = find
+
+    def __missing__(self, person: Mention) -> int:
+        return self.setdefault(person, self._find(person))
+
+    def listed(self, people: Iterable[Mention]) -> str:
+        return f"[{','.join([str(self[person]) for person in people])}]"
+
+
 class CopyWriter:
     """Saves copies, remembering the people and subjects it has met. Discard it after a failed transaction."""
 
-    _REMEMBERED = 50_000
+    _REMEMBERED = 500_000
 
     def __init__(self, store: Store) -> None:
         self._db = store.db
-        self._mentions: dict[Mention, int] = {}
+        self._mentions: dict[bytes, int] = {}  # by digest, since a stranger chooses how large one is
         self._subjects: dict[str, int] = {}
 
     def save(self, copy: Copy) -> int:
@@ -29,10 +44,11 @@ class CopyWriter:
 
         Call it inside `Store.transaction`.
         """
-        db, content, mention = self._db, copy.content, self._mention
+        db, content = self._db, copy.content
+        ids = _Ids(self._mention)
         db.execute("DELETE FROM copies WHERE url = ? AND signer = ?", (copy.url, copy.signer))
         signed = (copy.url, copy.signer, copy.signed_at, copy.waiting)
-        described = (mention(content.author), self._list(content.people), _words(content.own_links))
+        described = (ids[content.author], ids.listed(content.people), _words(content.own_links))
         copy_id = db.execute(
             "INSERT INTO copies (url, signer, signed_at, waiting, expires, author, people, own_links)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -43,7 +59,7 @@ class CopyWriter:
             db.execute("INSERT OR REPLACE INTO signers VALUES (?, ?, ?, ?)", signed)
             body = (copy_id, copy.media_type, copy.signature, copy.body)
             db.execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", body)
-        self._save_opinions(copy_id, content.recommendations)
+        self._save_opinions(copy_id, content.recommendations, ids)
         save_signed_vocabulary(db, copy_id, content.vocabulary)
         things = {said.about for said in content.recommendations if said.about}
         db.executemany(
@@ -52,13 +68,13 @@ class CopyWriter:
         )
         return copy_id
 
-    def _save_opinions(self, copy_id: int, recommendations: Iterable[Recommendation]) -> None:
+    def _save_opinions(self, copy_id: int, recommendations: Iterable[Recommendation], ids: _Ids) -> None:
         rows = []
         batches: dict[int, bytearray] = defaultdict(bytearray)
         for position, said in enumerate(recommendations):
             subject, expert = self._subject(said.subject), said.expert or said.endorsed_expert
-            person = self._mention(expert) if expert else None
-            makers = self._list(said.makers) if said.makers else None
+            person = ids[expert] if expert else None
+            makers = ids.listed(said.makers) if said.makers else None
             details = (said.date, makers, said.iri or None, said.comment or None)
             rows.append((copy_id, position, subject, person, said.about or None, *said.opinion, *details))
             if not said.about:
@@ -70,17 +86,15 @@ class CopyWriter:
         packed = [(subject, copy_id, batch) for subject, batch in batches.items()]
         self._db.executemany("INSERT INTO batches VALUES (?, ?, ?)", packed)
 
-    def _list(self, people: Iterable[Mention]) -> str:
-        return json.dumps([self._mention(person) for person in people], separators=(",", ":"))
-
     def _mention(self, person: Mention) -> int:
-        if known := self._mentions.get(person):
+        digest = blake2b(marshal.dumps(tuple(person), 2), digest_size=16).digest()
+        if known := self._mentions.get(digest):
             return known
         if len(self._mentions) >= self._REMEMBERED:
             self._mentions.clear()
         note_mailboxes(self._db, person.mailboxes)
         hashes = sorted({*person.hashes, *map(mailbox_hash, person.mailboxes)})
-        self._mentions[person] = found = self._db.execute(
+        self._mentions[digest] = found = self._db.execute(
             "INSERT INTO mentions VALUES (NULL, ?, ?, ?, ?, ?)"
             " ON CONFLICT DO UPDATE SET id = id RETURNING id",
             (

@@ -1,5 +1,7 @@
 """The public keys that the store holds."""
 
+import json
+
 from foafrec.model.keys import Key
 from foafrec.store.copies import note_mailboxes
 from foafrec.store.database import Store
@@ -36,6 +38,11 @@ def keys_with_id(store: Store, key_id: str) -> list[Key]:
     """The stored keys that might have made a signature that names `key_id`."""
     rows = store.db.execute("SELECT fingerprint FROM key_ids WHERE key_id = ?", (key_id,)).fetchall()
     return [key for (fingerprint,) in rows if (key := load_key(store, fingerprint))]
+
+
+def stored_among(store: Store, fingerprints: list[str]) -> list[str]:
+    query = "SELECT fingerprint FROM keys WHERE fingerprint IN (SELECT value FROM json_each(?))"
+    return [fingerprint for (fingerprint,) in store.db.execute(query, (json.dumps(fingerprints),))]
 
 
 def note_succession(store: Store, old: str, new: str) -> None:

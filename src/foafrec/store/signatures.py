@@ -28,6 +28,23 @@ def signers_at(store: Store, url: str) -> list[Signer]:
     return list(map(Signer._make, rows))
 
 
+class LastGood(NamedTuple):
+    """The copy that counts for an address, whatever the address serves now."""
+
+    signer: str
+    key_places: tuple[str, ...]
+    reach: int
+
+
+def last_good(store: Store, url: str) -> LastGood | None:
+    row = store.db.execute(
+        "SELECT copies.signer, key_places, reach FROM copies JOIN addresses USING (url)"
+        " WHERE url = ? AND NOT waiting",
+        (url,),
+    ).fetchone()
+    return LastGood(row[0], tuple(row[1].splitlines()), row[2]) if row else None
+
+
 def accept_signer(store: Store, url: str, fingerprint: str) -> None:
     """Make this the address's key, and drop what other keys signed there."""
     store.db.execute("UPDATE signers SET waiting = signer != ? WHERE url = ?", (fingerprint, url))

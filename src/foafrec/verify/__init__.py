@@ -5,11 +5,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from foafrec.verify.check import check_signature
-    from foafrec.verify.keys import merge_keys, read_keys
+    from foafrec.verify.keys import loose_revocations, merge_keys, read_keys
     from foafrec.verify.succession import certifies
 
-__all__ = ["certifies", "check_signature", "merge_keys", "read_keys"]
-_MODULES = {"certifies": "succession", "check_signature": "check", "merge_keys": "keys", "read_keys": "keys"}
+__all__ = ["certifies", "check_signature", "loose_revocations", "merge_keys", "read_keys"]
+_MODULES = {
+    "certifies": "succession",
+    "check_signature": "check",
+    "loose_revocations": "keys",
+    "merge_keys": "keys",
+    "read_keys": "keys",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -26,14 +26,22 @@ def valid_keys() -> dict[str, set[str]]:
     return found
 
 
-def export_key(key_id: str) -> bytes | None:
-    """The public key that has this ID or fingerprint, or a subkey with it."""
-    if not _KEY_ID.fullmatch(key_id) or not _has_keyring():
+def fingerprints() -> list[str]:
+    """Those of every key and subkey in the keyring."""
+    return [row[10] for row in _listing() if row[1] == "fpr"]
+
+
+def export_key(*key_ids: str, minimal: bool = False) -> bytes | None:
+    """The public keys with these IDs or fingerprints, of their own or a subkey's.
+
+    A `minimal` key lacks other people's certifications.
+    """
+    if not key_ids or not all(map(_KEY_ID.fullmatch, key_ids)) or not _has_keyring():
         return None
     from foafrec.verify.gpg import GnuPG
 
     try:
-        return GnuPG().export_keys(f"0x{key_id}", armor=False) or None
+        return GnuPG().export_keys([f"0x{each}" for each in key_ids], armor=False, minimal=minimal) or None
     except FoafrecError:
         return None
 

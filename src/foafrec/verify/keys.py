@@ -1,5 +1,6 @@
 """Reading key files, which anyone may have doctored."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -13,7 +14,7 @@ from foafrec.settings import Settings
 from foafrec.verify import sequoia
 from foafrec.verify.certificates import Certificate, Material, Part
 from foafrec.verify.packets import PUBLIC_KEY, PUBLIC_SUBKEY, SIGNATURE, USER_ID, Frame, read_frames
-from foafrec.verify.signatures import BROKEN_HASH, Signature, read_signature
+from foafrec.verify.signatures import BROKEN_HASH, Signature, key_id, read_signature
 
 MAX_SELF_SIGNATURES = 500
 MAX_COPIES = 8
@@ -34,6 +35,7 @@ _ON_PART = {
         SignatureType.CertificationRevocation,
     ),
 }
+_REVOCATION = re.compile(rb".{2,6}[\x04-\x06]\x20", re.DOTALL)  # a header, a version, and that kind
 _RSA_AND_DSA, _ECDSA = (1, 2, 3, 17), 19
 
 
@@ -81,9 +83,11 @@ def read_certificates(
     if len(file) > max_bytes:
         raise Refused(f"is over the limit of {max_bytes:,} bytes (max_key_bytes)")
     deadline = thread_time() + MAX_CPU_SECONDS
+    if not (found := _copies(file)):
+        raise Unreadable("holds no public key")
     copies = [
         (Certificate(material, Part(data, body, material)), frames)
-        for material, data, body, frames in _copies(file)
+        for material, data, body, frames in found
         if material.fingerprint != skip
     ]
     if signatures:
@@ -102,19 +106,34 @@ def read_certificates(
     return [copy for copy, _ in copies]
 
 
-@lru_cache(maxsize=1)  # a file is searched for the signer's key, and then for others
+def loose_revocations(key_file: bytes, settings: Settings) -> dict[str, bytes]:
+    """The revocation certificates in a file whose keys are not in it, by key ID. They are not verified."""
+    try:
+        frames = _frames(key_file) if len(key_file) <= settings.max_key_bytes else []
+    except FoafrecError:
+        return {}
+    likely = [frame for frame in frames if _REVOCATION.match(frame.data)][:MAX_COPIES]
+    found = [
+        each for each in map(read_signature, likely) if each and each.kind == SignatureType.KeyRevocation
+    ]
+    here = [material.fingerprint for material, *_ in _copies(key_file)] if found else []
+    return {key_id(each.issuer): each.data for each in found if not any(map(each.names, here))}
+
+
+@lru_cache(maxsize=1)  # a file is searched for the signer's key, then for other keys, then for revocations
+def _frames(file: bytes) -> list[Frame]:
+    return read_frames(file, b"PUBLIC KEY BLOCK")
+
+
 def _copies(file: bytes) -> list[tuple[Material, bytes, bytes, list[Frame]]]:
     """Each primary key in the file, with its packet, that packet's body, and the packets that follow it."""
-    frames = read_frames(file, b"PUBLIC KEY BLOCK")
+    frames = _frames(file)
     starts = [at for at, frame in enumerate(frames) if frame.tag == PUBLIC_KEY]
-    copies = [
+    return [
         (primary.material, primary.data, primary.body, frames[start + 1 : end])
         for start, end in pairwise([*starts, len(frames)])
         if (primary := _part(frames[start])) and primary.material
     ]
-    if not copies:
-        raise Unreadable("holds no public key")
-    return copies
 
 
 def _part(frame: Frame) -> Part | None:

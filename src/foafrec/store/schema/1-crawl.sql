@@ -28,6 +28,7 @@ CREATE TABLE addresses (
     pointers        TEXT NOT NULL,
     recommended     TEXT NOT NULL,
     linked          TEXT NOT NULL,
+    key_places      TEXT NOT NULL,
     versions        TEXT NOT NULL
 );
 
