@@ -163,6 +163,7 @@ def recommend_command(
 @click.argument("person", required=False)
 @subject_option()
 @click.option("--work", metavar="URL", help="Withdraw your rating of this work.")
+@click.option("--by", hidden=True, expose_value=False)  # so that a `recommend` line can be reused
 @click.option("--about", metavar="IRI", help="Withdraw your rating of this thing.")
 @click.option("--private", is_flag=True, help="Withdraw only a private opinion. Default: that too.")
 @document_option

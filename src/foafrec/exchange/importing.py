@@ -214,7 +214,7 @@ class _Ratings:
             identifier = identifier_of(person)
             if person.webid and not any(letter.isdigit() or letter == ":" for letter in identifier):
                 # People type a name in either case, but a code or an IRI means just what it says.
-                identifier = self._spellings.setdefault(identifier.casefold(), identifier)
+                identifier = self._spellings.setdefault(normalize("NFKC", identifier).casefold(), identifier)
             known = self.people.setdefault(identifier, person)
             if "<" in cell and known.name in ("", *known.mailboxes):
                 self.people[identifier] = known._replace(name=person.name)

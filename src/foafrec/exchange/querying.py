@@ -58,7 +58,6 @@ def query(
         inquiry = ask.Inquiry(store, subject, viewer) if subject else None
         ranking = inquiry.experts(top=top, include_distrusted=include_distrusted) if inquiry else None
         for graph, nodes, triples in _graphs(store, viewer, inquiry, ranking, wanted):
-            triples = triples if wanted is None else [triple for triple in triples if triple[1] in wanted]
             # The engine's own union of graphs would repeat a triple that two documents state.
             engine.extend(as_quads(triples, nodes))
             if names_graphs:
@@ -74,15 +73,15 @@ def _graphs(
     ranking: Experts | None,
     wanted: set[str] | None,
 ) -> Iterator[tuple[str, Nodes, list[Triple]]]:
-    """Triples, with the name of their graph and their document's nodes."""
+    """The triples that have a `wanted` property, with their graph's name and their document's nodes."""
     recogniser = None
     if inquiry and ranking:
-        yield RANKING, Nodes("r"), list(ranking_triples(ranking))
+        yield RANKING, Nodes("r"), [x for x in ranking_triples(ranking) if wanted is None or x[1] in wanted]
         if wanted is None or PERSON in wanted:
             recogniser = Recogniser(inquiry, ranking)
     for copy, url, triples in verified(store, viewer):
         nodes = Nodes(f"d{copy}")
-        yield url, nodes, [triple for triple in triples if not _claims_rank(triple)]
+        yield url, nodes, [x for x in triples if (wanted is None or x[1] in wanted) and not _claims_rank(x)]
         if recogniser:
             yield RANKING, nodes, list(recogniser.joins(copy, url, triples))
 

@@ -3,26 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from foafrec.extract.terms import RDFS, REC
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import RELATIONS, SKOS, Label, Mapping, Relation, Vocabulary, as_share
 from foafrec.model.triples import Literal, Triple
 
-_REC = "https://w3id.org/foafrec/ns#"
-_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _XL = "http://www.w3.org/2008/05/skos-xl#"
 
 LABELS = {
     SKOS + "prefLabel": True,
-    _RDFS + "label": True,
+    RDFS + "label": True,
     SKOS + "altLabel": False,
     SKOS + "hiddenLabel": False,
 }
 """The predicates that give a label, and whether it is a preferred one."""
-OVERLAP_PARTS = (_REC + "source", _REC + "target", _REC + "proportion")
+OVERLAP_PARTS = (REC + "source", REC + "target", REC + "proportion")
 _LABEL_NODES = {_XL + "prefLabel": True, _XL + "altLabel": False}
 _LONGEST_LABEL = 200
 _LITERAL_FORM = _XL + "literalForm"
-_DEFINED_BY = _RDFS + "isDefinedBy"
+_DEFINED_BY = RDFS + "isDefinedBy"
 _READ = {*LABELS, *RELATIONS, *OVERLAP_PARTS, *_LABEL_NODES, _LITERAL_FORM, _DEFINED_BY}
 
 _Said = dict[str, list[Triple]]
@@ -113,5 +112,7 @@ def _overlap(*parts: set[str | Literal]) -> Mapping:
         raise ValueError("both ends must be URIs")
     share = as_share(proportion.text) if isinstance(proportion, Literal) else None
     if share is None:
-        raise ValueError(f"its proportion must be a number from 0 to 1, not {_shown(proportion)}")
+        raise ValueError(
+            f"its proportion must be a number from 0 to 1, not {_shown(proportion).removeprefix('the text ')}"
+        )
     return Mapping(str(source), str(target), Relation.OVERLAP, share)

@@ -45,7 +45,7 @@ def add_vocabulary(store: Store, source: str, *, fuzzy: bool = False) -> Loaded:
         if is_alignment(response.body):
             vocabulary, problems = read_alignment(response.body, response.url)
         elif (triples := _triples_unless_table(response, settings)) is None:
-            vocabulary, problems = read_sssom(response.body, _metadata_beside(response, settings))
+            vocabulary, problems = _read_sssom(response, settings)
         else:
             vocabulary, problems = extract_vocabulary(triples)
             vocabulary = vocabulary._replace(prefixes=declared_prefixes(response.body, response.url))
@@ -123,10 +123,16 @@ def _triples_unless_table(response: Response, settings: Settings) -> list[Triple
         return None
 
 
-def _metadata_beside(response: Response, settings: Settings) -> bytes:
+def _read_sssom(response: Response, settings: Settings) -> tuple[Vocabulary, list[Problem]]:
     """SSSOM lets the metadata of NAME.sssom.tsv stand in NAME.sssom.yml."""
+    metadata = b""
     if b"curie_map" not in response.body and response.url.endswith(".tsv"):
         with suppress(FoafrecError):
             beside = response.url.removesuffix("tsv") + "yml"
-            return fetch(beside, settings, max_bytes=settings.max_document_bytes).body
-    return b""
+            metadata = fetch(beside, settings, max_bytes=settings.max_document_bytes).body
+    try:
+        return read_sssom(response.body, metadata)
+    except Unreadable as error:
+        raise Unreadable(
+            f"{error}. Give RDF, an alignment or an SSSOM table; a corpus is for `foafrec subjects learn`"
+        ) from None

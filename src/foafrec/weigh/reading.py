@@ -24,7 +24,7 @@ _PLAIN_VALUES = {"true": TRUE, "yes": TRUE, "false": FALSE, "no": FALSE, "unknow
 
 
 def read_model(path: str | Path) -> Model:
-    """The model in a TOML file. Its live values are unknown until `foafrec.weigh.live.look_up` fills them."""
+    """The model in a TOML file. Its live values are unknown until `look_up` fills them."""
     with Path(path).expanduser().open("rb") as file:
         body = file.read(MAX_BYTES + 1)
     if len(body) > MAX_BYTES:
