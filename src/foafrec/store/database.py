@@ -1,5 +1,6 @@
 """Opening a store, and changing it safely."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +36,12 @@ class Store:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(0o600)  # it may come to hold private opinions
-            self.db = sqlite3.connect(self.path, timeout=60, isolation_level=None)
+            # SQLite reads through files beside the store. Where it cannot make them, and no writer has, it
+            # must be promised that the store will not change. Closing checks that it did not.
+            frozen = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
+            self._frozen_at = self.path.stat().st_mtime_ns if frozen else None
+            address = self.path.absolute().as_uri() + "?immutable=1" * frozen
+            self.db = sqlite3.connect(address, uri=True, timeout=60, isolation_level=None)
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"The store {self.path} cannot be opened: {error}.") from None
         try:
@@ -84,6 +90,8 @@ class Store:
 
     def close(self) -> None:
         self.db.close()
+        if self._frozen_at is not None and self._frozen_at != self.path.stat().st_mtime_ns:
+            raise StoreError(f"The store {self.path} changed while it was read. Run the command again.")
 
     def __enter__(self) -> Self:
         return self
