@@ -44,3 +44,7 @@ def test_a_faulty_variable_is_named(monkeypatch, foafrec):
 def test_db_may_stand_before_or_after_the_command(foafrec, tmp_path):
     foafrec("--db", tmp_path / "other.db", "block", "spam.example")
     assert "spam.example" in foafrec("block", "--db", tmp_path / "other.db").out
+
+
+def test_a_second_subject_is_never_silently_dropped(foafrec):
+    assert "give one subject" in foafrec("explain", "bob", "-s", "tea", "-s", "coffee", code=2).err

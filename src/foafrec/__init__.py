@@ -1,7 +1,8 @@
 """Who is an expert in this subject, according to the people I trust?"""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from foafrec.lazy import on_first_use
 
 if TYPE_CHECKING:
     from foafrec.errors import FoafrecError
@@ -9,21 +10,17 @@ if TYPE_CHECKING:
     from foafrec.logic import Opinion
     from foafrec.settings import Settings
     from foafrec.store import Store
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "errors": ["FoafrecError"],
+            "evaluate.ranking": ["rank_experts"],
+            "logic": ["Opinion"],
+            "settings": ["Settings"],
+            "store": ["Store"],
+        },
+    )
 
 __version__ = "0.1.0"
 __all__ = ["FoafrecError", "Opinion", "Settings", "Store", "rank_experts"]
-
-# Loaded on first use, so that `foafrec --help` does not wait for numpy.
-_HOMES = {
-    "FoafrecError": "errors",
-    "Opinion": "logic",
-    "Settings": "settings",
-    "Store": "store",
-    "rank_experts": "evaluate.ranking",
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'foafrec' has no attribute {name!r}")
-    return getattr(import_module(f"foafrec.{_HOMES[name]}"), name)

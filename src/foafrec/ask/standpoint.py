@@ -1,6 +1,5 @@
 """The store's facts, and whose view of them is taken."""
 
-import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from foafrec.evaluate.identity.directory import Directory
 from foafrec.evaluate.identity.opinions import Opinions
 from foafrec.evaluate.identity.people import People, Person
 from foafrec.evaluate.identity.walk import Walk
+from foafrec.memory import collector_paused
 from foafrec.model.documents import Verdict
 from foafrec.model.people import HASHED, mailbox_hash
 from foafrec.store import Store
@@ -27,14 +27,8 @@ _LISTED = 10
 @contextmanager
 def steady(store: Store) -> Iterator[None]:
     """One view of the store, with no pauses to look for cycles among millions of records that have none."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        with store.transaction(write=False):
-            yield
-    finally:
-        if collecting:
-            gc.enable()
+    with collector_paused(), store.transaction(write=False):
+        yield
 
 
 class Standpoint:

@@ -40,6 +40,12 @@ def subject_completions(context: click.Context, _: click.Parameter, typed: str) 
     return complete_subject(Settings.load(db=db), typed)
 
 
+def _just_one(_: click.Context, __: click.Parameter, subjects: tuple[str, ...]) -> str | None:
+    if len(subjects) > 1:
+        raise click.BadParameter("give one subject here, and run the command once for each.")
+    return subjects[0] if subjects else None
+
+
 def subject_option(*, required: bool = True, multiple: bool = False) -> Callable[[Command], Command]:
     """`--subject`, passed as `subject`, or as `subjects` if it may repeat."""
     return click.option(
@@ -48,7 +54,8 @@ def subject_option(*, required: bool = True, multiple: bool = False) -> Callable
         "subjects" if multiple else "subject",
         metavar="SUBJECT",
         required=required,
-        multiple=multiple,
+        multiple=True,
+        callback=None if multiple else _just_one,
         shell_complete=subject_completions,
         help="A URI, a CURIE or a label." + (" May repeat." if multiple else ""),
     )

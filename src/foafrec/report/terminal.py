@@ -7,6 +7,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import click
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 # Control characters, the marks that reorder or break a line, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MOST_FITTED_ROWS = 1000  # fitting takes a second for every 6,000
+_WIDEST_PADDING = 200  # or one stranger's long text would widen every row
 
 
 def inert(text: str) -> str:
@@ -70,18 +73,29 @@ def show(renderable: "RenderableType") -> None:
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> None:
     """Print a table. A heading that starts with ">" marks a column of numbers, which aligns right."""
+    numeric = [heading.startswith(">") for heading in headings]
+    titles = [inert(heading.removeprefix(">")) for heading in headings]
+    cells = [[inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    if not _is_fitted() or len(cells) > _MOST_FITTED_ROWS:
+        _show_padded(numeric, [titles, *([str(cell) for cell in row] for row in cells)])
+        return
     from rich.table import Table
-    from rich.text import Text
 
     table = Table(box=None, pad_edge=False, header_style="bold")
-    for heading in headings:
-        numeric = heading.startswith(">")
-        table.add_column(
-            inert(heading.removeprefix(">")),
-            justify="right" if numeric else "left",
-            no_wrap=numeric,
-            overflow="fold",
-        )
-    for row in rows:
-        table.add_row(*(Text(inert(cell)) if isinstance(cell, str) else cell for cell in row))
+    for title, right in zip(titles, numeric, strict=True):
+        table.add_column(title, justify="right" if right else "left", no_wrap=right, overflow="fold")
+    for row in cells:
+        table.add_row(*row)
     show(table)
+
+
+def _show_padded(numeric: Sequence[bool], rows: Sequence[Sequence[str]]) -> None:
+    from rich.cells import cell_len
+
+    columns = []
+    for right, column in zip(numeric, zip_longest(*rows, fillvalue=""), strict=True):
+        widths = list(map(cell_len, column))
+        widest = min(max(widths), _WIDEST_PADDING)
+        padded = zip(column, (" " * (widest - width) for width in widths), strict=True)
+        columns.append([padding + text if right else text + padding for text, padding in padded])
+    click.echo("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)))

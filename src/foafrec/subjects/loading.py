@@ -1,6 +1,5 @@
 """The user's own vocabularies, alignments and corpora."""
 
-import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from foafrec.errors import FoafrecError, NotFound, Refused, Unreadable
 from foafrec.evaluate.overlap import measure_overlaps
 from foafrec.extract.vocabulary import extract_vocabulary
+from foafrec.memory import collector_paused
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import Authority, Vocabulary
 from foafrec.model.triples import Triple
@@ -86,16 +86,12 @@ def remove_source(store: Store, source: str) -> list[Source]:
 
 @contextmanager
 def _loading(source: str) -> Iterator[None]:
-    collecting = gc.isenabled()
-    gc.disable()  # millions of tuples and no cycles: collecting would take a third of the time
     try:
-        yield
+        with collector_paused():
+            yield
     except (Unreadable, Refused) as error:
         error.args = (f"Nothing was loaded from {source}: {str(error).rstrip('.')}.",)
         raise
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _nothing(cause: str, problems: list[Problem]) -> str:
