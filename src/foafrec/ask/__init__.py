@@ -7,18 +7,15 @@ from foafrec.lazy import on_first_use
 if TYPE_CHECKING:
     from foafrec.ask.inquiry import Inquiry
     from foafrec.ask.questions import assess, compare_methods, experts, explain, opinion_graph
-    from foafrec.ask.whom import accepted_changes, counted_copies, find_person, find_viewer
+    from foafrec.ask.whom import accepted_changes
 
 __all__ = [
     "Inquiry",
     "accepted_changes",
     "assess",
     "compare_methods",
-    "counted_copies",
     "experts",
     "explain",
-    "find_person",
-    "find_viewer",
     "opinion_graph",
 ]
 
@@ -28,6 +25,6 @@ __getattr__ = on_first_use(
     {
         "inquiry": ["Inquiry"],
         "questions": ["assess", "compare_methods", "experts", "explain", "opinion_graph"],
-        "whom": ["accepted_changes", "counted_copies", "find_person", "find_viewer"],
+        "whom": ["accepted_changes"],
     },
 )

@@ -40,24 +40,25 @@ def subject_completions(context: click.Context, _: click.Parameter, typed: str) 
     return complete_subject(Settings.load(db=db), typed)
 
 
-def _just_one(_: click.Context, __: click.Parameter, subjects: tuple[str, ...]) -> str | None:
-    if len(subjects) > 1:
-        raise click.BadParameter("give one subject here, and run the command once for each.")
-    return subjects[0] if subjects else None
-
-
 def subject_option(*, required: bool = True, multiple: bool = False) -> Callable[[Command], Command]:
     """`--subject`, passed as `subject`, or as `subjects` if it may repeat."""
+
+    def check(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> object:
+        if required and not given and not context.resilient_parsing:
+            raise click.UsageError("Name a subject with --subject. `foafrec subjects` lists those in use.")
+        if len(given) > 1 and not multiple:
+            raise click.BadParameter("give one subject here, and run the command once for each.")
+        return given if multiple else next(iter(given), None)
+
     return click.option(
         "--subject",
         "-s",
         "subjects" if multiple else "subject",
         metavar="SUBJECT",
-        required=required,
         multiple=True,
-        callback=None if multiple else _just_one,
+        callback=check,
         shell_complete=subject_completions,
-        help="A URI, a CURIE or a label." + (" May repeat." if multiple else ""),
+        help="A URI, a CURIE or a label." + " May repeat." * multiple + " Required." * required,
     )
 
 

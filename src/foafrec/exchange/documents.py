@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import pyoxigraph as ox
 
-from foafrec.ask import counted_copies
+from foafrec.ask.whom import counted_copies
 from foafrec.errors import Refused, Unreadable
 from foafrec.model.triples import Literal, Triple
 from foafrec.read import parse, to_rdflib

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from foafrec.ask import find_viewer
+from foafrec.ask.whom import find_viewer
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.logic import Opinion
 from foafrec.model.documents import Content, Recommendation

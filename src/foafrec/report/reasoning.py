@@ -127,15 +127,15 @@ class Reasoning:
                 f"{self.name(critic.recommender)} {critic.worth.disbelief:.2f} against "
                 f"(contradiction {result.contradiction:.2f})."
             )
-        if explanation.decisive is not None:
-            without = explanation.without_decisive
-            outcome = (
-                f"it would be {masses(without)} (expectation {without.expectation:.2f})" if without else ""
-            )
-            sentences.append(
-                f"{self.name(explanation.decisive)} matters most: without them "
-                f"{outcome if without and _weight(without) else 'there would be no opinion'}."
-            )
+        if result and explanation.decisive is not None:
+            name, without = self.name(explanation.decisive), explanation.without_decisive
+            if not without or not _weight(without):
+                sentences.append(f"{name} matters most: without them there would be no opinion.")
+            elif without.order == result.opinion.order:
+                sentences.append("No single recommender matters: without any one, the result is the same.")
+            else:
+                outcome = f"{masses(without)} (expectation {without.expectation:.2f})"
+                sentences.append(f"{name} matters most: without them it would be {outcome}.")
         if result and result.estimated:
             sentences.append(
                 "This is a cautious estimate: in a large network, only the most promising get more."
