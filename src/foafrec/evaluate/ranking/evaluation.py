@@ -1,8 +1,6 @@
 """The viewer's opinion of everyone in a graph."""
 
-import gc
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 from functools import partial
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
@@ -17,6 +15,7 @@ from foafrec.evaluate.ranking.network import Network
 from foafrec.evaluate.ranking.results import Results
 from foafrec.logic.calculi import calculus_named, contradiction
 from foafrec.logic.opinion import ORDER_DECIMALS, Opinion
+from foafrec.memory import collector_paused
 from foafrec.model.derivations import Explanation, Ranked
 
 if TYPE_CHECKING:
@@ -30,18 +29,6 @@ def rank_experts(
     return Evaluation(graph, viewer, method=method, base_rate=base_rate).ranking()
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Nothing made here needs the cycle collector, and its full passes would visit the whole graph."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class Evaluation:
     """What `viewer` should think of the nodes of `graph`, which is read once and not kept.
 
@@ -49,7 +36,7 @@ class Evaluation:
     passes on voice; the opinion may then be None. A node with `ranked=False` takes part, but is not ranked.
     """
 
-    @_without_collecting()
+    @collector_paused()
     def __init__(
         self, graph: "DiGraph[Any]", viewer: Hashable, *, method: str = "subjective", base_rate: float = 0.5
     ) -> None:
@@ -61,7 +48,7 @@ class Evaluation:
         network = Network(self._table, self._table.numbers[viewer], self._calculus)
         self._results = Results(network, self._table.ranked, self._base_rate)
 
-    @_without_collecting()
+    @collector_paused()
     def ranking(self, top: int | None = None) -> list[Ranked]:
         """By expectation, then by lower uncertainty, then by identifier."""
         if top is not None and top < 0:
