@@ -18,7 +18,7 @@ from tests.support.web import Web
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--kills", type=int, default=100)
-    parser.add_argument("--people", type=int, default=400, help="from 300 up, worker processes take part")
+    parser.add_argument("--people", type=int, default=400, help="from 100 up, worker processes take part")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     for name in list(os.environ):

@@ -7,6 +7,7 @@ import pytest
 from foafrec import Store, verify
 from foafrec.crawl import fetching, reconsider
 from foafrec.store.keys import save_key
+from foafrec.web import Client, host_of
 from tests.crawl.looking import asked, chain, crawl, documents, verdicts
 from tests.support.gpg import GpgKey, gpg, needs_gpg
 from tests.support.web import Signer
@@ -88,6 +89,16 @@ def test_web_key_directory(bob, web, site, public, monkeypatch, first, verdict):
     site.remove("bob.key")
     web.crawl()
     assert verdicts()["bob.ttl"] == verdict
+
+
+def test_no_key_directory_is_sought_under_a_reserved_name(bob, web, site, monkeypatch):
+    hosts, send = set(), Client.send
+    monkeypatch.setenv("FOAFREC_KEY_DIRECTORY", "true")
+    monkeypatch.setattr(Client, "send", lambda self, hop: hosts.add(host_of(hop.url)) or send(self, hop))
+    web.publish()
+    site.remove("bob.key")
+    web.crawl()
+    assert (verdicts()["bob.ttl"], hosts) == ("no-key", {host_of(site.origin)})
 
 
 @pytest.mark.parametrize(

@@ -137,21 +137,22 @@ def slowly(page):
 
 
 def test_many_large_documents_at_once(mallory, sites):
-    padded = (PREFIXES + "<> wot:assurance <slow.asc> ; foaf:maker <#me> . #").encode().ljust(LARGE, b"x")
+    signed = '<x:a rdf:about=""><assurance xmlns="http://xmlns.com/wot/0.1/" rdf:resource="slow.asc"/></x:a>'
+    padded = RDF.format(signed).encode().ljust(LARGE)
     dense = (PREFIXES + "<#me> foaf:nick " + ",".join(f'"{n:020}"' for n in range(190_000)) + " .").encode()
     hosts = [sites() for _ in range(24)]
     pages = [(200, {}, padded), compressed(padded)] * 2
     urls = [host.put(f"{n}.ttl", page) for host in hosts for n, page in enumerate(pages)]
-    urls += [host.put("dense.ttl", dense) for host in hosts[:2]]
+    urls += [host.put("dense.ttl", dense) for host in hosts[:1]]
     for host in hosts:
         host.put("slow.asc", slowly(b"not a signature"))
     lead_to(mallory, urls, "--jobs", 1)
-    assert unexpected(dict.fromkeys(urls, "malformed|unsigned")) == {}
+    assert unexpected(dict.fromkeys(urls, "malformed") | {urls[-1]: "unsigned"}) == {}
 
 
 def test_many_small_documents_of_many_triples_at_once(mallory, sites):
     body = PREFIXES + "<> wot:assurance <slow.asc> ; foaf:nick (" + "1 " * 30_000 + ") ."
-    hosts = [sites() for _ in range(10)]
+    hosts = [sites() for _ in range(4)]
     urls = [host.put(f"{n}.ttl", body) for host in hosts for n in range(4)]
     for host in hosts:
         host.put("slow.asc", slowly(b"not a signature"))

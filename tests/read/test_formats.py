@@ -226,3 +226,9 @@ for document in {[TURTLE, rdf_xml(PERSON)]!r}:
     Description(read(document).triples, URL).content(KEY)
 sys.exit("rdflib" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=False).returncode == 0
+
+
+@pytest.mark.parametrize("typed", [" urn:x:tea", "urn:x:tea ", "\n  urn:x:tea\n"])
+def test_space_around_an_address_in_xml_is_no_part_of_it(typed):
+    node = f'<rdf:Description rdf:about="{typed}"><foaf:page rdf:resource="{typed}"/></rdf:Description>'
+    assert read(rdf_xml(node)) == [("urn:x:tea", FOAF + "page", "urn:x:tea")]

@@ -1,7 +1,8 @@
 """Gathering signed documents into a store, and keeping them up to date."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from foafrec.lazy import on_first_use
 
 if TYPE_CHECKING:
     from foafrec.crawl.overview import Status, status
@@ -9,6 +10,17 @@ if TYPE_CHECKING:
     from foafrec.crawl.single import Verification, reconsider, take_in, verify_document
     from foafrec.crawl.summary import Summary
     from foafrec.crawl.whole import crawl
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "overview": ["Status", "status"],
+            "seeds": ["drop_seed", "list_seeds", "prune"],
+            "single": ["Verification", "reconsider", "take_in", "verify_document"],
+            "summary": ["Summary"],
+            "whole": ["crawl"],
+        },
+    )
 
 __all__ = [
     "Status",
@@ -23,19 +35,3 @@ __all__ = [
     "take_in",
     "verify_document",
 ]
-
-# Loaded on first use, so that `status` does not wait for the network's libraries.
-_MODULES = {
-    "overview": ("Status", "status"),
-    "seeds": ("drop_seed", "list_seeds", "prune"),
-    "single": ("Verification", "reconsider", "take_in", "verify_document"),
-    "summary": ("Summary",),
-    "whole": ("crawl",),
-}
-
-
-def __getattr__(name: str) -> object:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -4,12 +4,13 @@ import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from hashlib import sha256
+from itertools import filterfalse
 from tempfile import TemporaryFile, gettempdir
 from typing import IO, NamedTuple, Self
 
 from foafrec.errors import FoafrecError
 from foafrec.settings import Settings
-from foafrec.web import Reach, Response, Unreachable, key_directory_urls
+from foafrec.web import Reach, Response, Unreachable, is_reserved, key_directory_urls
 
 Get = Callable[..., Awaitable[Response]]
 """`Client.get`, or the like."""
@@ -78,8 +79,8 @@ class Fetcher:
         if not last.url.startswith("mailto:"):
             return await self._fetch(last, reach, self._settings.max_key_bytes, accept=_KEY_TYPES)
         urls = key_directory_urls(last.url.removeprefix("mailto:")) if self._settings.key_directory else []
-        for url in urls:
-            with suppress(Unreachable):  # the second address is only for a domain that lacks the first
+        for url in filterfalse(is_reserved, urls):
+            with suppress(Unreachable):  # behind a proxy, a host that does not exist looks like any outage
                 file = await self.key(last._replace(url=url), Reach.PUBLIC)
                 return file._replace(version=file.version._replace(url=last.url))
         raise Unreachable("its domain has no Web Key Directory")

@@ -21,7 +21,8 @@ Progress = Callable[[int, int], None]
 """Called with how many addresses have been visited, and how many more are in sight."""
 
 _BATCH = 128
-_BATCH_SECONDS = 0.1
+_BATCH_SECONDS = 0.05  # while the crew may run out of work without the links in it
+_UNHURRIED_BATCH_SECONDS = 0.5
 _LEAST_ROOM = 10_000
 _MOST_COUNTED = 1000
 
@@ -73,6 +74,7 @@ class Run:
     async def _gather(self, crew: Crew) -> None:
         """Keep visits going until a batch is worth storing."""
         deadline = None
+        seconds = _UNHURRIED_BATCH_SECONDS if len(self._frontier) > crew.capacity else _BATCH_SECONDS
         while len(self._ended) < min(_BATCH, max(1, len(self._under_way))):
             self._stirred.clear()
             try:
@@ -80,7 +82,7 @@ class Run:
                     await self._stirred.wait()
             except TimeoutError:
                 return
-            deadline = deadline or asyncio.get_running_loop().time() + _BATCH_SECONDS
+            deadline = deadline or asyncio.get_running_loop().time() + seconds
             self._start_visits(crew)
 
     def _store_batch(self) -> None:

@@ -20,6 +20,7 @@ _SIGNS_OF_RDF = {RDF.strip("{}"), "http://xmlns.com/foaf/0.1/", "https://w3id.or
 _OTHER_ROOTS = {"feed", "rss", "svg", "opml"}
 _MOST_NAMESPACES = 500
 _LARGEST_NAMESPACE = 320  # bytes in memory
+_PADDED = re.compile(rb'"(?:(?<= ")|(?<==") )')  # a space just inside the quotes of an attribute
 _PLACE = re.compile(r",? line \d+, column \d+$")
 
 
@@ -31,8 +32,8 @@ def read_rdfxml(body: bytes, url: str, found: Collector) -> None:
     text = _written(root)
     if len(body) <= SMALL and (len(text) > SMALL or _goes_below(settings.max_nesting)(root)):
         _parse_xml(body, settings, _Survey(url, settings))
-    if b"xml:base=" in text:
-        _resolve_bases(root, url)
+    if b"xml:base=" in text or _PADDED.search(text):
+        _settle_addresses(root, url)
         text = _written(root)
     try:
         found.parse(text, RdfFormat.RDF_XML, url)
@@ -81,9 +82,12 @@ def _parse_xml(body: bytes, settings: Settings, target: Any = None) -> etree._El
     return root
 
 
-def _resolve_bases(root: etree._Element, url: str) -> None:
-    """pyoxigraph takes every `xml:base` for absolute."""
+def _settle_addresses(root: etree._Element, url: str) -> None:
+    """pyoxigraph takes every `xml:base` for absolute, and the spaces around an address for part of it."""
     for element in root.iter():
+        for name in (RDF + "about", RDF + "resource"):
+            if address := element.get(name):
+                element.set(name, address.strip())
         if (base := element.get(XML + "base")) is not None:
             outer = next(filter(None, (above.get(XML + "base") for above in element.iterancestors())), url)
             try:

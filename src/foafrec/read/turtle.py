@@ -23,8 +23,7 @@ _PLACE = re.compile(r"^Parser error [^:]*: ")
 
 
 def read_turtle(body: bytes, url: str, found: Collector) -> None:
-    brackets = sum(map(body.count, (b"[", b"(", b"{", b"<<")))
-    if len(body) > SMALL or brackets > found.settings.max_nesting:
+    if len(body) > SMALL or sum(map(body.count, (b"[", b"(", b"{", b"<<"))) > found.settings.max_nesting:
         _survey(body, found.settings)
     try:
         found.parse(body, RdfFormat.TURTLE, url)

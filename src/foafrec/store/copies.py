@@ -15,6 +15,8 @@ from foafrec.model.people import Mention, mailbox_hash, mailbox_spellings
 from foafrec.store.database import Store
 from foafrec.store.subjects import save_signed_vocabulary
 
+_FIND_MENTION = "SELECT id FROM mentions WHERE (hashes, fingerprints, webid, links, name) = (?, ?, ?, ?, ?)"
+
 
 class _Ids(dict[Mention, int]):
     """The row of each person in one copy."""
@@ -61,11 +63,10 @@ class CopyWriter:
             db.execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", body)
         self._save_opinions(copy_id, content.recommendations, ids)
         save_signed_vocabulary(db, copy_id, content.vocabulary)
-        things = {said.about for said in content.recommendations if said.about}
-        db.executemany(
-            "INSERT OR IGNORE INTO first_ratings VALUES (?, ?, ?)",
-            [(copy.signer, thing, copy.signed_at) for thing in things],
-        )
+        for thing in {said.about for said in content.recommendations if said.about}:
+            db.execute(
+                "INSERT OR IGNORE INTO first_ratings VALUES (?, ?, ?)", (copy.signer, thing, copy.signed_at)
+            )
         return copy_id
 
     def _save_opinions(self, copy_id: int, recommendations: Iterable[Recommendation], ids: _Ids) -> None:
@@ -94,18 +95,19 @@ class CopyWriter:
             self._mentions.clear()
         note_mailboxes(self._db, person.mailboxes)
         hashes = sorted({*person.hashes, *map(mailbox_hash, person.mailboxes)})
-        self._mentions[digest] = found = self._db.execute(
-            "INSERT INTO mentions VALUES (NULL, ?, ?, ?, ?, ?)"
-            " ON CONFLICT DO UPDATE SET id = id RETURNING id",
-            (
-                " ".join(hashes),
-                " ".join(person.fingerprints),
-                person.webid,
-                _words(person.links),
-                person.name,
-            ),
-        ).fetchone()[0]
-        return int(found)
+        row = (
+            " ".join(hashes),
+            " ".join(person.fingerprints),
+            person.webid,
+            _words(person.links),
+            person.name,
+        )
+        added = self._db.execute("INSERT OR IGNORE INTO mentions VALUES (NULL, ?, ?, ?, ?, ?)", row)
+        found: int = (added.rowcount and added.lastrowid) or self._db.execute(_FIND_MENTION, row).fetchone()[
+            0
+        ]
+        self._mentions[digest] = found
+        return found
 
     def _subject(self, uri: str) -> int:
         if uri not in self._subjects:

@@ -182,14 +182,20 @@ def _request(hop: Hop) -> httpx.Request:
         raise Refused("it is not a well-formed web address")
     if not (hop.url + hop.accept + hop.etag + hop.last_modified).isprintable():
         raise Refused("its address, or a header to send with it, holds a control character")
-    headers = [(b"User-Agent", _USER_AGENT), (b"Accept-Encoding", b"gzip"), (b"Accept", hop.accept.encode())]
-    if hop.etag:
-        headers.append((b"If-None-Match", hop.etag.encode()))
-    if hop.last_modified:
-        headers.append((b"If-Modified-Since", hop.last_modified.encode()))
+    headers = _headers(hop.accept, hop.etag, hop.last_modified)
     target = quote("/" + parts[2], safe="%/:?@!$&'()*+,;=[]").encode()
     extensions = {"target": target, "reach": hop.reach}
     return httpx.Request("GET", origin, headers=headers, stream=_NO_BODY, extensions=extensions)
+
+
+@lru_cache(maxsize=16)
+def _headers(accept: str, etag: str, last_modified: str) -> httpx.Headers:
+    headers = [(b"User-Agent", _USER_AGENT), (b"Accept-Encoding", b"gzip"), (b"Accept", accept.encode())]
+    if etag:
+        headers.append((b"If-None-Match", etag.encode()))
+    if last_modified:
+        headers.append((b"If-Modified-Since", last_modified.encode()))
+    return httpx.Headers(headers)
 
 
 @lru_cache(maxsize=1024)

@@ -18,7 +18,6 @@ from urllib.request import getproxies_environment, proxy_bypass_environment  # t
 import aiohttp
 import httpx
 import yarl
-from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError
 
 from foafrec.errors import FoafrecError, InvalidValue, Refused
@@ -45,47 +44,42 @@ class Transport(httpx.AsyncBaseTransport):
         self._resolver = Resolver()
         self._idle = IdleLines()
         self._route = lru_cache(maxsize=1024)(self._find_route)
-        # They are kept apart, so that a private connection is never lent to a public document.
         self._guarded = aiohttp.TCPConnector(limit=0, resolver=self._resolver, socket_factory=public_socket)
         self._unguarded = aiohttp.TCPConnector(limit=0, resolver=self._resolver)
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url, reach = request.url, request.extensions["reach"]
-        route = self._route(url.scheme, url.netloc, url.userinfo)
+        origin = url.scheme, url.netloc, url.userinfo
+        route = self._route(*origin)
         proxied = route.target.proxy is not None
         if proxied:
             reach = guard.reach_behind_proxy(route.host, await self._addresses(route.host), reach)
-        pool = self._guarded if reach is Reach.PUBLIC and not proxied else self._unguarded
+        connector = self._guarded if reach is Reach.PUBLIC and not proxied else self._unguarded
+        way = connector, origin  # so a private connection is never lent to a public document
         headers = [b"%b: %b\r\n" % header for header in request.headers.raw]
         message = b"".join([route.opening, request.extensions["target"], route.closing, *headers, b"\r\n"])
         try:
             while True:
-                connection = await pool.connect(route.target, [], _UNTIMED)
-                line = None
+                line = self._idle.take(way) or Line(
+                    await connector.connect(route.target, [], _UNTIMED), way, self._idle
+                )
                 try:
-                    line = self._line(connection)
                     head, body = await line.exchange(message)
                     break
                 except BaseException as error:
-                    connection.close()
+                    line.hang_up()
                     # A server may close an idle connection just as we take it up again.
-                    if not (line and line.has_rested and isinstance(error, aiohttp.ClientConnectionError)):
+                    if not (line.rested_at and isinstance(error, aiohttp.ClientConnectionError)):
                         raise
         except _FAILURES as error:
             raise _named(error, route.host) from None
-        stream, extensions = _Stream(connection, line, body), {"reach": reach if proxied else line.reach}
+        stream, extensions = _Stream(line, body), {"reach": reach if proxied else line.reach}
         return httpx.Response(head.code, headers=head.raw_headers, stream=stream, extensions=extensions)
 
     async def aclose(self) -> None:
+        self._idle.close()
         await self._guarded.close()
         await self._unguarded.close()
-
-    def _line(self, connection: Connection) -> Line:
-        transport, handler = connection.transport, connection.protocol
-        if transport is None or handler is None or transport.is_closing():
-            raise aiohttp.ServerDisconnectedError
-        line = transport.get_protocol()
-        return line if isinstance(line, Line) else Line(transport, handler, self._idle)
 
     def _find_route(self, scheme: str, authority: bytes, userinfo: bytes) -> _Route:
         origin = yarl.URL(f"{scheme}://{authority.decode()}", encoded=True)
@@ -129,8 +123,8 @@ class Transport(httpx.AsyncBaseTransport):
 
 
 class _Stream(httpx.AsyncByteStream):
-    def __init__(self, connection: Connection, line: Line, body: aiohttp.StreamReader) -> None:
-        self._connection, self._line, self._body = connection, line, body
+    def __init__(self, line: Line, body: aiohttp.StreamReader) -> None:
+        self._line, self._body = line, body
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         try:
@@ -142,7 +136,6 @@ class _Stream(httpx.AsyncByteStream):
             raise Hiccup("the connection broke before the whole of it had come") from None
 
     async def aclose(self) -> None:
-        self._connection.release()  # which closes it, unless the answer was complete
         self._line.rest()
 
 
