@@ -231,4 +231,4 @@ sys.exit("rdflib" in sys.modules)"""
 @pytest.mark.parametrize("typed", [" urn:x:tea", "urn:x:tea ", "\n  urn:x:tea\n"])
 def test_space_around_an_address_in_xml_is_no_part_of_it(typed):
     node = f'<rdf:Description rdf:about="{typed}"><foaf:page rdf:resource="{typed}"/></rdf:Description>'
-    assert read(rdf_xml(node)) == [("urn:x:tea", FOAF + "page", "urn:x:tea")]
+    assert read(rdf_xml(node)).triples == [("urn:x:tea", FOAF + "page", "urn:x:tea")]
