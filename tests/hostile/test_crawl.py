@@ -150,9 +150,14 @@ def test_many_large_documents_at_once(mallory, sites):
     assert unexpected(dict.fromkeys(urls, "malformed") | {urls[-1]: "unsigned"}) == {}
 
 
-def test_many_small_documents_of_many_triples_at_once(mallory, sites):
-    body = PREFIXES + "<> wot:assurance <slow.asc> ; foaf:nick (" + "1 " * 30_000 + ") ."
-    hosts = [sites() for _ in range(4)]
+@pytest.mark.parametrize(
+    ("nicks", "host_count"),
+    [("(" + "1 " * 30_000 + ")", 4), ("(" + ":𝔞 " * 950 + ")", 16)],
+    ids=["many", "long"],
+)
+def test_many_small_documents_of_many_or_long_triples_at_once(mallory, sites, nicks, host_count):
+    body = f"{PREFIXES}@prefix : <urn:{'x' * 2000}> . <> wot:assurance <slow.asc> ; foaf:nick {nicks} ."
+    hosts = [sites() for _ in range(host_count)]
     urls = [host.put(f"{n}.ttl", body) for host in hosts for n in range(4)]
     for host in hosts:
         host.put("slow.asc", slowly(b"not a signature"))

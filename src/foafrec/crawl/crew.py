@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import resource
 from collections import Counter
 from collections.abc import Collection
 from typing import Any, Self
@@ -13,7 +14,7 @@ from foafrec.settings import Settings
 from foafrec.store.choices import is_on_host
 from foafrec.web import Client, Hop, Response, Unreachable, host_of
 
-_VISITS_EACH = 128
+_VISITS_EACH = 256
 _WORTH_WORKERS = 100  # addresses, visited or in sight. Fewer are done before a worker has started
 _MOST_JOBS = 8  # by default: more would outrun the one process that writes the store
 _LOAD_SLACK = 8
@@ -36,6 +37,8 @@ class Crew:
         self._busy: Counter[str] = Counter()
         self._movable: set[str] = set()  # hosts of which their owner knows nothing that the next must heed
         self._hiring: asyncio.Task[None] | None = None
+        open_files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        self._visits_each = _VISITS_EACH if open_files < 0 else min(_VISITS_EACH, max(1, open_files // 4))
         self._jobs = settings.jobs or min(_cores(), _MOST_JOBS)
 
     async def __aenter__(self) -> Self:
@@ -50,11 +53,11 @@ class Crew:
     @property
     def capacity(self) -> int:
         """How many visits to keep under way."""
-        return _VISITS_EACH * max(1, len(self._open))
+        return self._visits_each * max(1, len(self._open))
 
     def expect(self, visited: int, in_sight: int) -> None:
         """Start worker processes in the background, if the crawl has turned out large."""
-        large = visited >= _WORTH_WORKERS // 10 and visited + in_sight >= _WORTH_WORKERS
+        large = visited + in_sight >= _WORTH_WORKERS
         if large and self._jobs > 1 and not self._hiring and not self._clustered:
             from foafrec.crawl.processes import employ
 

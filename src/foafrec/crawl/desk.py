@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from typing import Any, Literal
 
+from foafrec.crawl.reading import Room
 from foafrec.crawl.visit import Request, Visit, visit
 from foafrec.settings import Settings
 from foafrec.web import Client, Hop, Response, host_of
@@ -27,12 +28,12 @@ class Desk:
         self, client: Client, settings: Settings, elsewhere: Callable[[Hop], Awaitable[Response]]
     ) -> None:
         self._client, self._settings, self._elsewhere = client, settings, elsewhere
-        self._turn = asyncio.Lock()
+        self._room = Room()
 
     async def call(self, job: Job) -> Visit | Response | None:
         if isinstance(job, Request):
             _own_host.set(host := host_of(job.url))
-            made = await visit(job, self._get, self._settings, self._turn)
+            made = await visit(job, self._get, self._settings, self._room)
             return made._replace(paced=True) if self._client.is_paced(host) else made
         return job and await self._client.send(job)
 

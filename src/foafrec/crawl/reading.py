@@ -1,15 +1,16 @@
 """From a document's bytes to its verdict and its content, with no network and no store."""
 
+import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from foafrec import verify
-from foafrec.crawl.fetching import LARGE
 from foafrec.model.documents import Content, Problem, Verdict
 from foafrec.model.keys import Check
-from foafrec.settings import Settings
+from foafrec.settings import MB, Settings
 from foafrec.store.signatures import Signed
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 MOST_TRIES = 4
 """Of signatures, of key files and of mailboxes, so that one document costs few requests."""
-_MANY_TRIPLES = 2000
+_ROOM = 48 * MB
 
 
 class Reading(NamedTuple):
@@ -50,20 +51,17 @@ class Document:
     def _parse(self) -> "Description":
         # Loaded here, because a crawl that finds nothing changed has no use for the parsers.
         from foafrec.extract import Description
-        from foafrec.read import parse
+        from foafrec.read import parse_and_weigh
 
-        body = self._read()
-        parsed = parse(body, self.url, self._media_type, self._settings)
+        parsed, self.weight = parse_and_weigh(self._read(), self.url, self._media_type, self._settings)
         self._pointers = tuple(pointer for pointer in parsed.pointers if pointer != self.url)
-        self.is_large = len(body) > LARGE or len(parsed.triples) > _MANY_TRIPLES
         return Description(parsed.triples, self.url)
 
     def make_room(self) -> None:
-        """Let go of a large document's triples, which would fill memory while a slow signature comes."""
-        if self.is_large:
-            whole = self.directions
-            places = (whole.signatures[:MOST_TRIES], whole.keys[:MOST_TRIES], whole.mailboxes[:MOST_TRIES])
-            self.directions = Directions(*places, whole.holds_opinions)
+        """Let go of the triples. They are parsed again for the `reading`."""
+        whole = self.directions
+        places = (whole.signatures[:MOST_TRIES], whole.keys[:MOST_TRIES], whole.mailboxes[:MOST_TRIES])
+        self.directions = Directions(*places, whole.holds_opinions)
 
     def check(self, signature: bytes, key_files: Sequence[bytes]) -> Check:
         return verify.check_signature(self._read(), signature, key_files, self._settings, now=time.time())
@@ -81,6 +79,32 @@ class Document:
             others = " and others" if pointers[1:] else ""
             check = check._replace(reason=f"It is a page that points to {pointers[0]}{others}.")
         return Reading(signed, check, content, links, pointers, description.headcount)
+
+
+class Room:
+    """The memory that one process's visits share."""
+
+    def __init__(self) -> None:
+        self._free = _ROOM
+        self._turn = asyncio.Lock()
+
+    @contextmanager
+    def holding(self, document: Document) -> Iterator[None]:
+        """Keep a document's triples while its signature and key come, but only if they fit."""
+        weight = document.weight
+        if weight > self._free:
+            document.make_room()
+            weight = 0
+        self._free -= weight
+        try:
+            yield
+        finally:
+            self._free += weight
+
+    async def take_turn(self) -> None:
+        """Large visits end one at a time, so that their results are taken away before they pile up."""
+        async with self._turn:
+            await asyncio.sleep(0)
 
 
 def missing_issuers(check: Check) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from foafrec.crawl.crew import Crew
 from foafrec.crawl.keys import KnownKeys
-from foafrec.crawl.reading import Reading
+from foafrec.crawl.reading import Reading, Room
 from foafrec.crawl.recorder import Recorder
 from foafrec.crawl.visit import Request, Visit, visit
 from foafrec.model.documents import Content, Verdict
@@ -57,7 +57,7 @@ def verify_document(
 
     async def make_visit() -> Visit:
         async with Client(settings) as client:
-            return await visit(request, client.get, settings)
+            return await visit(request, client.get, settings, Room())
 
     made = in_thread(lambda: asyncio.run(make_visit())).result()
     reading = made.reading

@@ -3,7 +3,6 @@
 A visit knows no store, so it runs the same in any process, on any machine.
 """
 
-import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from typing import NamedTuple
@@ -11,14 +10,15 @@ from urllib.parse import urlsplit
 
 from foafrec import verify
 from foafrec.crawl.fetching import LARGE, Fetcher, File, Get, Version, Versions
-from foafrec.crawl.reading import MOST_TRIES, Document, Reading, missing_issuers
+from foafrec.crawl.reading import MOST_TRIES, Document, Reading, Room, missing_issuers
 from foafrec.errors import FoafrecError, Refused, Unreadable
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check, Key
-from foafrec.settings import Settings
+from foafrec.settings import MB, Settings
 from foafrec.store.signatures import LastGood
 from foafrec.web import Reach, Response, Unreachable
 
+_HEAVY = MB // 2
 _UNSIGNED = Check(Verdict.UNSIGNED, "It names no signature.")
 
 
@@ -56,11 +56,10 @@ class Visit(NamedTuple):
     """Whether the host's next request must wait, which only the client that made this one knows."""
 
 
-async def visit(request: Request, get: Get, settings: Settings, turn: asyncio.Lock | None = None) -> Visit:
-    """Visits that share a `turn` end one at a time if they are large, so that results do not pile up."""
+async def visit(request: Request, get: Get, settings: Settings, room: Room) -> Visit:
     with closing(Fetcher(get, settings)) as fetcher:
         try:
-            return await _Visitor(request, fetcher, settings, turn or asyncio.Lock()).run()
+            return await _Visitor(request, fetcher, settings, room).run()
         except FoafrecError:  # such as a faulty proxy setting, which is the user's to mend
             raise
         except Exception as error:  # no stranger's bytes may stop a crawl, whatever flaw of ours they find
@@ -81,8 +80,8 @@ def _failure(error: FoafrecError, opening: str = "") -> Check:
 
 
 class _Visitor:
-    def __init__(self, request: Request, fetcher: Fetcher, settings: Settings, turn: asyncio.Lock) -> None:
-        self._request, self._fetch, self._settings, self._turn = request, fetcher, settings, turn
+    def __init__(self, request: Request, fetcher: Fetcher, settings: Settings, room: Room) -> None:
+        self._request, self._fetch, self._settings, self._room = request, fetcher, settings, room
         self._signatures: list[Version] = []
         self._keys: list[Version] = []
         self._key_files: list[Callable[[], bytes]] = []
@@ -128,8 +127,8 @@ class _Visitor:
             # What is over a limit is read again next time, since the limit may have been raised.
             versions = "" if isinstance(error, Refused) else Versions(file.version).dumps()
             return self._answered(response)._replace(failure=_failure(error), versions=versions)
-        document.make_room()
-        return await self._finish(file, document, *await self._judge(document, response.reach))
+        with self._room.holding(document):
+            return await self._finish(file, document, *await self._judge(document, response.reach))
 
     def _answered(self, response: Response) -> Visit:
         moved = bool(response.redirects) and all(redirect.permanent for redirect in response.redirects)
@@ -242,9 +241,8 @@ class _Visitor:
         check: Check = _UNSIGNED,
         signature: bytes | None = None,
     ) -> Visit:
-        if self._fetch.size > LARGE or (document and document.is_large):
-            async with self._turn:
-                await asyncio.sleep(0)
+        if self._fetch.size > LARGE or (document and document.weight > _HEAVY):
+            await self._room.take_turn()
         versions = Versions(file.version, tuple(self._signatures), tuple(self._keys))
         return self._answered(file.response)._replace(
             reading=document.reading(check, signature) if document else None,

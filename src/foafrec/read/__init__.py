@@ -2,6 +2,6 @@
 
 from foafrec.read.graphs import to_rdflib
 from foafrec.read.limits import NotRdf
-from foafrec.read.syntax import parse
+from foafrec.read.syntax import parse, parse_and_weigh
 
-__all__ = ["NotRdf", "parse", "to_rdflib"]
+__all__ = ["NotRdf", "parse", "parse_and_weigh", "to_rdflib"]

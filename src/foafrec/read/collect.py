@@ -21,6 +21,7 @@ _STRINGS = {
     *(f"http://www.w3.org/1999/02/22-rdf-syntax-ns#{kind}String" for kind in ("lang", "dirLang")),
 }
 _WIDEST_CHARACTER = 4
+_TRIPLE_BYTES = 600
 
 
 class Collector:
@@ -33,6 +34,11 @@ class Collector:
     def start_again(self) -> None:
         self.triples: list[Triple] = []
         self._room = most_text(self.settings)
+
+    @property
+    def weight(self) -> int:
+        """About the bytes that the triples take in memory, once they are indexed."""
+        return most_text(self.settings) - self._room + _TRIPLE_BYTES * len(self.triples)
 
     def add(self, terms: Iterable[Terms]) -> None:
         triples, most = self.triples, self.settings.max_triples

@@ -27,12 +27,21 @@ def parse(body: bytes, url: str, media_type: str, settings: Settings) -> Parsed:
     Raises `Unreadable` with the line and the cause (`NotRdf`, if it is some other kind of thing),
     or `Refused` for a document that is past a limit.
     """
+    return parse_and_weigh(body, url, media_type, settings)[0]
+
+
+def parse_and_weigh(body: bytes, url: str, media_type: str, settings: Settings) -> tuple[Parsed, int]:
+    """The same, with about how many bytes of memory it takes, which can be a thousand times the body's."""
+    found = Collector(settings)
+    return _read(body, url, media_type, found), found.weight
+
+
+def _read(body: bytes, url: str, media_type: str, found: Collector) -> Parsed:
     text = _in_utf8(body)
     if not text or text.isspace():
         raise Unreadable("The document is empty.")
     if text.lstrip().startswith(b"-----BEGIN PGP "):
         raise NotRdf("Not RDF, but an OpenPGP signature, key or message. Name the document itself.")
-    found = Collector(settings)
     media_type = media_type.partition(";")[0].strip().lower()
     is_xml, is_json, is_turtle = _XML.match(text), _JSON.match(text), _TURTLE.match(text)
     # Each reader is imported when first needed: most crawls never meet some of them.
