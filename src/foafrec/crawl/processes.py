@@ -23,7 +23,13 @@ if TYPE_CHECKING:
     from foafrec.crawl.crew import Crew
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from foafrec.crawl.processes import work; work()"
-_NEEDED = ("foafrec.read", "foafrec.extract", "foafrec.verify.check")
+_NEEDED = (
+    "foafrec.web.network",
+    "foafrec.read.rdfxml",
+    "foafrec.read.turtle",
+    "foafrec.extract",
+    "foafrec.verify.check",
+)
 _BUFFER = 4 << 20
 
 

@@ -1,6 +1,7 @@
 """Turning visits into stored facts. Every method here belongs inside a transaction, except `reconsider`."""
 
 import time
+from itertools import filterfalse
 
 from foafrec import verify
 from foafrec.crawl.keys import KnownKeys, learn_key
@@ -82,8 +83,8 @@ class Recorder:
             signatures.hold(store, signed, signer, missing_issuers(check))
         if before.visited or content.problems:
             save_problems(store, url, content.problems)
-        recommended = tuple(link for link, by_opinion in links.items() if by_opinion and check.counts)
-        linked = tuple(link for link, by_opinion in links.items() if not (by_opinion and check.counts))
+        recommended = tuple(filter(links.get, links)) if check.counts else ()
+        linked = tuple(filterfalse(links.get, links) if check.counts else links)
         if stale:  # those whom the last good copy leads to must stay up to date while it counts
             room = self._settings.max_links
             recommended = tuple(dict.fromkeys((*before.recommended, *recommended)))[: 2 * room]

@@ -75,7 +75,8 @@ class Description:
     def links(self) -> dict[str, bool]:
         """Each document to follow, and whether a recommendation points at it. Those come first."""
         index, authors = self._index, self._authorship.likely
-        values = [*chain.from_iterable(index.having(SEE_ALSO).values()), *self._people.nodes]
+        values = [*chain.from_iterable(index.having(SEE_ALSO).values())]
+        values += [node for node in self._people.nodes if not node.startswith("_:")]
         values += [value for node in authors for value in index.values(node, SAME_AS)]
         # A rated thing with a fragment may be someone's recommendation.
         values += [thing for thing in index.objects(ABOUT) if "#" in thing]
@@ -128,10 +129,12 @@ class Description:
 
 def _characters(people: Iterable[Mention], recommendations: Iterable[Recommendation]) -> int:
     """About what storing them takes. Nodes that share a long text each get a copy of it."""
-    described = sum(len("".join(p.mailboxes + p.fingerprints + p.links)) + len(p.name) for p in people)
-    return described + sum(
-        len(r.about) + len(r.comment) + len(r.iri) + 8 * len(r.makers) for r in recommendations
-    )
+    size = 0
+    for person in people:
+        size += len("".join(person.mailboxes + person.fingerprints + person.links)) + len(person.name)
+    for said in recommendations:
+        size += len(said.about) + len(said.comment) + len(said.iri) + 8 * len(said.makers)
+    return size
 
 
 def _abridged(problems: list[Problem]) -> tuple[Problem, ...]:

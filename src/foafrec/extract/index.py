@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from urllib.parse import urljoin
 
 from foafrec.extract.terms import INVERSES, SYNONYMS, TYPE
@@ -60,6 +60,10 @@ class Index:
 
     def properties(self) -> Iterable[str]:
         return self._by_property.keys()
+
+    def among(self, predicates: Set[str]) -> set[str]:
+        """Those of these properties that the document uses."""
+        return self._by_property.keys() & predicates
 
     def values(self, node: str, predicate: str) -> Sequence[Value]:
         return self._by_node.get(node, _NOTHING).get(predicate, ())

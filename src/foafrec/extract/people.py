@@ -38,6 +38,7 @@ _V = TypeVar("_V", bound=Value)
 _LONGEST_NAME = 200
 _LONGEST_MAILBOX = 254
 _NAME, _MBOX, _HASH, _FINGERPRINT = FOAF + "name", FOAF + "mbox", FOAF + "mbox_sha1sum", WOT + "fingerprint"
+_ONLY_OF_PEOPLE = {_MBOX, _HASH, HAS_KEY, FOAF + "knows", GOLBECK + "trustsRegarding", *TRUST_LEVELS}
 _OTHER_NAMES = (FOAF + "givenName", FOAF + "familyName", FOAF + "nick", RDFS + "label")
 _SHA1 = re.compile(r"[0-9a-f]{40}")
 _NOBODY = mailbox_spellings("") | {"0" * 40}
@@ -45,31 +46,25 @@ _USUAL_MAILTO = re.compile(r"mailto:([\w.+-]{1,64}@[\w.-]{1,180})")
 _BETWEEN_MAILBOXES = re.compile(r"[\s,;<>]+")
 
 
-class People:
+class People(dict[str, Mention]):
     """`people[node]` is that node as a Mention. `nodes` are those that stand for people."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
         self._described: dict[str, Mention] = {}
-        self._completed: dict[str, Mention] = {}
         self._keys: dict[str, tuple[str, ...]] = {}
         self._mailboxes: dict[Value, tuple[str, ...]] = {}
         self.nodes = index.objects(*SPOKEN_OF, *SPEAKING, MAKER).union(
             index.instances(FOAF + "Person"),
             index.instances(FOAF + "Agent"),
-            *map(
-                index.having,
-                (_MBOX, _HASH, HAS_KEY, FOAF + "knows", GOLBECK + "trustsRegarding", *TRUST_LEVELS),
-            ),
+            *map(index.having, index.among(_ONLY_OF_PEOPLE)),
         )
+        self._has_hashes = bool(index.having(_HASH))
 
-    def __getitem__(self, node: str) -> Mention:
-        if (person := self._completed.get(node)) is None:
-            person = self._own_words(node)
-            if not (person.name and person.links):
-                person = self._with_borrowed(person)
-            self._completed[node] = person
-        return person
+    def __missing__(self, node: str) -> Mention:
+        person = self._own_words(node)
+        self[node] = person if person.name and person.links else self._with_borrowed(person)
+        return self[node]
 
     def identified(self, node: Value) -> Mention | None:
         """The person, if there is any way to tell who they are."""
@@ -154,7 +149,7 @@ class People:
 
     def _identifiers(self, person: Mention) -> list[str]:
         """Mailboxes are hashed only if the document has hashes to compare them with."""
-        if not self._index.having(_HASH):
+        if not self._has_hashes:
             return [*person.fingerprints, *map(str.lower, person.mailboxes)]
         return [*person.hashes, *person.fingerprints, *chain(*map(mailbox_spellings, person.mailboxes))]
 

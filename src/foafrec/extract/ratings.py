@@ -54,7 +54,8 @@ def _golbeck(index: Index) -> Iterator[Draft]:
     for node, trusters in index.referrers(GOLBECK + "trustsRegarding").items():
         said = index.about(node)
         yield Draft("", said.get(GOLBECK + "trustedPerson", ()), (), partial(claim, trusters, said))
-    for predicate, level in TRUST_LEVELS.items():
+    for predicate in index.among(TRUST_LEVELS.keys()):
+        level = TRUST_LEVELS[predicate]
         for truster, trusted in index.having(predicate).items():
             for person in trusted:
                 yield Draft("", [person], (), partial(Claim, truster, [ANY_SUBJECT], _trust(level / 10)))

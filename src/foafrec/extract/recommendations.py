@@ -73,7 +73,7 @@ class Opinions:
         recommendations = self._index.instances(REC + "Recommendation")
         rated = (thing.name for thing in things if thing.endorsed_expert or thing.name in recommendations)
         return {*filter(None, map(self._index.link, rated))}.union(
-            *(person.links for person in people if person)
+            *[person.links for person in people if person]
         )
 
     def by(self, signer: Iterable[str] | None) -> tuple[tuple[Recommendation, ...], list[Problem]]:

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
     from foafrec.web.network import Network
 
+# httpx does without its own command line if that fails to import, and then loads in half the time.
+sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+
 RDF_TYPES = (
     "text/turtle, application/rdf+xml, application/ld+json;q=0.9, application/n-triples;q=0.9, "
     "text/html;q=0.5, application/xhtml+xml;q=0.5, */*;q=0.1"
@@ -72,8 +75,6 @@ class Client:
 
     def _connect(self) -> "Network":
         """Load the HTTP libraries, which local files need not wait for."""
-        # httpx does without its own command line if that fails to import, and then loads in half the time.
-        sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
         from foafrec.web.network import Network
 
         self._network = Network(self._settings, self._transport)

@@ -31,8 +31,6 @@ class Rules(NamedTuple):
     failure: FoafrecError | None = None
 
     def allow(self, path_and_query: bytes) -> bool:
-        if not self.patterns:
-            return True
         path = _unescaped(path_and_query).replace(b"*", b"%2A").replace(b"$", b"%24")
         for line in self.patterns.splitlines():
             if _matches(line[1:], path):
