@@ -9,9 +9,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from foafrec import Store
+from foafrec import Settings, Store
 from foafrec.crawl import crawl as crawl_store
 from foafrec.crawl import crew, processes
+from foafrec.crawl.visit import Request, Visit
+from foafrec.web import Reach
 from tests.crawl.disturbing import Doorman, crowd, wait_until
 from tests.crawl.looking import crawl, facts, links, verdicts
 
@@ -173,3 +175,33 @@ def test_a_scheduler_that_is_not_there_is_named(sites, web, foafrec, monkeypatch
         f"{address} cannot be reached"
         in foafrec("crawl", web.site.url("a.ttl"), "--scheduler", address, code=1).err
     )
+
+
+@pytest.mark.parametrize("paced", [False, True])
+def test_a_host_leaves_a_hand_that_falls_behind_unless_it_is_paced(monkeypatch, paced):
+    asked = []
+
+    def hand(name):
+        async def call(*arguments):
+            request = arguments[-1]
+            asked.append((name, request.url))
+            await asyncio.sleep(60 * ("slow" in request.url))
+            return Visit(request, request.url, paced=paced)
+
+        return call
+
+    async def story():
+        async with crew.Crew(Settings(), ()) as hands:
+            await hands.visit(Request("http://127.0.0.1/first", Reach.PUBLIC))
+            slow = Request("http://127.0.0.2/slow", Reach.PUBLIC)
+            backlog = [asyncio.create_task(hands.visit(slow)) for _ in range(20)]
+            await asyncio.sleep(0)
+            hands.join(crew.Line(None))
+            await hands.visit(Request("http://127.0.0.1/second", Reach.PUBLIC))
+            for task in backlog:
+                task.cancel()
+
+    monkeypatch.setattr(crew.Desk, "call", hand("here"))
+    monkeypatch.setattr(crew.Line, "call", hand("worker"))
+    asyncio.run(story())
+    assert asked[-1] == ("here" if paced else "worker", "http://127.0.0.1/second")

@@ -65,6 +65,7 @@ class Crew:
 
     def join(self, *lines: Line) -> None:
         self._open |= dict.fromkeys(lines, 0)
+        self._desk.room.feeds_workers = True
 
     def leave(self, line: Line) -> None:
         line.close()

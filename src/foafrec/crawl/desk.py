@@ -28,12 +28,12 @@ class Desk:
         self, client: Client, settings: Settings, elsewhere: Callable[[Hop], Awaitable[Response]]
     ) -> None:
         self._client, self._settings, self._elsewhere = client, settings, elsewhere
-        self._room = Room()
+        self.room = Room()
 
     async def call(self, job: Job) -> Visit | Response | None:
         if isinstance(job, Request):
             _own_host.set(host := host_of(job.url))
-            made = await visit(job, self._get, self._settings, self._room)
+            made = await visit(job, self._get, self._settings, self.room)
             return made._replace(paced=True) if self._client.is_paced(host) else made
         return job and await self._client.send(job)
 

@@ -82,9 +82,11 @@ class Document:
 
 
 class Room:
-    """The memory that one process's visits share."""
+    """The memory and the event loop that one process's visits share."""
 
     def __init__(self) -> None:
+        self.feeds_workers = False
+        """If so, documents are parsed in turns: the workers would run dry during a long run of them."""
         self._free = _ROOM
         self._turn = asyncio.Lock()
 
@@ -102,7 +104,7 @@ class Room:
             self._free += weight
 
     async def take_turn(self) -> None:
-        """Large visits end one at a time, so that their results are taken away before they pile up."""
+        """Go on once all else that is ready has had its chance, one visit at a time."""
         async with self._turn:
             await asyncio.sleep(0)
 

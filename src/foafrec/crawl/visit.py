@@ -121,6 +121,8 @@ class _Visitor:
             local = response.url.startswith("file:")
             reason = "There is no such file." if local else f"The server answered HTTP {response.status}."
             return self._answered(response)._replace(failure=Check(Verdict.GONE, reason))
+        if self._room.feeds_workers:
+            await self._room.take_turn()
         try:
             document = Document(response.url, response.media_type, file.read, self._settings)
         except (Unreadable, Refused) as error:
@@ -242,7 +244,7 @@ class _Visitor:
         signature: bytes | None = None,
     ) -> Visit:
         if self._fetch.size > LARGE or (document and document.weight > _HEAVY):
-            await self._room.take_turn()
+            await self._room.take_turn()  # so that large results are taken away before they pile up
         versions = Versions(file.version, tuple(self._signatures), tuple(self._keys))
         return self._answered(file.response)._replace(
             reading=document.reading(check, signature) if document else None,
