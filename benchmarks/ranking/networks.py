@@ -43,13 +43,13 @@ def advogato():
     return graph
 
 
-def generated(people, each=10, seed=1):
-    """Everyone rates `each` others, half of them drawn by popularity. One rating in ten is against."""
+def generated(people, each=10, by_popularity=0.5, seed=1):
+    """Everyone rates `each` others, a share of them drawn by popularity. One rating in ten is against."""
     rng, graph, rated = random.Random(seed), nx.DiGraph(), [0]
     for source in range(people):
         targets = set()
         while len(targets) < each:
-            targets.add(rng.choice(rated) if rng.random() < 0.5 else rng.randrange(people))
+            targets.add(rng.choice(rated) if rng.random() < by_popularity else rng.randrange(people))
             targets.discard(source)
         for target in targets:
             strength = rng.uniform(0.1, 0.9)

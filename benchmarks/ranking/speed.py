@@ -4,6 +4,7 @@ FOAFREC_TEST_DATA=FOLDER python benchmarks/ranking/speed.py
 """
 
 import argparse
+import gc
 from statistics import median
 from time import process_time
 
@@ -22,6 +23,7 @@ def race(title, graph, sample, sides):
     times = {side: [] for side in sides}
     for viewer in sample:
         for side in sides:
+            gc.collect()  # so that neither pays for the other's garbage
             start = process_time()
             side(graph, viewer)
             times[side].append(process_time() - start)
@@ -41,7 +43,9 @@ def main():
     race("Bitcoin OTC", graph, viewers(graph, options.runs, seed=1), [rank_experts, pagerank, meritrank])
     for people in options.people:
         sample = [f"p{people // 2 + i}" for i in range(options.runs)]
-        race("Generated", generated(people), sample, [rank_experts, top_twenty, pagerank])
+        for title, by_popularity in ("Uniform", 0), ("Skewed", 0.5):
+            graph = generated(people, by_popularity=by_popularity)
+            race(title, graph, sample, [rank_experts, top_twenty, pagerank])
 
 
 if __name__ == "__main__":

@@ -61,6 +61,11 @@ class Calculus(NamedTuple):
         pool = np.add if self.cumulative else np.maximum
         return self.conclude(*(pool.reduceat(column, starts) for column in self.weigh(*opinions)))
 
+    def along_runs(self, beliefs: Number, starts: Number) -> Number:
+        """The belief that each run of links carries, from one of `starts` to the next."""
+        along: Any = np.multiply if self.along is mul else self.along
+        return along.reduceat(beliefs, starts)
+
     def lowering(self, voice: Number, objection: Number) -> Number:
         """The share of the belief `voice` that is left once it is fused with the disbelief `objection`."""
         pool = np.add if self.cumulative else np.maximum

@@ -86,7 +86,7 @@ def test_any_swarm_does_what_one_fake_does():
             for size in (1, 100)
         )
         for person in sorted(set(graph) - {"A"})[:4]:
-            assert result(many, person) == approx(result(one, person), abs=0.01)
+            assert result(many, person) == approx(result(one, person), abs=1e-9)
 
 
 def with_negligible_voices(graph, rng):
@@ -111,8 +111,8 @@ def test_in_any_tangle_they_hardly_ever_tip_the_choice_of_cutset():
         graph = tangle(rng)
         after = opinions(with_negligible_voices(graph, rng))
         shifts += [abs(after[person].expectation - x.expectation) for person, x in opinions(graph).items()]
-    assert np.quantile(shifts, 0.98) < 1e-6
-    assert max(shifts) < 0.05
+    assert np.quantile(shifts, 0.99) < 1e-6
+    assert max(shifts) < 0.01
 
 
 def test_the_viewers_disbelief_in_any_go_between_weakens_what_they_pass_on():

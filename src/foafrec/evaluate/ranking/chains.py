@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,9 @@ from foafrec.evaluate.ranking.network import Network
 from foafrec.evaluate.ranking.paths import NEVER, UNIT, settle
 from foafrec.evaluate.ranking.trees import Tree, accumulate
 
+FAR = 64
+"""Past so many links, a chain is only followed to a recommender, and is not searched for anything else."""
+
 _SEARCH = 8
 """How many links up a chain another introducer is sought, to get round a go-between."""
 
@@ -19,7 +23,7 @@ _HORIZON = 60 * UNIT
 
 
 class Chains:
-    """For each person: the last edge of their chain, its cost, and the cost of their share of trust.
+    """For each person: the last edge, length and cost of their chain, and the cost of their share of trust.
 
     A share is split among all whom an author recommends, so each member of a swarm has next to none.
     """
@@ -33,25 +37,39 @@ class Chains:
         crowding = np.zeros(network.size, np.int64)
         crowding[introduced] = network.crowding[self.link[introduced]]
         self.share = self.cost + accumulate(self.tree.parent, crowding)[0]
+        self.depth = accumulate(self.tree.parent, (self.link >= 0).astype(np.int32))[0]
+        self._last_detours = np.full(network.size, -1)  # a long way round one person leads round the next too
         self._first, self._last = items(self.tree.first), items(self.tree.last)
-        self._moved = range(0)
+        self.next_outsider = self._outsiders()
+        """From each of the network's objections on, the first whose critic is not behind its subject."""
+        self._strongest = self.cost, self.link, self.share, self.depth
+        self.avoided: tuple[int, ...] = ()
+        self.moved = np.zeros(network.size, bool)
+        """Those whose strongest chain has someone on it who is avoided."""
         self._view()
+
+    def _outsiders(self) -> Ints:
+        network, edges = self.network, self.network.objections.edges
+        outsiders = np.flatnonzero(~self.tree.contains(network.target[edges], network.source[edges]))
+        return np.append(outsiders, len(edges))[np.searchsorted(outsiders, np.arange(len(edges) + 1))]
 
     def _view(self) -> None:
         self.cost_of, self.link_of, self.share_of = items(self.cost), items(self.link), items(self.share)
+        self.depth_of, self._is_moved = items(self.depth), items(self.moved)
 
     def avoiding(self, person: int) -> Self:
-        """The chains as they would be if `person` had published nothing."""
+        """The chains as they would be if `person`, too, had published nothing."""
         chains = copy(self)
-        chains.cost, chains.link, chains.share = self.cost.copy(), self.link.copy(), self.share.copy()
-        chains._moved = range(self._first[person], self._last[person] + 1)
-        chains.cost[person] = chains.share[person] = NEVER
-        if len(chains._moved) > 1:
-            below = self.tree.descendants(person)
-            chains.cost[below] = chains.share[below] = NEVER
-            chains._reach(
-                below[(self.cost[below] < _HORIZON) & ~self.network.gateways.contains(person, below)]
-            )
+        chains.cost, chains.link, chains.share, chains.depth = map(np.copy, self._strongest)
+        chains.avoided, chains.moved = (*self.avoided, person), np.zeros(self.network.size, bool)
+        avoided = list(chains.avoided)
+        below = reduce(np.union1d, map(self.tree.descendants, avoided))
+        for people in (below, avoided):
+            chains.moved[people], chains.cost[people], chains.share[people] = True, NEVER, NEVER
+        below = below[self.network.cost[below] < _HORIZON]
+        for one in avoided:
+            below = below[~self.network.gateways.contains(one, below)]
+        chains._reach(below)
         chains._view()
         return chains
 
@@ -69,26 +87,29 @@ class Chains:
         cost = np.full(count + 1, NEVER)
         np.minimum.at(cost, end, self.cost[source] + step)
         inner = (origin < count).nonzero()[0]
-        settle(cost, origin[inner], end[inner], step[inner])
+        known = (self._last_detours, self.link) if count > FAR else ()
+        forests = (np.flatnonzero(links[stranded[end[inner]]] == edges[inner]) for links in known)
+        settle(cost, origin[inner], end[inner], step[inner], forests)
         self.cost[stranded] = cost[:count]
 
         offer = self.cost[source] + step
         best = ((offer == cost[end]) & (offer < NEVER)).nonzero()[0]
         best = best[run_starts(end[best])]
-        reached, links = end[best], edges[best]
-        self.link[stranded[reached]] = links
-        parent, share = np.full(count + 1, count), np.zeros(count + 1, np.int64)
+        reached, links, entry = end[best], edges[best], origin[best] == count
+        moved = stranded[reached]
+        self.link[moved] = self._last_detours[moved] = links
+        parent = np.full(count + 1, count)
         parent[reached] = origin[best]
-        share[reached] = (
-            step[best] + network.crowding[links] + self.share[source[best]] * (origin[best] == count)
-        )
-        self.share[stranded[reached]] = accumulate(parent, share)[0][reached]
+        for totals, own in (self.share, step[best] + network.crowding[links]), (self.depth, 1):
+            values = np.zeros(count + 1, np.int64)
+            values[reached] = own + totals[source[best]] * entry
+            totals[moved] = accumulate(parent, values)[0][reached]
 
     def passes(self, person: int, barred: Sequence[int]) -> bool:
-        """Whether the chain to `person` has any of the `barred` on it."""
-        first, last = self._first, self._last
-        while first[person] in self._moved:
-            if person in barred:
+        """Whether the chain to `person` has any of the `barred` on it, or is too long a detour to tell."""
+        first, last, steps = self._first, self._last, 0
+        while self._is_moved[person]:
+            if person in barred or (steps := steps + 1) > FAR:
                 return True
             person = self.network.source_of[self.link_of[person]]
         place = first[person]

@@ -5,8 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
-from foafrec.evaluate.ranking.chains import Chains
+import numpy as np
+
+from foafrec.evaluate.ranking.arrays import Flags, items
+from foafrec.evaluate.ranking.chains import FAR, Chains
 from foafrec.evaluate.ranking.network import Network, Statements
+from foafrec.evaluate.ranking.passages import Passages
 from foafrec.logic.calculi import Masses
 
 T = TypeVar("T")
@@ -20,9 +24,12 @@ class Algebra(NamedTuple, Generic[T, Trust]):
 
     opinion: Callable[[int], T]
     referral: Callable[[int], T]
+    belief: Callable[[int], Trust]
+    """The trust in a referral."""
     trust: Callable[[T], Trust]
     lowering: Callable[[int, float, int], Trust]
     """Of whom, by what factor, and for the disbelief in which edge, if any."""
+    passage: Callable[[Passages, int], Trust]
     along: Callable[[Trust, Trust], Trust]
     discount: Callable[[Trust, T], T]
     fuse: Callable[[Sequence[T]], T]
@@ -42,8 +49,10 @@ def arithmetic(network: Network, last_links: Statements) -> Algebra[Masses, floa
     return Algebra(
         last_links.__getitem__,
         network.referrals.__getitem__,
+        items(network.referrals.belief).__getitem__,
         itemgetter(0),
         lambda member, factor, objection: factor,
+        lambda passages, stop: passages.trusts[stop],
         calculus.along,
         calculus.discount,
         calculus.fuse,
@@ -57,10 +66,15 @@ class Cutset:
     that judge to the authors of those edges form a tree, whose members `serve` the one who is judged.
     """
 
-    def __init__(self, chains: Chains, gateway: int, person: int, detours: Mapping[int, int]) -> None:
+    def __init__(
+        self, chains: Chains, gateway: int, person: int, detours: Mapping[int, int], passages: Passages | None
+    ) -> None:
         """`detours` gives some people another last link than that of their strongest chain."""
         self.chains, self.gateway, self.person = chains, gateway, person
-        self._detours = detours
+        self.passages = passages
+        self._detours = {**detours, **passages.entrances} if passages else detours
+        self.near = chains.depth_of[gateway] + FAR
+        """The greatest depth at which anyone is widened, or heard about a go-between."""
         self.above = {gateway: _OUTSIDE, person: gateway}
         self.serves = {gateway: _OUTSIDE, person: _NOBODY}
         self.heard: dict[int, list[int]] = {person: []}
@@ -69,8 +83,18 @@ class Cutset:
         self.go_betweens: list[int] = []
         """In the order in which they joined."""
         self.refused: list[int] = []
+        self.chosen = bool(detours)
+        """Whether it rests on a choice that does not show in what it has refused or lowered."""
         self._forks: set[int] = set()  # those at whom the tree that they are in branches
         self._widened: set[int] = set()  # those whose own tree branches at its root
+
+    def is_far(self, person: int) -> bool:
+        return bool(self.chains.depth_of[person] > self.near)
+
+    def near_members(self, start: int = 0) -> list[int]:
+        """The go-betweens from the `start`th on, but for those at the end of a passage."""
+        members = self.go_betweens[start:]
+        return [member for member in members if not self.is_far(member)] if self.passages else members
 
     def add(self, edge: int, detours: Mapping[int, int] | None = None) -> bool:
         """Hear `edge`, through its author's chain, if that fits. It may have `detours` of its own."""
@@ -113,6 +137,21 @@ class Cutset:
         self.above[subject] = judge
         return True
 
+    def extend(self, edge: int, chains: Chains) -> None:
+        """Make the person a go-between, to whom `edge` is about. `chains` avoid that new person."""
+        member, person = self.person, chains.network.target_of[edge]
+        self.chains, self.person, self._detours, self.refused = chains, person, {}, []
+        self.chosen = True
+        self.above[person], self.heard[person] = self.gateway, [edge]
+        self.serves[member], self.serves[person] = person, _NOBODY
+        self._widened.add(member)
+        self.go_betweens.append(member)
+
+    def plain(self, members: list[int]) -> Flags:
+        """Which `members` serve the person, and are heard of only by the last link of their chain."""
+        person, serves, others = self.person, self.serves, self._widened | self._detours.keys()
+        return np.array([serves[member] == person and member not in others for member in members], bool)
+
     def served_by(self, member: int) -> list[int]:
         """`member`, and the go-betweens whose standing rests on them."""
         served = []
@@ -122,7 +161,7 @@ class Cutset:
         return served
 
     def value(self, algebra: Algebra[T, Trust]) -> Value[T, Trust]:
-        opinion, referral, as_trust, lowering, along, discount, fuse = algebra
+        opinion, referral, belief, as_trust, lowering, passage, along, discount, fuse = algebra
         above, serves, heard, lowered = self.above, self.serves, self.heard, self.lowered
         source_of = self.chains.network.source_of
         about: defaultdict[int, list[T]] = defaultdict(list)  # what has reached a person's judge about them
@@ -133,9 +172,14 @@ class Cutset:
                 author = source_of[edge]
                 (about[subject] if author == judge else held[author]).append(said(edge))
 
-        trusts = {}
+        trusts, passages = {}, self.passages
         for member in self._from_the_leaves():
-            trust = as_trust(fuse(about[member]) if member in about else referral(heard[member][0]))
+            if member in about:
+                trust = as_trust(fuse(about[member]))
+            elif passages and member in passages.trusts:
+                trust = passage(passages, member)
+            else:
+                trust = belief(heard[member][0])
             if member in lowered:
                 factor, objection = lowered[member]
                 trust = along(trust, lowering(member, factor, objection))

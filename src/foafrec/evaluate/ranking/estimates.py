@@ -21,7 +21,7 @@ class Estimates:
         self._chains, self._network = chains, chains.network
         network, tree, calculus = chains.network, chains.tree, chains.network.calculus
         introduced = chains.link >= 0
-        self._depth = accumulate(tree.parent, introduced.astype(np.int64))[0]
+        self._depth = chains.depth
         belief = np.ones(network.size)
         belief[introduced] = network.referrals.belief[chains.link[introduced]]
         self._objections, self._factors = self._weightiest_objections()

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from foafrec.evaluate.ranking.cutset import Algebra
 from foafrec.evaluate.ranking.graphs import Table
 from foafrec.evaluate.ranking.hearing import Hearing, hear
 from foafrec.evaluate.ranking.network import Network, Statements
+from foafrec.evaluate.ranking.passages import Passages
 from foafrec.evaluate.ranking.paths import NEVER
 from foafrec.evaluate.ranking.results import Results
 from foafrec.logic import Opinion
@@ -157,8 +159,10 @@ class Explainer:
         return Algebra(
             lambda edge: self._said(edge, role),
             lambda edge: self._said(edge, self._network.referrals),
+            lambda edge: self._said(edge, self._network.referrals),
             lambda record: record,
             self._lowering,
+            self._passage,
             self._chain,
             self._chain,
             self._fuse,
@@ -178,6 +182,14 @@ class Explainer:
             Lowering(node, node, self._opinion(masses), reason if critic is None else _DISTRUSTED, critic)
         )
         return _Open(masses, deque(self._lowerings[-1:]))
+
+    def _passage(self, passages: Passages, stop: int) -> _Open:
+        parts = []
+        for member, link, factor, objection in passages.steps(stop):
+            if objection >= 0:
+                parts.append(self._lowering(member, factor, objection))
+            parts.append(self._said(link, self._network.referrals))
+        return reduce(lambda rest, part: self._chain(part, rest), parts)
 
     def _chain(self, trust: _Open, said: _Open) -> _Open:
         said.parts.extendleft(reversed(trust.parts))

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import chain, compress, count, islice, repeat, starmap
-from operator import contains, methodcaller
+from operator import contains, itemgetter, methodcaller
 from struct import Struct
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -51,7 +51,7 @@ def read_graph(graph: "DiGraph[Any]", viewer: Hashable) -> Table:
 
     rows = [row for _, row in graph.adjacency()]
     source = np.fromiter(map(numbers.__getitem__, graph), np.int64).repeat(list(map(len, rows)))
-    target = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.int64, len(source))
+    target = _numbered(chain.from_iterable(rows), numbers)
     try:
         opinions, referrals, silent = _read_edges(chain.from_iterable(map(methodcaller("values"), rows)))
     except TypeError:
@@ -66,6 +66,15 @@ def read_graph(graph: "DiGraph[Any]", viewer: Hashable) -> Table:
         opinions[list(referrals)] = list(referrals.values())
         passed = opinions.take(order, axis=0).T
     return Table(nodes, numbers, ranked, source[order], target[order], said, passed, states[order])
+
+
+def _numbered(nodes: Iterator[Hashable], numbers: dict[Hashable, int]) -> Ints:
+    parts = [np.zeros(0, np.int64)]
+    while batch := list(islice(nodes, _BATCH)):
+        parts.append(
+            np.fromiter(itemgetter(*batch, batch[0])(numbers), np.int64, len(batch))
+        )  # always a tuple
+    return np.concatenate(parts)
 
 
 def _read_edges(edges: Iterator[dict[str, Any]]) -> tuple[Floats, dict[int, Opinion], list[int]]:

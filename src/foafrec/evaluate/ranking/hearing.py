@@ -4,16 +4,22 @@ from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from foafrec.evaluate.ranking.chains import Chains
+from foafrec.evaluate.ranking.chains import FAR, Chains
 from foafrec.evaluate.ranking.cutset import Algebra, Cutset, T, Trust, arithmetic
 from foafrec.evaluate.ranking.independence import Captives
 from foafrec.evaluate.ranking.lowering import lower, objections
 from foafrec.evaluate.ranking.network import Statements
+from foafrec.evaluate.ranking.passages import Passages
 from foafrec.evaluate.ranking.widening import FAINT, Widening
 from foafrec.logic.calculi import Masses
 
 _MOST_STRAY = 0.02
 """Strays that weigh more than this, beside the rest, are no longer faint."""
+
+_MOST_AUTHORS = 4
+"""How many people in a row, each with one weighty opinion of the next, are heard as if they were gateways."""
+
+Plant = Callable[[list[int]], Cutset]
 
 
 class Hearing:
@@ -78,56 +84,92 @@ class Hearing:
 def hear(chains: Chains, gateway: int, person: int, last_links: Statements, without: int = -1) -> Hearing:
     """Hear every opinion of `person` but the edge `without`, through `chains` that avoid them."""
     offers = [offer for offer in chains.offers(person, last_links.cost) if offer[1] != without]
+    near, authors = chains.depth_of[gateway] + FAR, (chains.network.source_of[edge] for _, edge in offers)
+    far = [author for author in authors if chains.depth_of[author] > near]
+    plant = partial(
+        planted, chains, gateway, person, passages=Passages(chains, gateway, far) if far else None
+    )
+    weighty = [edge for cost, edge in offers if cost <= offers[0][0] + FAINT]
+    faint = [(cost - offers[0][0], edge) for cost, edge in offers[len(weighty) :]]
+    if len(weighty) == 1 and not far and (main := _through_author(chains, gateway, weighty[0])):
+        strays, _ = _grow(main, faint, len(main.go_betweens))
+        if (hearing := _with_strays(main, strays, plant, last_links)).stray_share <= _MOST_STRAY:
+            return hearing
+
+    # A go-between's own chain is in place before they are widened. The same order gives the same result here.
     own = next((e for _, e in chains.offers(person, chains.network.step) if e != without), -1)
-    plant = partial(planted, chains, gateway, person)
-    hearing, captives = _hear(offers, plant, last_links, own)
+    weighty.sort(key=own.__ne__)
+    hearing, captives = _hear(weighty, faint, plant, last_links)
     if not (detours := captives.detours(hearing.values[0])):
         return hearing
-    second, _ = _hear(offers, partial(plant, detours=detours), last_links, own)
+    second, _ = _hear(weighty, faint, partial(plant, detours=detours), last_links)
     return second if second.opinion[2] < hearing.opinion[2] * (1 - 1e-6) else hearing
 
 
+def _through_author(chains: Chains, gateway: int, edge: int) -> Cutset | None:
+    """The cutset of the author of a person's only weighty opinion, carried on to that person.
+
+    But for the faint opinions, the author would be the gateway, and would be heard in this way.
+    None if their cutset involves no choice, so that it makes no difference.
+    """
+    author = chains.network.source_of[edge]
+    if author == gateway or len(chains.avoided) > _MOST_AUTHORS:
+        return None
+    hearing = hear(chains.avoiding(author), gateway, author, chains.network.referrals)
+    cutset = hearing.cutsets[0]
+    if cutset.passages or not (cutset.refused or cutset.lowered or cutset.chosen):
+        return None
+    cutset.extend(edge, chains)
+    return cutset
+
+
 def _hear(
-    offers: list[tuple[int, int]], plant: Callable[[list[int]], Cutset], last_links: Statements, own: int
+    weighty: list[int], faint: list[tuple[int, int]], plant: Plant, last_links: Statements
 ) -> tuple[Hearing, Captives]:
-    """`offers` are the opinions, cheapest first, and `own` ends the person's strongest chain."""
-    weighty = [edge for cost, edge in offers if cost <= offers[0][0] + FAINT]
-    faint = [(cost - offers[0][0], edge) for cost, edge in offers[len(weighty) :]]
-    # A go-between's own chain is in place before they are widened. The same order gives the same result here.
-    weighty.sort(key=own.__ne__)
+    """Each `faint` opinion comes with how much more it costs than the weightiest."""
     main = plant(weighty)
     strays, captives = _grow(main, faint)
-    if not strays:
-        return Hearing(main, last_links), captives
-    apart = plant(strays)
-    lower(apart, objections(apart, apart.go_betweens))
-    hearing = Hearing(main, last_links, apart)
+    hearing = _with_strays(main, strays, plant, last_links)
     if hearing.stray_share <= _MOST_STRAY:
         return hearing, captives
-    main = plant([edge for _, edge in offers])
+    main = plant(weighty + [edge for _, edge in faint])
     _, captives = _grow(main, [])
     return Hearing(main, last_links), captives
 
 
+def _with_strays(main: Cutset, strays: list[int], plant: Plant, last_links: Statements) -> Hearing:
+    if not strays:
+        return Hearing(main, last_links)
+    apart = plant(strays)
+    lower(apart, objections(apart, apart.near_members()))
+    return Hearing(main, last_links, apart)
+
+
 def planted(
-    chains: Chains, gateway: int, person: int, edges: list[int], detours: Mapping[int, int] | None = None
+    chains: Chains,
+    gateway: int,
+    person: int,
+    edges: list[int],
+    detours: Mapping[int, int] | None = None,
+    passages: Passages | None = None,
 ) -> Cutset:
     """The tree of the chains to `edges`, in which all of them fit."""
-    cutset = Cutset(chains, gateway, person, detours or {})
+    cutset = Cutset(chains, gateway, person, detours or {}, passages)
     for edge in edges:
         cutset.add(edge)
     return cutset
 
 
-def _grow(cutset: Cutset, waiting: list[tuple[int, int]]) -> tuple[list[int], Captives]:
+def _grow(cutset: Cutset, waiting: list[tuple[int, int]], done: int = 0) -> tuple[list[int], Captives]:
     """Widen and lower, a round for each degree of faintness, so that the faint cannot upset the weighty.
 
+    The first `done` go-betweens stay as they are.
     Returns those of the `waiting` opinions of the person that did not fit, and who is captured.
     """
     target_of = cutset.chains.network.target_of
     widening, strays = Widening(cutset), []
-    waiting = waiting + widening.widen(0)
-    unheard, captives = objections(cutset, cutset.go_betweens), Captives(cutset)
+    waiting = waiting + widening.widen(done)
+    unheard, captives = objections(cutset, cutset.near_members(done)), Captives(cutset)
     while waiting:
         waiting.sort()
         done, floor = len(cutset.go_betweens), waiting[0][0]
@@ -138,6 +180,6 @@ def _grow(cutset: Cutset, waiting: list[tuple[int, int]]) -> tuple[list[int], Ca
             elif not cutset.add(edge):
                 strays.append(edge)
         waiting[:due] = [(floor + faintness, edge) for faintness, edge in widening.widen(done)]
-        unheard += objections(cutset, cutset.go_betweens[done:])
+        unheard += objections(cutset, cutset.near_members(done))
     lower(cutset, unheard)
     return strays, captives

@@ -1,5 +1,7 @@
 """Lowering: what becomes of disbelief in a go-between for which the cutset has no place."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from foafrec.evaluate.ranking.arrays import items
@@ -21,7 +23,7 @@ def lower(cutset: Cutset, found: list[Objection]) -> None:
         members, edges, costs = zip(*found, strict=True)
         voices, disbeliefs = strength(np.array([chains.cost.take(members), costs]))
         factors = chains.network.calculus.lowering(voices, disbeliefs).tolist()
-        cutset.lowered = dict(zip(members, zip(factors, edges, strict=True), strict=True))
+        cutset.lowered.update(zip(members, zip(factors, edges, strict=True), strict=True))
 
 
 def objections(cutset: Cutset, members: list[int]) -> list[Objection]:
@@ -30,17 +32,28 @@ def objections(cutset: Cutset, members: list[int]) -> list[Objection]:
     A critic is not heard through those whose standing is in question.
     """
     chains, network = cutset.chains, cutset.chains.network
-    edges, bounds, starts = map(items, network.objections)
+    edges, costs, starts = network.objections
+    people = np.array(members, np.int64)
+    criticised = starts[people] < starts[people + 1]
+    people = people[criticised]
+    first = starts[people]
+    edge, critic = edges[first], network.source[edges[first]]
+    # Nearly always, nothing stands in the way of the first.
+    hindered = chains.moved[critic] | chains.tree.contains(people, critic) | (edge == chains.link[people])
+    free = cutset.plain(people.tolist()) & ~hindered
+    found = list(zip(people[free].tolist(), edge[free].tolist(), costs[first[free]].tolist(), strict=True))
+    return found + list(_searched(cutset, people[~free].tolist()))
+
+
+def _searched(cutset: Cutset, members: list[int]) -> Iterator[Objection]:
+    chains, network = cutset.chains, cutset.chains.network
+    edges, bounds, starts, next_outsider = map(items, (*network.objections, chains.next_outsider))
     source_of, cost_of, least_cost_of = network.source_of, chains.cost_of, items(network.cost)
-    found = []
     for member in members:
-        start, stop = starts[member], starts[member + 1]
-        if start == stop:
-            continue
         heard, barred = cutset.heard[member], cutset.served_by(member)
         spoken = _spoken_for(cutset, member) if len(heard) > 1 else ()
-        least, weightiest, detours = NEVER // 2, -1, 0
-        for i in range(start, stop):
+        least, weightiest, detours, i = NEVER // 2, -1, 0, starts[member] - 1
+        while (i := next_outsider[i + 1] if detours > _DETOURS else i + 1) < starts[member + 1]:
             if bounds[i] > least:
                 break
             edge = edges[i]
@@ -59,8 +72,7 @@ def objections(cutset: Cutset, members: list[int]) -> list[Objection]:
                 if cost == bounds[i]:
                     break
         if weightiest >= 0:
-            found.append((member, weightiest, least))
-    return found
+            yield member, weightiest, least
 
 
 def _spoken_for(cutset: Cutset, member: int) -> list[int]:

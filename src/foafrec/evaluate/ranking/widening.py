@@ -5,6 +5,7 @@ from math import log
 
 import numpy as np
 
+from foafrec.evaluate.ranking.arrays import Flags, Ints
 from foafrec.evaluate.ranking.cutset import Cutset
 from foafrec.evaluate.ranking.paths import NEVER, UNIT
 
@@ -13,6 +14,8 @@ BUDGET = 32
 
 FAINT = int(UNIT * log(100))
 """An opinion worth a hundredth of the weightiest on its subject waits, so that it stands in no one's way."""
+
+_LAST = 1000 * UNIT
 
 
 class Widening:
@@ -29,7 +32,7 @@ class Widening:
         """
         cutset, chains = self._cutset, self._cutset.chains
         source_of, edge_cost = chains.network.source_of, chains.network.referrals.cost_of
-        chosen = _choose(cutset, cutset.go_betweens[done:], self._budget)
+        chosen = _choose(cutset, cutset.near_members(done), self._budget)
         waiting = []
         for member in islice(cutset.go_betweens, done, None):
             if member not in chosen:
@@ -54,6 +57,8 @@ class Widening:
             return 0
         barred = cutset.served_by(chains.network.target_of[edge])
         if chains.passes(author, barred) and (detour := chains.around(author, barred)):
+            if cutset.is_far(chains.network.source_of[detour[1]]):
+                return 0
             faintness += detour[0] - int(chains.cost[author])
             if faintness > FAINT:
                 return faintness
@@ -70,18 +75,20 @@ def _choose(cutset: Cutset, members: list[int], budget: int) -> dict[int, list[i
     while members and budget > 0:
         # The arrays only narrow the field, which at a popular person is thousands of edges.
         edges = network.edges_into(np.array(members))
-        shares = chains.share[network.source[edges]] + network.share_cost[edges]
+        authors = network.source[edges]
+        shares = chains.share[authors] + network.share_cost[edges]
         bar = best[-1][0] if len(best) == budget else NEVER - 1
-        if len(edges) > (enough := budget + len(members)):  # each member's own link is among them
-            bar = min(bar, np.partition(shares, enough)[enough])
-        good = (shares <= bar).nonzero()[0]
-        good = good[edges[good] != chains.link[network.target[edges[good]]]]
-        good = good[shares[good].argsort(kind="stable")[:budget]]
-        offers = zip(shares[good].tolist(), edges[good].tolist(), strict=True)
-        best += [(max(share, floor[target_of[edge]]), edge) for share, edge in offers] if floor else offers
+        shares[(edges == chains.link[network.target[edges]]) | (chains.depth[authors] > cutset.near)] = NEVER
+        good = _least(shares, bar, budget)
+        if (swarm := _swarm(cutset, edges, good)) is not None:
+            shares[swarm] += _LAST
+            good = _least(shares, bar, budget)
+        # Ties are broken, so that what backs the first of a swarm comes before the rest of it.
+        for rank, (share, edge) in enumerate(zip(shares[good].tolist(), edges[good].tolist(), strict=True)):
+            best.append((max(share, floor.get(target_of[edge], 0)) + rank * BUDGET, edge))
         best = sorted(best)[:budget]
         members = []
-        for share, edge in reversed(best):
+        for share, edge in best:
             member = source_of[edge]
             while member not in cutset.above and member not in floor and member != network.viewer:
                 floor[member] = share + 1
@@ -92,3 +99,32 @@ def _choose(cutset: Cutset, members: list[int], budget: int) -> dict[int, list[i
     for _, edge in best:
         chosen.setdefault(target_of[edge], [link_of[target_of[edge]]]).append(edge)
     return chosen
+
+
+def _least(shares: Ints, bar: int, count: int) -> Ints:
+    """Where the `count` least `shares` are, the least first, of those that are within the `bar`."""
+    good = (shares <= bar).nonzero()[0]
+    if len(good) > 4 * count:
+        # The least of a sample is a second bar. Partitioning would be slow where most shares are equal.
+        sample = np.sort(shares[good[:: int((len(good) / count) ** 0.5)]])
+        good = good[shares[good] <= sample[count]]
+    return good[shares[good].argsort(kind="stable")[:count]]
+
+
+def _swarm(cutset: Cutset, edges: Ints, good: Ints) -> Flags | None:
+    """If one introducer's people would spend most of the budget on one subject: all but their first few."""
+    if len(good) <= BUDGET // 2:
+        return None
+    network, link = cutset.chains.network, cutset.chains.link
+
+    def kinds(edges: Ints) -> Ints:
+        return network.target[edges] * network.size + network.source[link[network.source[edges]]]
+
+    best = kinds(edges[good])
+    usual = np.sort(best)[len(best) // 2]
+    theirs = good[best == usual]
+    if len(theirs) <= BUDGET // 2 or usual % network.size == cutset.gateway:
+        return None
+    swarm: Flags = kinds(edges) == usual
+    swarm[theirs[: BUDGET // 4]] = False
+    return swarm
