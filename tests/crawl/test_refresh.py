@@ -57,6 +57,7 @@ def test_the_last_opinion_can_be_withdrawn_from_a_document_that_names_no_signatu
 
 def test_a_crawl_says_what_it_passed_over(bob, web, foafrec):
     assert "Not due: 2. `foafrec crawl --all`" in foafrec("crawl", web.person("alice").url).out
+    bob.statements.clear()  # so that no seed leads to Carol
     assert "Not due" not in web.crawl().out
 
 

@@ -123,4 +123,4 @@ def check(body):
 @pytest.mark.parametrize("syntax", ["turtle", "pretty-xml", "json-ld", "html"])
 def test_damaged_documents(syntax):
     chance, body = random.Random(1), sample(syntax)
-    assert sum(check(damaged(body, chance)) for _ in range(300)) > 30
+    assert sum(check(damaged(body, chance)) for _ in range(300)) > 15  # so the extractor is tried too

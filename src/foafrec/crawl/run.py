@@ -47,6 +47,7 @@ class Run:
     ) -> None:
         self.left: set[str] = set()
         """The addresses that the budget did not stretch to."""
+        self.not_due: set[str] = set()
         self.next_due = inf
         """When the first of the addresses that it passed is due."""
         self._store, self._frontier, self._budget, self._recorder = store, frontier, budget, recorder
@@ -124,7 +125,11 @@ class Run:
     def _wants_visit(self, turn: Turn, address: Address) -> bool:
         """Whether to visit now. If it is due but must wait, it is noted for later."""
         url, budget = turn.url, self._budget
-        if not self._is_due(address) or (self._store.settings.offline and not url.startswith("file:")):
+        if self._store.settings.offline and not url.startswith("file:"):
+            return False
+        if not self._is_due(address):
+            if address.verdict and address.visited < self._started:
+                self.not_due.add(url)
             return False
         if budget.exhausted:
             if not budget.is_repeat(address):

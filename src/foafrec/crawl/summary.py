@@ -20,6 +20,8 @@ class Summary(NamedTuple):
     """How many addresses were asked for."""
     new: int
     unchanged: int
+    not_due: int
+    """How many documents the walk passed without asking for them. 0 if nothing was due, and so no walk."""
     changes: tuple[Change, ...]
     left: int
     """How many addresses a limit left for the next run. More may lie behind them."""

@@ -170,13 +170,14 @@ async def _crawl(
     since = schedule.unfinished_since(store)
     if since is not None and started - since > settings.max_refresh_seconds:
         since = None  # a web that never ends must not put off refreshes for ever
-    budget, recorder, left = Budget(settings, started, since), Recorder(store), 0
+    budget, recorder = Budget(settings, started, since), Recorder(store)
+    left = not_due = 0
     async with Crew(settings, blocked_hosts(store)) as crew:
         if rest is None:
             frontier = frontier_from(schedule.seeds(store), store)
             run = Run(store, frontier, budget, recorder, started)
             await run.walk(crew, progress)
-            left = len(run.left) + frontier.overflow
+            left, not_due = len(run.left) + frontier.overflow, len(run.not_due)
             rest = schedule.Rest(0.0 if left else run.next_due, frontier.is_cut_short())
             with store.transaction():
                 schedule.end_walk(store, rest)
@@ -193,6 +194,7 @@ async def _crawl(
         visited=budget.spent,
         new=new,
         unchanged=unchanged,
+        not_due=not_due,
         changes=changes,
         left=left,
         too_deep=rest.too_deep,

@@ -47,8 +47,6 @@ def print_summary(summary: Summary, settings: Settings) -> None:
         found = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
         visited = counted(summary.visited, "address", "addresses")
         say(f"Visited {visited} in {summary.seconds:.1f} s" + (f": {found}." if found else "."))
-        if (passed := sum(summary.verdicts.values()) - sum(counts.values())) > 0 and not summary.left:
-            say(f"Not due: {passed:,}. `foafrec crawl --all` refreshes everything now.")
     else:
         say("Nothing was due. `foafrec crawl --all` refreshes everything now.")
     # New verdicts matter more than edits.
@@ -57,6 +55,8 @@ def print_summary(summary: Summary, settings: Settings) -> None:
         say(inert(f"  {place(change.url)}: {_what_changed(change)}"))
     if changes[_MOST_LISTED:]:
         say(f"  and {len(changes) - _MOST_LISTED:,} more")
+    if summary.visited and summary.not_due:
+        say(f"Not due: {summary.not_due:,}. `foafrec crawl --all` refreshes everything now.")
     all_valid = summary.verdicts.keys() <= {Verdict.VALID}
     say(
         f"The store has {tally(summary.verdicts)}."
