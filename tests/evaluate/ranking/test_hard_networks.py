@@ -96,7 +96,7 @@ def test_3000_fakes_of_any_shape_get_no_more_than_their_ways_in(shape):
 
 
 class TestVeryLongChains:
-    WAY = [(f"w{i}", f"w{i + 1}", 0.999) for i in range(300)]
+    WAY = tuple((f"w{i}", f"w{i + 1}", 0.999) for i in range(300))
 
     @pytest.mark.parametrize("method", METHODS)
     def test_chains_that_part_far_away_have_the_textbook_value(self, method):
@@ -118,7 +118,7 @@ class TestVeryLongChains:
 
     def test_distrust_lowers_a_voice_however_far_along(self):
         graph = network("A w0 .9, A T .2, A w150 d.9, w300 T 1", self.WAY)
-        graph.add_nodes_from(((f"w{i}", {"ranked": False}) for i in range(301)))
+        graph.add_nodes_from((f"w{i}", {"ranked": False}) for i in range(301))
         voice = 0.9 * 0.999**150
         lowered = consensus([(voice, 0, 1 - voice), (0, 0.9, 0.1)])
         explanation = Evaluation(graph, "A").explain("T")

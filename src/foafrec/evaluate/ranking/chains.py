@@ -1,8 +1,8 @@
 """The tree of introductions: each person's strongest chain from the viewer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
-from functools import reduce
+from functools import cache, partial, reduce
 from typing import Self
 
 import numpy as np
@@ -20,6 +20,8 @@ _SEARCH = 8
 
 _HORIZON = 60 * UNIT
 """No detour is sought for a voice below 1e-26, which changes no digit of any result."""
+
+Offers = list[tuple[int, int]]
 
 
 class Chains:
@@ -42,6 +44,7 @@ class Chains:
         self._first, self._last = items(self.tree.first), items(self.tree.last)
         self.next_outsider = self._outsiders()
         """From each of the network's objections on, the first whose critic is not behind its subject."""
+        self._strongest_offers = cache(partial(_offers, network, network.cost, edge_costs=network.step))
         self._strongest = self.cost, self.link, self.share, self.depth
         self.avoided: tuple[int, ...] = ()
         self.moved = np.zeros(network.size, bool)
@@ -118,27 +121,30 @@ class Chains:
                 return True
         return False
 
-    def offers(self, person: int, edge_costs: Ints) -> Iterator[tuple[int, int]]:
+    def offers(self, person: int, edge_costs: Ints) -> Offers:
         """The edges into `person`, cheapest first, each with its cost and its author's together."""
-        start, stop = self.network.start_of[person], self.network.start_of[person + 1]
-        costs = self.cost[self.network.source[start:stop]] + edge_costs[start:stop]
-        cost_of = items(costs)
-        for i in items(costs.argsort(kind="stable")):
-            if cost_of[i] >= NEVER:
-                return
-            yield cost_of[i], start + i
+        return _offers(self.network, self.cost, person, edge_costs)
 
     def around(self, person: int, barred: Sequence[int]) -> tuple[int, int] | None:
         """A way to `person` that avoids the `barred`: its cost, and the edge that joins their chain."""
-        source_of = self.network.source_of
-        best, joined = (NEVER, -1), person
+        source_of, step_of, cost_of = self.network.source_of, self.network.step_of, self.cost_of
+        least, entrance, joined = NEVER, -1, person
         for _ in range(_SEARCH):
-            if joined in barred:
+            if joined in barred or self.link_of[joined] < 0:
                 break
-            rest = self.cost_of[person] - self.cost_of[joined]
-            for cost, edge in self.offers(joined, self.network.step):
-                if cost + rest > best[0] or not self.passes(source_of[edge], barred):
-                    best = min(best, (cost + rest, edge))
+            rest = cost_of[person] - cost_of[joined]
+            for bound, edge in self._strongest_offers(joined):
+                if bound + rest > least:
                     break
+                cost = cost_of[source_of[edge]] + step_of[edge] + rest
+                if (cost, edge) < (least, entrance) and not self.passes(source_of[edge], barred):
+                    least, entrance = cost, edge
             joined = source_of[self.link_of[joined]]
-        return best if best[0] < NEVER else None
+        return (least, entrance) if least < NEVER else None
+
+
+def _offers(network: Network, chain_costs: Ints, person: int, edge_costs: Ints) -> Offers:
+    start, stop = network.start_of[person], network.start_of[person + 1]
+    costs = chain_costs[network.source[start:stop]] + edge_costs[start:stop]
+    order = costs.argsort(kind="stable")[: np.count_nonzero(costs < NEVER)]
+    return list(zip(costs[order].tolist(), (order + start).tolist(), strict=True))

@@ -73,6 +73,7 @@ class Cutset:
         self.chains, self.gateway, self.person = chains, gateway, person
         self.passages = passages
         self._detours = {**detours, **passages.entrances} if passages else detours
+        self._least_cost = chains.cost_of[gateway]
         self.near = chains.depth_of[gateway] + FAR
         """The greatest depth at which anyone is widened, or heard about a go-between."""
         self.above = {gateway: _OUTSIDE, person: gateway}
@@ -98,12 +99,12 @@ class Cutset:
 
     def add(self, edge: int, detours: Mapping[int, int] | None = None) -> bool:
         """Hear `edge`, through its author's chain, if that fits. It may have `detours` of its own."""
-        network, link_of, cost_of = self.chains.network, self.chains.link_of, self.chains.cost_of
-        source_of, above = network.source_of, self.above
-        subject, member = network.target_of[edge], source_of[edge]
+        chains, above = self.chains, self.above
+        source_of, link_of, cost_of = chains.network.source_of, chains.link_of, chains.cost_of
+        subject, member = chains.network.target_of[edge], source_of[edge]
         detours, newcomers = detours or self._detours, []
         while member not in above:
-            if cost_of[member] <= cost_of[self.gateway]:
+            if self._least_cost and cost_of[member] <= self._least_cost:
                 return False
             link = detours[member] if member in detours else link_of[member]
             newcomers.append((member, link))
@@ -138,7 +139,7 @@ class Cutset:
         return True
 
     def extend(self, edge: int, chains: Chains) -> None:
-        """Make the person a go-between, to whom `edge` is about. `chains` avoid that new person."""
+        """Go on by the person's `edge` to a new person, whom `chains` avoid."""
         member, person = self.person, chains.network.target_of[edge]
         self.chains, self.person, self._detours, self.refused = chains, person, {}, []
         self.chosen = True

@@ -12,6 +12,7 @@ LEVELS = 12
 """Of the opinions of one person that share their first so many links, only the weightiest is heard."""
 
 _MERGED = -2
+_BATCH = 2**14
 
 
 class Estimates:
@@ -36,8 +37,13 @@ class Estimates:
         edges = edges[np.argsort(network.target[edges] * network.size + tree.first[network.source[edges]])]
         self._edges, holder, masses = self._from_the_depths(edges)
         self._people = network.target[self._edges]
-        self.masses = self._up_the_tree(holder, self._people, masses)
+        self.masses = np.zeros((3, network.size))
         """Rows of belief, disbelief and uncertainty."""
+        self.masses[2] = 1
+        # A batch of people stays in the processor's cache all the way up.
+        bounds = np.unique(np.searchsorted(self._people, self._people[::_BATCH])).tolist()
+        for batch in map(slice, bounds, [*bounds[1:], None]):
+            self._up_the_tree(holder[batch], self._people[batch], masses[:, batch])
 
     def _weightiest_objections(self) -> tuple[Ints, Floats]:
         """To each go-between: the weightiest, and the weightiest from another of the viewer's branches."""
@@ -85,7 +91,7 @@ class Estimates:
         heard[np.delete(low, weightiest)] = False
         return edges[heard], holder[heard], masses[:, heard]
 
-    def _up_the_tree(self, holder: Ints, person: Ints, masses: Floats) -> Floats:
+    def _up_the_tree(self, holder: Ints, person: Ints, masses: Floats) -> None:
         """The opinions are sorted by person, then in preorder, so that those which meet are neighbours."""
         calculus, (b, d, u) = self._network.calculus, masses
         level = self._depth.astype(np.int8)[holder]
@@ -107,14 +113,13 @@ class Estimates:
             trust[tainted] = self._second_trust[holders[tainted]]
             carried[here] = calculus.along(trust, carried[here])
             holder[here] = self._chains.tree.parent[holders]
-            level[here] = np.where(follows[:-1], _MERGED, depth - 1)
+            level[here] = depth - 1
+            level[met] = _MERGED
+            level[first] = depth - 1
         arrived = np.flatnonzero(level != _MERGED)
-        estimates = np.zeros((3, self._network.size))
-        estimates[2] = 1
-        estimates[:, person[arrived]] = calculus.discount(
+        self.masses[:, person[arrived]] = calculus.discount(
             carried[arrived], (b[arrived], d[arrived], u[arrived])
         )
-        return estimates
 
     def extremes(self) -> tuple[Floats, Floats]:
         """The most that one recommender's opinion of each person is worth, for and against."""

@@ -47,10 +47,11 @@ def read_graph(graph: "DiGraph[Any]", viewer: Hashable) -> Table:
     nodes = _in_order(graph)
     numbers = dict(zip(nodes, count()))
     ranked = np.ones(len(nodes), bool)
-    ranked[[numbers[node] for node, data in graph.nodes(data=True) if not data.get("ranked", True)]] = False
+    described = filter(itemgetter(1), graph.nodes(data=True))
+    ranked[[numbers[node] for node, data in described if not data.get("ranked", True)]] = False
 
     rows = [row for _, row in graph.adjacency()]
-    source = np.fromiter(map(numbers.__getitem__, graph), np.int64).repeat(list(map(len, rows)))
+    source = _numbered(iter(graph), numbers).repeat(list(map(len, rows)))
     target = _numbered(chain.from_iterable(rows), numbers)
     try:
         opinions, referrals, silent = _read_edges(chain.from_iterable(map(methodcaller("values"), rows)))

@@ -1,5 +1,6 @@
 """The opinions that can reach the viewer, and what is known of them before anyone is evaluated."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ _CIRCLE = 8
 class Statements:
     """What each edge says in one of its roles: as the last link, or as a link that passes on voice."""
 
-    def __init__(self, masses: Floats, made: Flags) -> None:
+    def __init__(self, masses: Sequence[Floats], made: Flags) -> None:
         self.belief, self.disbelief, self.uncertainty = masses
         self.made = made
         self.cost = cost_of(np.minimum(self.belief + self.disbelief, 1))
@@ -72,13 +73,13 @@ class Network:
         """Where each edge is in the table."""
         self.source, self.target, self.step = source[kept], target[kept], step[kept]
         self.starts = np.searchsorted(self.target, np.arange(self.size + 1))
-        self.referrals = Statements(np.array([mass[kept] for mass in referrals]), np.ones(len(kept), bool))
+        self.referrals = Statements(tuple(mass[kept] for mass in referrals), np.ones(len(kept), bool))
         self.opinions = self.referrals
         self.referred = np.zeros(self.size, bool)
         """Who is trusted otherwise as a go-between than as an expert."""
         if table.referrals is not table.opinions:
             opinions = table.opinions[:3, kept]
-            self.opinions = Statements(np.array(calculus.read(*opinions)), table.states[kept])
+            self.opinions = Statements(calculus.read(*opinions), table.states[kept])
             differs = (opinions != table.referrals[:3, kept]).any(axis=0) | ~table.states[kept]
             self.referred[self.target[differs]] = True
 
@@ -124,8 +125,8 @@ class Network:
         octave = np.minimum(self.referrals.cost // int(UNIT * np.log(2)), _OCTAVES - 1)
         place = self.source * _OCTAVES + octave
         counts = np.bincount(place, minlength=self.size * _OCTAVES).reshape(-1, _OCTAVES).cumsum(axis=1)
-        crowd = counts.ravel()[place]
-        return cost_of(1 / (crowd * np.maximum(crowd / _CIRCLE, 1) ** 2))
+        crowd = np.arange(counts.max(initial=0) + 1).clip(1)
+        return cost_of(1 / (crowd * np.maximum(crowd / _CIRCLE, 1) ** 2)).take(counts.ravel()[place])
 
     @cached_property
     def share_cost(self) -> Ints:

@@ -1,5 +1,6 @@
 """Widening: hearing more than one opinion of a go-between."""
 
+from collections.abc import Iterator
 from itertools import islice
 from math import log
 
@@ -73,18 +74,10 @@ def _choose(cutset: Cutset, members: list[int], budget: int) -> dict[int, list[i
     best: list[tuple[int, int]] = []
     floor: dict[int, int] = {}  # an edge about someone who has yet to join ranks below those that bring them
     while members and budget > 0:
-        # The arrays only narrow the field, which at a popular person is thousands of edges.
-        edges = network.edges_into(np.array(members))
-        authors = network.source[edges]
-        shares = chains.share[authors] + network.share_cost[edges]
         bar = best[-1][0] if len(best) == budget else NEVER - 1
-        shares[(edges == chains.link[network.target[edges]]) | (chains.depth[authors] > cutset.near)] = NEVER
-        good = _least(shares, bar, budget)
-        if (swarm := _swarm(cutset, edges, good)) is not None:
-            shares[swarm] += _LAST
-            good = _least(shares, bar, budget)
+        offers = _best_offers(cutset, members, bar, budget)
         # Ties are broken, so that what backs the first of a swarm comes before the rest of it.
-        for rank, (share, edge) in enumerate(zip(shares[good].tolist(), edges[good].tolist(), strict=True)):
+        for rank, (share, edge) in enumerate(offers):
             best.append((max(share, floor.get(target_of[edge], 0)) + rank * BUDGET, edge))
         best = sorted(best)[:budget]
         members = []
@@ -99,6 +92,25 @@ def _choose(cutset: Cutset, members: list[int], budget: int) -> dict[int, list[i
     for _, edge in best:
         chosen.setdefault(target_of[edge], [link_of[target_of[edge]]]).append(edge)
     return chosen
+
+
+def _best_offers(cutset: Cutset, members: list[int], bar: int, count: int) -> Iterator[tuple[int, int]]:
+    """The share and edge of the best further opinions of `members`, who may have thousands."""
+    chains, network = cutset.chains, cutset.chains.network
+    edges = network.edges_into(np.array(members))
+    shares = chains.share[network.source[edges]] + network.share_cost[edges]
+
+    def pick() -> Ints:
+        good = _least(shares, bar, count + len(members))  # each member's own link may be among them
+        found = edges[good]
+        is_new = found != chains.link[network.target[found]]
+        return good.compress(is_new & (chains.depth[network.source[found]] <= cutset.near))[:count]
+
+    good = pick()
+    if (swarm := _swarm(cutset, edges, good)) is not None:
+        shares[swarm] += _LAST
+        good = pick()
+    return zip(shares[good].tolist(), edges[good].tolist(), strict=True)
 
 
 def _least(shares: Ints, bar: int, count: int) -> Ints:
