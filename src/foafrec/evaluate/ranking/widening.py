@@ -116,10 +116,10 @@ def _best_offers(cutset: Cutset, members: list[int], bar: int, count: int) -> It
 def _least(shares: Ints, bar: int, count: int) -> Ints:
     """Where the `count` least `shares` are, the least first, of those that are within the `bar`."""
     good = (shares <= bar).nonzero()[0]
-    if len(good) > 4 * count:
-        # The least of a sample is a second bar. Partitioning would be slow where most shares are equal.
-        sample = np.sort(shares[good[:: int((len(good) / count) ** 0.5)]])
-        good = good[shares[good] <= sample[count]]
+    if len(good) > count:
+        within = shares[good]
+        # A plain sort is vectorised, and unlike a partition it is not slow where most shares are equal.
+        good = good[within <= np.sort(within)[count]]
     return good[shares[good].argsort(kind="stable")[:count]]
 
 
