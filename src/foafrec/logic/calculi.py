@@ -54,7 +54,7 @@ class Calculus(NamedTuple):
         if not opinions:
             return 0.0, 0.0, 1.0
         columns = zip(*starmap(self.weigh, opinions))  # noqa: B905 - a keyword slows the hottest call by a tenth
-        return self.conclude(*map(sum if self.cumulative else max, columns))  # type: ignore[arg-type]
+        return self.conclude(*map(sum if self.cumulative else max, columns))
 
     def fuse_runs(self, opinions: Masses, starts: Number) -> Masses:
         """Fuse each run of `opinions`, from one of `starts` to the next."""
