@@ -98,9 +98,9 @@ def test_values(model, typed, masses):
         (
             "true",
             "{ belief = 0.8, disbelief = 0.5 }",
-            "evidence[1].value: belief, disbelief and uncertainty must sum",
+            "evidence[1].value: belief, disbelief and uncertainty sum to 1.3",
         ),
-        ("true", "{ uncertainty = 0.5 }", "evidence[1].value: needs a belief or a disbelief"),
+        ("true", "{ uncertainty = 0.5 }", "evidence[1].value: an uncertainty needs a belief or a disbelief"),
         ("true", "{ positive = -1 }", "evidence[1].value: evidence counts must be"),
         ("true", '{ person = "bob" }', "evidence[1].value: a live value takes a subject"),
         ("value = true", f'[[evidence]]\nname = "Geese"\n{GIVEN}', '2 items are named "Geese"'),

@@ -10,8 +10,8 @@ from math import isfinite
 
 from foafrec.errors import InvalidValue, Unreadable
 from foafrec.extract.index import tidy
-from foafrec.extract.native import SUM_TOLERANCE
 from foafrec.logic import Opinion
+from foafrec.logic.masses import completed
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.people import Mention, mention_of
@@ -104,13 +104,7 @@ def _from_masses(cells: Mapping[str, str]) -> Opinion:
     for name, mass in given.items():
         if not 0 <= mass <= 1:
             raise InvalidValue(f"{name} must be from 0 to 1, not {mass:g}")
-    if "uncertainty" not in given:
-        given = {"belief": 0.0, "disbelief": 0.0} | given
-    rest = max(round(1 - sum(given.values()), 15), 0.0)
-    masses = [given.get(name, rest) for name in MASSES]
-    if abs((total := round(sum(masses), 12)) - 1) > SUM_TOLERANCE + 1e-12:
-        raise InvalidValue(f"belief, disbelief and uncertainty sum to {total:g}, not 1")
-    return Opinion.clamped(*(mass / total for mass in masses))
+    return completed(**given)
 
 
 def date_in(cell: str, date_format: str | None) -> float:

@@ -20,12 +20,11 @@ from foafrec.extract.claims import (
 from foafrec.extract.index import Index
 from foafrec.extract.terms import ABOUT, EXPERT, REC
 from foafrec.logic import Opinion
+from foafrec.logic.masses import completed
 from foafrec.model.documents import Problem
 
-SUM_TOLERANCE = 0.015
 """Three numbers, each rounded to two places, can be this far from summing to 1."""
 
-_ROUNDING = 1e-12
 _SHARES = (REC + "belief", REC + "disbelief", REC + "uncertainty", REC + "atomicity")
 _POSITIVE, _NEGATIVE = REC + "positiveEvidence", REC + "negativeEvidence"
 _RECOMMENDER, _FIELD = REC + "recommender", REC + "field"
@@ -93,26 +92,12 @@ def _opinion(said: Properties) -> Opinion:
 def _completed(
     belief: float | None, disbelief: float | None, uncertainty: float | None, base_rate: float
 ) -> Opinion:
-    """The opinion with these numbers, where one that is not given takes the rest."""
     if belief is None and disbelief is None:
         raise Fault("no-opinion", "it gives no belief, disbelief or evidence")
-    b, d, u = belief or 0.0, disbelief or 0.0, uncertainty or 0.0
-    if uncertainty is None:
-        u = _rest(b + d)
-    elif disbelief is None:
-        d = _rest(b + u)
-    elif belief is None:
-        b = _rest(d + u)
-    total = b + d + u
-    if abs(total - 1) > SUM_TOLERANCE + _ROUNDING:
-        raise Fault("bad-number", f"its belief, disbelief and uncertainty sum to {total:g}, not 1")
-    if abs(total - 1) > _ROUNDING:
-        b, d, u = b / total, d / total, u / total
-    return Opinion.clamped(b, d, u, base_rate)
-
-
-def _rest(given: float) -> float:
-    return max(round(1 - given, 15), 0.0)
+    try:
+        return completed(belief, disbelief, uncertainty, base_rate)
+    except InvalidValue as error:
+        raise Fault("bad-number", f"its {error}") from None
 
 
 def _share(said: Properties, term: str) -> float | None:

@@ -7,10 +7,8 @@ from typing import Any
 
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
+from foafrec.logic.masses import SUM_TOLERANCE, completed
 from foafrec.weigh.model import LIKELIHOOD
-
-SUM_TOLERANCE = 0.015
-"""Numbers that should sum to 1 may miss by this much, as 0.33 three times does."""
 
 _MASSES = ("belief", "disbelief", "uncertainty")
 _COUNTS = ("positive", "negative")
@@ -79,14 +77,7 @@ def _opinion(parts: dict[str, Any], key: str, base_rate: float) -> Opinion:
                 raise Fault(f"{key}.{name}", f"must be a count of observations, not {_shown(count)}")
         return Opinion.from_evidence(parts.get("positive", 0), parts.get("negative", 0), base_rate)
     masses = {name: probability(value, f"{key}.{name}") for name, value in parts.items()}
-    missing = [name for name in _MASSES if name not in masses]
-    if {"belief", "disbelief"} <= set(missing) and masses.get("uncertainty") != 1:
-        raise Fault(key, "needs a belief or a disbelief")
-    if missing:
-        masses[missing[-1]] = max(0, round(1 - sum(masses.values()), 12))
-    total = summing_to_one(masses.values(), key, "belief, disbelief and uncertainty")
-    b, d, u = (masses.get(name, 0) / total for name in _MASSES)
-    return Opinion(b, d, u, base_rate)
+    return completed(**masses, base_rate=base_rate)
 
 
 def summing_to_one(values: Collection[float], key: str, what: str) -> float:
