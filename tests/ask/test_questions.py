@@ -177,3 +177,12 @@ def test_other_peoples_text_stays_text(web, foafrec):
         assert "[bold]x[/bold]" in printed
         assert not {"\x1b", "\u202e", "\r"} & set(printed)
         assert "\nforged" not in printed
+
+
+def test_someone_with_no_name_goes_by_their_mailbox_except_in_what_is_published(web, foafrec, tmp_path):
+    expert = "rec:expert [ foaf:mbox <mailto:Grace@example.org> ]"
+    web.person("alice").says(f"[] a rec:Recommendation ; rec:field <{TEA}> ; rec:belief 0.5 ; {expert} .")
+    web.crawl()
+    assert list(web.experts()) == ["grace@example.org"]
+    foafrec("report", "-s", TEA, "-o", tmp_path / "page.html")
+    assert "grace@" not in (tmp_path / "page.html").read_text().lower()

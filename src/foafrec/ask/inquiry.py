@@ -16,7 +16,7 @@ from foafrec.evaluate.identity.people import Person
 from foafrec.evaluate.identity.walk import Walk
 from foafrec.evaluate.ranking import Evaluation
 from foafrec.model.derivations import Ranked
-from foafrec.model.people import as_fingerprint
+from foafrec.model.people import HASHED, as_fingerprint
 from foafrec.model.subjects import ANY_SUBJECT
 from foafrec.store import Store
 from foafrec.store.statements import load_statements
@@ -79,7 +79,9 @@ class Inquiry:
         # A viewer who has published nothing hears nobody, so only strangers can name them.
         nameless = node == walk.viewer and not walk.documents[node]
         met = is_thing(node) or (self.drawn.people.was_met(node) and not nameless)
-        return self.drawn.people.person(node) if met else self.standpoint.described(node)
+        person = self.drawn.people.person(node) if met else self.standpoint.described(node)
+        unnamed = person.name == node and node.startswith(HASHED)
+        return person._replace(name=self.standpoint.mailbox(node)) if unnamed else person
 
     def experts(self, *, top: int = 20, include_distrusted: bool = False) -> Experts:
         """The best `top` people, or with 0 all of them."""

@@ -17,6 +17,7 @@ from foafrec.model.documents import Verdict
 from foafrec.model.people import HASHED, mailbox_hash
 from foafrec.store import Store
 from foafrec.store.addresses import verdict_of
+from foafrec.store.copies import known_mailboxes
 from foafrec.store.facts import load_facts
 from foafrec.store.statements import load_statements
 from foafrec.verify.keyring import valid_keys
@@ -35,7 +36,7 @@ class Standpoint:
     """Use it inside `steady`. With `private=False`, the user's private opinions are left out."""
 
     def __init__(self, store: Store, *, private: bool = True) -> None:
-        self.store = store
+        self.store, self._private = store, private
         own = store.settings.document and file_url(store.settings.document)
         self.directory = Directory(
             load_facts(store, now=time.time(), keyring=valid_keys(), own_document=own, private=private)
@@ -161,6 +162,15 @@ class Standpoint:
             urls = (document.url for document in directory.signed_by.get(speaker, ()))
             return Person(speaker, directory.own_name(speaker) or speaker, min(urls, default=""))
         return Person(speaker, directory.given_names.get(speaker, speaker))
+
+    def mailbox(self, identifier: str) -> str:
+        """What to call someone who is known by a hash alone. Results for others never give the address."""
+        digest = identifier.removeprefix(HASHED)
+        return self._mailboxes.get(digest, f"mailbox {digest[:8]}")
+
+    @cached_property
+    def _mailboxes(self) -> dict[str, str]:
+        return known_mailboxes(self.store) if self._private else {}
 
     def spelled(self, identifier: str, keys: tuple[str, ...]) -> str:
         """An identifier as a user would type it: the mailbox itself, if one of these keys gives it."""

@@ -21,6 +21,7 @@ from foafrec.publish.sealing import Published, seal, signing_key
 from foafrec.publish.statements import Editor, Evidence
 from foafrec.publish.targets import Finder, Target, as_thing, public_iri, public_person, same_person
 from foafrec.store import Store
+from foafrec.store.copies import note_mailboxes
 from foafrec.store.private import private_opinions, save_private, withdraw_private
 from foafrec.subjects import find_subject
 
@@ -76,6 +77,7 @@ def recommend(
         someone = someone._replace(name=name) if someone and name else someone
         if someone and same_person(me._replace(mailboxes=()) if someone.fingerprints else me, someone):
             raise InvalidValue(f"{text} is you, and an opinion of yourself counts for nothing.")
+        note_mailboxes(store.db, someone.mailboxes if someone else ())  # the document will have only the hash
         return (
             Target(None, thing, someone, None if by else finder.endorsed_by(thing))
             if thing

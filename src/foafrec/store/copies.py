@@ -103,9 +103,8 @@ class CopyWriter:
             person.name,
         )
         added = self._db.execute("INSERT OR IGNORE INTO mentions VALUES (NULL, ?, ?, ?, ?, ?)", row)
-        found: int = (added.rowcount and added.lastrowid) or self._db.execute(_FIND_MENTION, row).fetchone()[
-            0
-        ]
+        found = added.rowcount and added.lastrowid
+        found = found or int(self._db.execute(_FIND_MENTION, row).fetchone()[0])
         self._mentions[digest] = found
         return found
 
@@ -122,11 +121,16 @@ def _words(urls: Iterable[str]) -> str:
 
 
 def note_mailboxes(db: sqlite3.Connection, addresses: Iterable[str]) -> None:
-    """Record the other hashes by which these addresses may be named."""
+    """Record these addresses, and the other hashes by which they may be named."""
     for address in addresses:
         usual = mailbox_hash(address)
-        others = [(spelling, usual) for spelling in mailbox_spellings(address) if spelling != usual]
-        db.executemany("INSERT OR IGNORE INTO mailbox_spellings VALUES (?, ?)", others)
+        others = [(other, usual, address.lower()) for other in mailbox_spellings(address) - {usual}]
+        db.executemany("INSERT OR IGNORE INTO mailbox_spellings VALUES (?, ?, ?)", others)
+
+
+def known_mailboxes(store: Store) -> dict[str, str]:
+    """Each address that has been seen in the clear, by its hash."""
+    return dict(store.db.execute("SELECT hash, address FROM mailbox_spellings"))
 
 
 def drop_copies(store: Store, url: str) -> int:

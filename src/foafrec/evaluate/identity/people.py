@@ -7,7 +7,6 @@ from typing import NamedTuple
 from foafrec.evaluate.identity.opinions import Target, is_thing
 from foafrec.evaluate.identity.vouching import USER, Vouch
 from foafrec.evaluate.identity.walk import Walk
-from foafrec.model.people import HASHED
 
 
 class Person(NamedTuple):
@@ -117,7 +116,7 @@ class People:
             return Person(node, name or node, documents[0].url if documents else "")
         if not given and (tables := directory.tables_by.get(node)):
             given = directory.facts.descriptions[tables[0].author].name
-        return Person(node, given or self._mailbox(node) or node)
+        return Person(node, given or node)
 
     @cached_property
     def _first_rated_apart(self) -> dict[str, Target]:
@@ -126,9 +125,6 @@ class People:
             (x for held in reversed(self.walk.heard.values()) for x in held.targets) if self.apart else ()
         )
         return {x.identifier: x for x in targets if (x.identifier, x.id) in self.apart}
-
-    def _mailbox(self, node: str) -> str:
-        return f"mailbox {node.removeprefix(HASHED)[:8]}" if node.startswith(HASHED) else ""
 
     def rivals(self) -> dict[str, list[Vouch]]:
         """For each identifier with several vouched keys: each key's best vouch, the best first."""

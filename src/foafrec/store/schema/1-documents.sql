@@ -28,7 +28,8 @@ CREATE TABLE successions (
 -- Other hashes that people publish for a mailbox whose address is known.
 CREATE TABLE mailbox_spellings (
     spelling TEXT PRIMARY KEY,
-    hash     TEXT NOT NULL
+    hash     TEXT NOT NULL,
+    address  TEXT NOT NULL
 ) WITHOUT ROWID;
 
 -- Each distinct description of a person, once. Lists are separated by spaces.
