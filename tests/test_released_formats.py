@@ -1,0 +1,42 @@
+"""What a release wrote must open, whole, in every later one. The fixtures are never made again."""
+
+import shutil
+
+import pytest
+from pytest import approx
+
+from foafrec.store.database import MIGRATIONS
+from tests.support.command import ROOT
+
+FIXTURES = ROOT / "tests/fixtures"
+FORMATS = [f"format-{number}" for number in range(1, len(MIGRATIONS) + 1)]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_store_keeps_its_documents_choices_tables_and_mappings(name, foafrec, home):
+    shutil.copy(FIXTURES / name / "store.db", home / "store.db")
+
+    def experts(*options):
+        return {row["name"]: row for row in foafrec("experts", "--all", "--json", *options).json["experts"]}
+
+    verdicts = [document["verdict"] for document in foafrec("status", "--json").json["documents"]]
+    assert sorted(verdicts) == ["bad", "unsigned", *["valid"] * 16]
+    tea = experts("--subject", "Tea")
+    assert tea["Bob Baptiste"]["belief"] == approx(0.8)
+    assert "Grace Wanjiru" in tea  # through the second vocabulary
+    assert "Eve Ellis" not in tea  # blocked
+    assert "your private opinions" in foafrec("explain", "oscar", "--subject", "Tea").out
+    assert foafrec("keys", "list", "bob@example.org", "--json").json["keys"][0]["standing"] == "pinned"
+    assert "spam.example" in foafrec("block").out
+    assert experts("--subject", "urn:example:games", "--as", "Ann")["Cy"]["belief"] == approx(0.25 * 0.4)
+    assert "Dave Delgado" in foafrec("query", "SELECT ?name { [] foaf:name ?name }").out  # the signed bytes
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_signed_document_still_verifies_and_counts(name, foafrec):
+    document = FIXTURES / name / "foaf.ttl"
+    report = foafrec("verify", "--offline", "--json", document).json
+    assert (report["verdict"], report["recommendations"], report["problems"]) == ("valid", 2, [])
+    foafrec("crawl", "--offline", document)
+    rows = foafrec("experts", "--subject", "tea", "--json").json["experts"]
+    assert [row["belief"] for row in rows] == approx([0.8, 1 / 3])
