@@ -1,8 +1,8 @@
 """Set up `.venv` from the lock file, then run one job in it. It needs only Python.
 
-    python3 dev.py example       crawl the example web and show its experts
-    python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
-    python3 dev.py check         run ruff, mypy and import-linter
+python3 dev.py example       crawl the example web and show its experts
+python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
+python3 dev.py check         run ruff, mypy and import-linter
 """
 
 import subprocess
