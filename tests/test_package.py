@@ -60,3 +60,12 @@ def test_commands_and_subjects_complete_in_the_shell(foafrec, monkeypatch):
     foafrec("crawl", ROOT / "examples/web/alice.ttl")
     assert completions("foafrec exp") == {"experts", "explain", "export"}
     assert "coffee" in {word.lower() for word in completions("foafrec experts --subject Cof")}
+
+
+def test_names_print_in_a_locale_that_lacks_their_script(foafrec, monkeypatch):
+    foafrec("crawl", ROOT / "examples/web/alice.ttl")
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    command = [sys.executable, "-m", "foafrec", "experts", "--subject", "tea"]
+    printed = subprocess.run(command, capture_output=True, check=True).stdout.decode("latin-1")
+    assert "Oscar Öberg" in printed
+    assert r"\u738b" in printed

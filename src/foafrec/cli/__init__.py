@@ -2,6 +2,8 @@
 
 import errno
 import gc
+import io
+import sys
 from importlib import import_module
 
 import click
@@ -111,6 +113,8 @@ def run() -> None:
     at the end, only takes time. `crawl` runs for long, and turns the collector back on.
     """
     gc.disable()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in a script that the locale lacks
     try:
         main(prog_name="foafrec")
     finally:
