@@ -1,6 +1,5 @@
 """Keeping and dropping verified copies of documents."""
 
-import json
 import marshal
 import sqlite3
 from collections import defaultdict
@@ -12,7 +11,7 @@ from typing import NamedTuple
 from foafrec.model.documents import Copy, Recommendation
 from foafrec.model.facts import ROW
 from foafrec.model.people import Mention, mailbox_hash, mailbox_spellings
-from foafrec.store.database import Store
+from foafrec.store.database import AMONG, Store, listed
 from foafrec.store.subjects import save_signed_vocabulary
 
 _FIND_MENTION = "SELECT id FROM mentions WHERE (hashes, fingerprints, webid, links, name) = (?, ?, ?, ?, ?)"
@@ -120,6 +119,15 @@ def _words(urls: Iterable[str]) -> str:
     return " ".join(url.replace(" ", "%20") for url in urls)
 
 
+def load_mention(store: Store, number: int) -> Mention:
+    """A stored description, which gives each mailbox by its hash."""
+    name, webid, *lists = store.db.execute(
+        "SELECT name, webid, hashes, fingerprints, links FROM mentions WHERE id = ?", (number,)
+    ).fetchone()
+    hashes, fingerprints, links = (tuple(text.split()) for text in lists)
+    return Mention(name, (), hashes, fingerprints, webid, links)
+
+
 def note_mailboxes(db: sqlite3.Connection, addresses: Iterable[str]) -> None:
     """Record these addresses, and the other hashes by which they may be named."""
     for address in addresses:
@@ -147,8 +155,7 @@ class Body(NamedTuple):
 def bodies(store: Store, copy_ids: Iterable[int]) -> Iterator[Body]:
     """The exact bytes of those of these copies that are signed documents."""
     rows = store.db.execute(
-        "SELECT url, media_type, body FROM copies JOIN bodies ON copy = id"
-        " WHERE id IN (SELECT value FROM json_each(?)) ORDER BY url",
-        (json.dumps(list(copy_ids)),),
+        f"SELECT url, media_type, body FROM copies JOIN bodies ON copy = id WHERE id {AMONG} ORDER BY url",
+        (listed(copy_ids),),
     )
     return map(Body._make, rows)

@@ -1,8 +1,9 @@
 """Opening a store, and changing it safely."""
 
+import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,13 @@ APPLICATION_ID = 0x464F4146  # "FOAF"
 
 # Entry n lists the scripts that take a store from format n to n + 1. A released script never changes.
 MIGRATIONS = [("1-documents.sql", "1-crawl.sql", "1-subjects.sql", "1-choices.sql")]
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""A test against any number of values, whose parameter `listed` makes."""
+
+
+def listed(values: Iterable[str | int]) -> str:
+    return json.dumps(list(values))
 
 
 class Store:

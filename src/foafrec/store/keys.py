@@ -1,10 +1,8 @@
 """The public keys that the store holds."""
 
-import json
-
 from foafrec.model.keys import Key
 from foafrec.store.copies import note_mailboxes
-from foafrec.store.database import Store
+from foafrec.store.database import AMONG, Store, listed
 
 
 def save_key(store: Store, key: Key) -> None:
@@ -41,8 +39,8 @@ def keys_with_id(store: Store, key_id: str) -> list[Key]:
 
 
 def stored_among(store: Store, fingerprints: list[str]) -> list[str]:
-    query = "SELECT fingerprint FROM keys WHERE fingerprint IN (SELECT value FROM json_each(?))"
-    return [fingerprint for (fingerprint,) in store.db.execute(query, (json.dumps(fingerprints),))]
+    query = f"SELECT fingerprint FROM keys WHERE fingerprint {AMONG}"
+    return [fingerprint for (fingerprint,) in store.db.execute(query, (listed(fingerprints),))]
 
 
 def note_succession(store: Store, old: str, new: str) -> None:

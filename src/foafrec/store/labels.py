@@ -4,8 +4,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from foafrec.model.subjects import Authority
-from foafrec.store.database import Store
-from foafrec.store.subjects import AMONG, LAST_PART, listed, silenced
+from foafrec.store.database import AMONG, Store, listed
+from foafrec.store.subjects import LAST_PART, silenced
 
 
 class Name(NamedTuple):

@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection, Iterable
 
 from foafrec.model.subjects import Authority, Mapping, Relation, Statement
-from foafrec.store.database import Store
-from foafrec.store.subjects import AMONG, listed, silenced
+from foafrec.store.database import AMONG, Store, listed
+from foafrec.store.subjects import silenced
 
 Found = set[tuple[int, Statement]]
 

@@ -2,11 +2,12 @@
 
 import json
 import time
+from functools import partial
 
 from foafrec.logic import Opinion
 from foafrec.model.documents import PRIVATE, Content, Copy, Recommendation
 from foafrec.model.people import Mention, identifiers_of
-from foafrec.store.copies import CopyWriter
+from foafrec.store.copies import CopyWriter, load_mention
 from foafrec.store.database import Store
 
 
@@ -34,14 +35,7 @@ def withdraw_private(store: Store, signer: str, person: Mention | None, about: s
 
 
 def private_opinions(store: Store, signer: str) -> list[Recommendation]:
-    def mention(number: int) -> Mention:
-        hashes, fingerprints, webid, links, name = store.db.execute(
-            "SELECT hashes, fingerprints, webid, links, name FROM mentions WHERE id = ?", (number,)
-        ).fetchone()
-        return Mention(
-            name, (), tuple(hashes.split()), tuple(fingerprints.split()), webid, tuple(links.split())
-        )
-
+    mention = partial(load_mention, store)
     rows = store.db.execute(
         "SELECT uri, person, about, makers, date, comment, belief, disbelief, uncertainty, base_rate"
         " FROM recommendations JOIN copies ON copy = copies.id JOIN subjects ON subject = subjects.id"

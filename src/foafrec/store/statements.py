@@ -10,9 +10,9 @@ from typing import Any
 
 from foafrec.logic import Opinion
 from foafrec.model.facts import ROW, Batch, NamedStatement, Statement, Statements
-from foafrec.store.database import Store
+from foafrec.store.database import AMONG, Store, listed
 
-_IN_SUBJECTS = "subject IN (SELECT value FROM json_each(?))"
+_IN_SUBJECTS = f"subject {AMONG}"
 _STATEMENT = "copy, position, subject, person, about, belief, disbelief, uncertainty, base_rate, date, makers"
 
 
@@ -78,8 +78,8 @@ def subjects_used(store: Store, documents: Collection[int]) -> list[tuple[str, i
     """The subjects of the opinions in these documents, with their counts, the commonest first."""
     return store.db.execute(
         "SELECT uri, count(*) FROM recommendations JOIN subjects ON subject = subjects.id"
-        " WHERE copy IN (SELECT value FROM json_each(?)) GROUP BY uri ORDER BY 2 DESC, uri",
-        (json.dumps(list(documents)),),
+        f" WHERE copy {AMONG} GROUP BY uri ORDER BY 2 DESC, uri",
+        (listed(documents),),
     ).fetchall()
 
 
@@ -87,9 +87,9 @@ def subjects_about(store: Store, people: Collection[int], thing: str) -> list[st
     """The subjects in which anyone has published an opinion of these descriptions, or of this thing."""
     rows = store.db.execute(
         "SELECT uri FROM recommendations JOIN subjects ON subject = subjects.id"
-        " WHERE about = ? OR (about IS NULL AND person IN (SELECT value FROM json_each(?)))"
+        f" WHERE about = ? OR (about IS NULL AND person {AMONG})"
         " GROUP BY uri ORDER BY count(*) DESC, uri",
-        (thing, json.dumps(list(people))),
+        (thing, listed(people)),
     )
     return [uri for (uri,) in rows]
 

@@ -1,6 +1,5 @@
 """Keeping vocabularies, and knowing who stands behind each."""
 
-import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -8,19 +7,14 @@ from typing import NamedTuple
 from foafrec.model.addresses import document_url
 from foafrec.model.subjects import Authority, Label, Mapping, Vocabulary, label_key, last_part
 from foafrec.store.choices import blocked_hosts, is_on_host
-from foafrec.store.database import Store
+from foafrec.store.database import AMONG, Store, listed
 
 PREFERRED, ALTERNATIVE, LAST_PART = range(3)
 """The ranks of labels."""
 
-AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL for "is one of the values that `listed` gives"."""
 
 _LARGE = 10_000
-
-
-def listed(values: Iterable[str | int]) -> str:
-    return json.dumps(list(values))
 
 
 class Source(NamedTuple):

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from foafrec.model.people import Mention
-from foafrec.store.database import Store
-from foafrec.store.subjects import AMONG, listed
+from foafrec.store.copies import load_mention
+from foafrec.store.database import AMONG, Store, listed
 
 
 def met_subjects(store: Store) -> set[str]:
@@ -69,15 +69,10 @@ def _copies_at(store: Store, urls: Collection[str]) -> set[int]:
 
 def named_expert(store: Store, url: str, iri: str) -> Mention | None:
     """Whom the recommendation called `iri` is about, in the copy that stands at `url`."""
-    rows = store.db.execute(
-        "SELECT iri, about, name, hashes, fingerprints, webid, links FROM copies"
-        " LEFT JOIN recommendations ON copy = copies.id AND iri = ?"
-        " LEFT JOIN mentions ON person = mentions.id"
+    row = store.db.execute(
+        "SELECT person, about FROM copies LEFT JOIN recommendations ON copy = copies.id AND iri = ?"
         " WHERE url = ? ORDER BY waiting, signed_at DESC LIMIT 1",
         (iri, url),
-    ).fetchall()
-    for named, about, name, hashes, fingerprints, webid, links in rows:
-        if named and not about:
-            hashes, fingerprints, links = (tuple(text.split()) for text in (hashes, fingerprints, links))
-            return Mention(name, (), hashes, fingerprints, webid, links)
-    return None
+    ).fetchone()
+    person, about = row or (None, None)
+    return load_mention(store, person) if person and not about else None
