@@ -15,10 +15,6 @@ if TYPE_CHECKING:
     from foafrec.ask.inquiry import Inquiry
 
 MOST_REMARKS = 100
-_VERDICT = "their document is marked "
-
-# Most people's links lead to no signed document at all, which is nothing to remark on.
-_ORDINARY = (Verdict.UNREADABLE, Verdict.UNSIGNED, "not crawled")
 
 
 def unheard(inquiry: "Inquiry", among: set[str] | None = None) -> tuple[Unheard, ...]:
@@ -27,12 +23,19 @@ def unheard(inquiry: "Inquiry", among: set[str] | None = None) -> tuple[Unheard,
     for gap in inquiry.gaps:
         if among is not None and among.isdisjoint((gap.node, *gap.keys)):
             continue
-        remark = _describe(inquiry, gap)
-        if remark.remedies or not remark.detail.removeprefix(_VERDICT).startswith(_ORDINARY):
-            found.append(remark)
+        if not _is_ordinary(inquiry.standpoint, gap):
+            found.append(_describe(inquiry, gap))
         if len(found) == MOST_REMARKS:
             break
     return tuple(found)
+
+
+def _is_ordinary(standpoint: Standpoint, gap: Gap) -> bool:
+    """Most people's links lead to no signed document at all, which is nothing to remark on."""
+    if gap.keys or gap.cause is not Cause.NO_DOCUMENT:
+        return False
+    found = standpoint.verdict_at(gap.links)
+    return found is None or found[0] in (Verdict.UNREADABLE, Verdict.UNSIGNED)
 
 
 def _describe(inquiry: "Inquiry", gap: Gap) -> Unheard:
@@ -45,8 +48,8 @@ def _describe(inquiry: "Inquiry", gap: Gap) -> Unheard:
     elif gap.cause is Cause.KEY_CHANGED:
         detail = "their key has changed, and nobody has confirmed the new one"
     else:
-        trouble = standpoint.trouble_at(list(gap.links)) or "valid, but is not at their own address"
-        detail = _VERDICT + trouble
+        trouble = standpoint.trouble_at(gap.links) or "valid, but is not at their own address"
+        detail = f"their document is marked {trouble}"
     typed = shlex.quote(standpoint.spelled(gap.identifier, gap.keys))
     remedies = tuple(f"foafrec keys pin {typed} {key}" for key in gap.keys)
     return Unheard(inquiry.person(gap.node), gap.cause, detail, remedies)

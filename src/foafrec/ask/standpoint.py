@@ -1,10 +1,10 @@
 """The store's facts, and whose view of them is taken."""
 
+import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 
 from foafrec.errors import NotFound
 from foafrec.evaluate.identity import lookup
@@ -77,13 +77,17 @@ class Standpoint:
         advice = "Mend the seed and crawl again, or choose someone with --as."
         return "\n".join(["There is no viewer, because no seed is validly signed:", *lines[:_LISTED], advice])
 
-    def trouble_at(self, links: list[str]) -> str:
-        """The verdict on the last of these addresses that has one, unless that is `valid`."""
-        for url in reversed(self.directory.addresses(links)):
-            if found := verdict_of(self.store, url):
-                verdict, reason = found
-                return "" if verdict == Verdict.VALID else f"{verdict}. {reason}".rstrip(". ")
-        return "not crawled yet"
+    def verdict_at(self, links: Iterable[str]) -> tuple[Verdict, str] | None:
+        """The verdict on the last of these addresses that has one, with its reason."""
+        found = (verdict_of(self.store, url) for url in reversed(self.directory.addresses(links)))
+        return next(filter(None, found), None)
+
+    def trouble_at(self, links: Iterable[str]) -> str:
+        """That verdict in words, unless it is `valid`."""
+        if not (found := self.verdict_at(links)):
+            return "not crawled yet"
+        verdict, reason = found
+        return "" if verdict == Verdict.VALID else f"{verdict}. {reason}".rstrip(". ")
 
     @cached_property
     def survey(self) -> People | None:
@@ -111,7 +115,7 @@ class Standpoint:
 
     def candidates(self, text: str, preface: str = "") -> set[str]:
         found = lookup.candidates(self.directory, text)
-        if not found and _is_file(text):
+        if not found and os.path.isfile(text):  # noqa: PTH113 - a long name is no error here
             found = lookup.candidates(self.directory, file_url(text))
         if not found:
             hints = " or ".join(f'"{name}"' for name in lookup.near_names(self.directory, text))
@@ -190,10 +194,3 @@ def file_url(path: str) -> str:
     from foafrec.web import as_url  # slow to import, and most questions name no file
 
     return as_url(path)
-
-
-def _is_file(text: str) -> bool:
-    try:
-        return Path(text).is_file()
-    except (OSError, ValueError):
-        return False

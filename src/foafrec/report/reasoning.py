@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from heapq import heappop, heappush
 from itertools import count
 
@@ -13,6 +12,7 @@ from foafrec.model.derivations import Chain, Derivation, Fusion, Lowering
 from foafrec.model.documents import PRIVATE
 from foafrec.report.experts import distinct_names
 from foafrec.report.opinions import is_contested, masses
+from foafrec.report.places import day
 from foafrec.report.terminal import counted
 
 _BRANCHES = 5
@@ -86,7 +86,7 @@ class Reasoning:
     def provenance(self, source: Source, *, comment: bool = True) -> list[str]:
         """Where an opinion stands, and how it came to count in this subject."""
         labels = self._explained.labels
-        date = f", {datetime.fromtimestamp(source.date, UTC):%Y-%m-%d}" if source.date else ""
+        date = f", {day(source.date)}" if source.date else ""
         notes = [f"in {_place(source.url)}{date}{' (stale)' if source.stale else ''}"]
         if comment and source.comment:
             notes.append(f"“{source.comment}”")
