@@ -1,5 +1,7 @@
 """The `crawl` command."""
 
+import gc
+
 import click
 
 from foafrec.cli.options import configured, json_option
@@ -47,6 +49,7 @@ def crawl_command(
     from foafrec.report.terminal import say_json
     from foafrec.store import Store
 
+    gc.enable()  # the entry point turns it off, which suits only the short commands
     with Store(settings=settings, create=bool(seeds)) as store, progress_bar(hidden=quiet) as progress:
         summary = crawl(store, seeds, everything=everything, progress=progress)
     if as_json:
