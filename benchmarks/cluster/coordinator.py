@@ -16,10 +16,10 @@ from pathlib import Path
 
 from foafrec import Opinion, Settings, Store
 from foafrec.crawl import crawl
-from foafrec.crawl.crew import Crew
 from foafrec.crawl.fetching import Version, Versions
 from foafrec.crawl.reading import Reading
 from foafrec.crawl.visit import Visit
+from foafrec.crawl.workers.pool import Crew
 from foafrec.model.documents import Content, Recommendation, Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.model.people import Mention

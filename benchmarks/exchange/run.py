@@ -11,10 +11,10 @@ import sys
 from pathlib import Path
 
 from foafrec.exchange.sparql import PREFIXES
-from foafrec.extract import Description
 from foafrec.model.documents import Copy
 from foafrec.model.keys import Key
-from foafrec.read import parse
+from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.read import parse
 from foafrec.store import Store
 from foafrec.store.copies import CopyWriter
 from foafrec.store.keys import save_key

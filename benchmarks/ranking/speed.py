@@ -12,7 +12,7 @@ from networks import bitcoin_otc, generated, viewers
 from rankers import meritrank, pagerank
 
 from foafrec import rank_experts
-from foafrec.evaluate.ranking import Evaluation
+from foafrec.ranking import Evaluation
 
 
 def top_twenty(graph, viewer):

@@ -6,8 +6,8 @@ from foafrec.lazy import on_first_use
 
 if TYPE_CHECKING:
     from foafrec.errors import FoafrecError
-    from foafrec.evaluate.ranking import rank_experts
     from foafrec.logic import Opinion
+    from foafrec.ranking import rank_experts
     from foafrec.settings import Settings
     from foafrec.store import Store
 else:
@@ -15,7 +15,7 @@ else:
         __name__,
         {
             "errors": ["FoafrecError"],
-            "evaluate.ranking": ["rank_experts"],
+            "ranking": ["rank_experts"],
             "logic": ["Opinion"],
             "settings": ["Settings"],
             "store": ["Store"],

@@ -3,11 +3,11 @@ import pytest
 from foafrec import Store
 from foafrec.crawl import crawl as crawl_store
 from foafrec.crawl import take_in
-from foafrec.crawl.custody import custody
 from foafrec.crawl.fetching import LARGE
-from foafrec.extract import Description
+from foafrec.crawl.lock import custody
+from foafrec.sources.rdf.extract import Description
 from foafrec.store.addresses import verdict_of
-from foafrec.store.choices import Block, add_block
+from foafrec.store.decisions import Block, add_block
 from tests.crawl.looking import asked, chain, crawl, documents, links, verdicts
 
 

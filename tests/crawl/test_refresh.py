@@ -4,7 +4,7 @@ import pytest
 
 from foafrec import Store, verify
 from foafrec.crawl import reading, take_in
-from foafrec.store.choices import Block, add_block, remove_block
+from foafrec.store.decisions import Block, add_block, remove_block
 from tests.crawl.looking import asked, chain, crawl, documents, verdicts
 
 

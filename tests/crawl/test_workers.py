@@ -11,9 +11,9 @@ import pytest
 
 from foafrec import Settings, Store
 from foafrec.crawl import crawl as crawl_store
-from foafrec.crawl import crew, processes
-from foafrec.crawl.visit import Request, Visit
-from foafrec.web import Reach
+from foafrec.crawl.visit import Visit, VisitPlan
+from foafrec.crawl.workers import local, pool
+from foafrec.web import NetworkScope
 from tests.crawl.disturbing import Doorman, crowd, wait_until
 from tests.crawl.looking import crawl, facts, links, verdicts
 
@@ -38,9 +38,9 @@ def seed(web, hosts, tmp_path):
 def workers(monkeypatch):
     """The processes that a crawl starts, which it now does at once."""
     started, popen = [], subprocess.Popen
-    monkeypatch.setattr(crew, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(pool, "_WORTH_WORKERS", 0)
     monkeypatch.setattr(
-        processes.subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1]
+        local.subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1]
     )
     return started
 
@@ -48,8 +48,8 @@ def workers(monkeypatch):
 @pytest.fixture
 def crews(monkeypatch):
     """The crews that workers have joined."""
-    joined, join = [], crew.Crew.join
-    monkeypatch.setattr(crew.Crew, "join", lambda self, *lines: join(self, *lines) or joined.append(self))
+    joined, join = [], pool.Crew.join
+    monkeypatch.setattr(pool.Crew, "join", lambda self, *lines: join(self, *lines) or joined.append(self))
     return joined
 
 
@@ -60,7 +60,7 @@ def same_facts(tmp_path):
 
 
 def test_a_small_crawl_starts_no_worker(seed, monkeypatch):
-    monkeypatch.delattr(processes, "employ")
+    monkeypatch.delattr(local, "employ")
     assert crawl(seed, "--jobs", 4)["new"] == 40
 
 
@@ -71,7 +71,7 @@ def test_workers_give_the_same_store_and_keep_the_manners(seed, hosts, workers, 
     def hold():
         wait_until(lambda: crews)
         time.sleep(0.003)
-        at_work.extend(hand for hand in list(crews[0]._owners.values()) if isinstance(hand, crew.Line))
+        at_work.extend(hand for hand in list(crews[0]._owners.values()) if isinstance(hand, pool.Line))
         if kill and doorman.count > 80:
             workers[0].kill()
 
@@ -85,9 +85,9 @@ def test_workers_give_the_same_store_and_keep_the_manners(seed, hosts, workers, 
 
 def test_a_script_without_a_main_guard_runs_once(seed, tmp_path):
     (tmp_path / "script.py").write_text(
-        "import foafrec, foafrec.crawl, foafrec.crawl.crew\n"
+        "import foafrec, foafrec.crawl, foafrec.crawl.workers.pool\n"
         "open('runs', 'a').write('run')\n"
-        "foafrec.crawl.crew._WORTH_WORKERS = 0\n"
+        "foafrec.crawl.workers.pool._WORTH_WORKERS = 0\n"
         "with foafrec.Store(settings=foafrec.Settings.load(jobs=2, delay=0.01)) as store:\n"
         f"    print(foafrec.crawl.crawl(store, {seed!r}).new)\n"
     )
@@ -133,7 +133,7 @@ def cluster(tmp_path_factory):
 
 
 def test_a_cluster_gives_the_same_store_and_keeps_the_manners(cluster, seed, hosts, tmp_path, monkeypatch):
-    monkeypatch.delattr(crew.Desk, "call")  # so no visit is made here
+    monkeypatch.delattr(pool.Desk, "call")  # so no visit is made here
     doorman = Doorman(hosts, lambda: time.sleep(0.003))
     crawl(seed, "--scheduler", cluster[0])
     assert same_facts(tmp_path)
@@ -191,17 +191,17 @@ def test_a_host_leaves_a_hand_that_falls_behind_unless_it_is_paced(monkeypatch, 
         return call
 
     async def story():
-        async with crew.Crew(Settings(), ()) as hands:
-            await hands.visit(Request("http://127.0.0.1/first", Reach.PUBLIC))
-            slow = Request("http://127.0.0.2/slow", Reach.PUBLIC)
+        async with pool.Crew(Settings(), ()) as hands:
+            await hands.visit(VisitPlan("http://127.0.0.1/first", NetworkScope.PUBLIC))
+            slow = VisitPlan("http://127.0.0.2/slow", NetworkScope.PUBLIC)
             backlog = [asyncio.create_task(hands.visit(slow)) for _ in range(20)]
             await asyncio.sleep(0)
-            hands.join(crew.Line(None))
-            await hands.visit(Request("http://127.0.0.1/second", Reach.PUBLIC))
+            hands.join(pool.Line(None))
+            await hands.visit(VisitPlan("http://127.0.0.1/second", NetworkScope.PUBLIC))
             for task in backlog:
                 task.cancel()
 
-    monkeypatch.setattr(crew.Desk, "call", hand("here"))
-    monkeypatch.setattr(crew.Line, "call", hand("worker"))
+    monkeypatch.setattr(pool.Desk, "call", hand("here"))
+    monkeypatch.setattr(pool.Line, "call", hand("worker"))
     asyncio.run(story())
     assert asked[-1] == ("here" if paced else "worker", "http://127.0.0.1/second")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from foafrec.errors import InvalidValue, Unreadable
-from foafrec.exchange.cells import Scale, date_in
+from foafrec.sources.tables.cells import Scale, date_in
 from tests.support.web import TEA
 
 
@@ -180,12 +180,18 @@ def test_a_table_joins_the_signed_web_by_mailbox(load, web):
     assert web.experts()["Cy Young"].belief == approx(0.4)
 
 
-def test_bitcoin_otc(foafrec, data):
-    outcome = foafrec("import", data / "trust/bitcoin_otc.csv", "--scale", -10, 10)
-    assert "35,592 ratings among 5,881 people" in outcome.out
-    best = foafrec("experts", "--subject", "bitcoin_otc", "--as", 6, "--json").json["experts"][0]
+def test_a_large_table_of_numbered_people(foafrec, tmp_path):
+    rows = (
+        f"{rater},{(rater + step) % 2000},{11 - step},1289241911.7"
+        for rater in range(2000)
+        for step in range(1, 16)
+    )
+    (tmp_path / "market.csv").write_text("\n".join(["source,target,rating,time", *rows]))
+    outcome = foafrec("import", tmp_path / "market.csv", "--scale", -10, 10)
+    assert "30,000 ratings among 2,000 people" in outcome.out
+    best = foafrec("experts", "--subject", "market", "--as", 6, "--json").json["experts"][0]
     assert best["belief"] > 0.8
-    assert "6 says of" in foafrec("explain", best["id"], "--subject", "bitcoin_otc", "--as", 6).out
+    assert "6 says of" in foafrec("explain", best["id"], "--subject", "market", "--as", 6).out
 
 
 @pytest.mark.parametrize(

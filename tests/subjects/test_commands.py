@@ -6,7 +6,7 @@ import sys
 import pytest
 from pytest import approx
 
-from tests.read.test_alignment import alignment
+from tests.subjects.test_alignment import alignment
 from tests.support.web import PREFIXES, TEA
 
 

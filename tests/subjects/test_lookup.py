@@ -10,14 +10,14 @@ from foafrec.model.subjects import ANY_SUBJECT, Authority, Label, Mapping, Relat
 from foafrec.settings import DAY
 from foafrec.store.subjects import save_vocabulary
 from foafrec.subjects import relevance
-from foafrec.subjects.lookup import refresh_vocabularies
-from foafrec.web import Client, Reach
+from foafrec.subjects.discovery.vocabularies import refresh_vocabularies
+from foafrec.web import Client, NetworkScope
 from tests.support.web import PREFIXES, TEA
 
 GREEN = f'<#green> skos:prefLabel "Green tea" ; skos:broadMatch <{TEA}> .'
 
 
-def refresh(*, everything=False, reach=Reach.PRIVATE, transport=None, **settings):
+def refresh(*, everything=False, reach=NetworkScope.PRIVATE, transport=None, **settings):
     async def run():
         with Store(settings=Settings.load(**settings)) as store:
             async with Client(store.settings, transport=transport) as client:
@@ -143,7 +143,7 @@ def test_a_public_document_cannot_lead_to_a_private_address_or_a_file(
 ):
     (tmp_path / "v.ttl").write_text(PREFIXES + GREEN)
     uses(vocabulary("v.ttl", GREEN) + "green", (tmp_path / "v.ttl").as_uri() + "#green")
-    assert len(refresh(reach=Reach.PUBLIC)) == 2
+    assert len(refresh(reach=NetworkScope.PUBLIC)) == 2
     assert (requests(site, "v.ttl"), feeding(TEA)) == ([], {})
 
 
@@ -151,7 +151,7 @@ def test_offline_reads_files_only(site, vocabulary, uses, tmp_path, feeding):
     (tmp_path / "v.ttl").write_text(PREFIXES + GREEN)
     local = (tmp_path / "v.ttl").as_uri() + "#green"
     uses(vocabulary("v.ttl", GREEN) + "green", local)
-    assert refresh(reach=Reach.FILES, offline=True) == []
+    assert refresh(reach=NetworkScope.FILES, offline=True) == []
     assert (requests(site, "v.ttl"), feeding(TEA)) == ([], {local: 0.7})
 
 

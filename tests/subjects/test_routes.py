@@ -6,9 +6,9 @@ from itertools import permutations
 from pytest import approx
 
 from foafrec import Store
-from foafrec.evaluate.overlap import Overlaps
 from foafrec.model.subjects import Authority, Mapping, Relation, Statement, Vocabulary
 from foafrec.store.subjects import save_vocabulary
+from foafrec.subjects.overlap import Overlaps
 from foafrec.subjects.routes import routes_from
 from tests.support.web import TEA
 

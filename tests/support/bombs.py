@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 from foafrec.errors import FoafrecError
-from foafrec.extract import Description
-from foafrec.read import parse
 from foafrec.settings import Settings
+from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.read import parse
 from tests.support.documents import PREFIXES, URL, rdf_xml
 
 LONG = "http://example.org/" + "x" * 1_000_000

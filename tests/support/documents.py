@@ -1,9 +1,9 @@
 """Small documents for the tests of reading and extraction."""
 
-from foafrec.extract import Description
 from foafrec.model.keys import Key
-from foafrec.read import parse
 from foafrec.settings import Settings
+from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.read import parse
 
 URL = "https://example.org/alice/foaf"
 FINGERPRINT = "A1B2" * 10

@@ -1,7 +1,7 @@
 from pytest import approx
 
 from foafrec import Opinion, Store
-from foafrec.ask.whom import find_viewer
+from foafrec.ask.people import find_viewer
 from foafrec.model.documents import Recommendation
 from foafrec.model.people import mention_of
 from foafrec.store.private import save_private

@@ -6,8 +6,8 @@ from foafrec.lazy import on_first_use
 
 if TYPE_CHECKING:
     from foafrec.ask.inquiry import Inquiry
+    from foafrec.ask.people import accepted_changes
     from foafrec.ask.questions import assess, compare_methods, experts, explain, opinion_graph
-    from foafrec.ask.whom import accepted_changes
 
 __all__ = [
     "Inquiry",
@@ -25,6 +25,6 @@ __getattr__ = on_first_use(
     {
         "inquiry": ["Inquiry"],
         "questions": ["assess", "compare_methods", "experts", "explain", "opinion_graph"],
-        "whom": ["accepted_changes"],
+        "people": ["accepted_changes"],
     },
 )

@@ -5,12 +5,12 @@ from urllib.parse import urlsplit
 
 from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.errors import InvalidValue, NotFound
-from foafrec.evaluate.identity.lookup import identifier_typed, is_named
-from foafrec.evaluate.identity.people import People
+from foafrec.identity.lookup import identifier_typed, is_named
+from foafrec.identity.people import People
 from foafrec.model.addresses import document_url
 from foafrec.model.people import usual_spelling
-from foafrec.store import Store, choices
-from foafrec.store.choices import Block
+from foafrec.store import Store, decisions
+from foafrec.store.decisions import Block
 
 _HOST = re.compile(
     r"(?:https?://)?(?:[\w*-]+(?:\.[\w-]+)+\.?|localhost|\[[0-9a-f:]+\])(?::\d+)?/?", re.IGNORECASE
@@ -29,7 +29,7 @@ def block(store: Store, target: str, *, host: bool = False) -> tuple[str, str]:
             if not _HOST.fullmatch(target):
                 raise
     name = _host(target)
-    choices.add_block(store, Block("host", name, name))
+    decisions.add_block(store, Block("host", name, name))
     return "host", name
 
 
@@ -52,7 +52,7 @@ def _block_person(store: Store, person: str) -> str:
     label = f"{standpoint.described(found).name} ({found})"
     with store.transaction():
         for target in targets:
-            choices.add_block(store, Block("person", target, label))
+            decisions.add_block(store, Block("person", target, label))
     return label
 
 
@@ -72,12 +72,12 @@ def _host(text: str) -> str:
 
 def list_blocks(store: Store) -> list[tuple[str, str]]:
     """The kind and the label of each block."""
-    return list(dict.fromkeys((x.kind, x.label) for x in choices.blocks(store)))
+    return list(dict.fromkeys((x.kind, x.label) for x in decisions.blocks(store)))
 
 
 def unblock(store: Store, text: str) -> list[str]:
     """Lift the block on a person or a host, and return its label."""
-    held = choices.blocks(store)
+    held = decisions.blocks(store)
     host = urlsplit(document_url(text if "://" in text else f"http://{text}") or "").netloc
     labels = {
         x.label
@@ -97,5 +97,5 @@ def unblock(store: Store, text: str) -> list[str]:
     with store.transaction():
         for lifted in held:
             if lifted.label in labels:
-                choices.remove_block(store, lifted)
+                decisions.remove_block(store, lifted)
     return sorted(labels)

@@ -5,19 +5,19 @@ from functools import cached_property
 
 import networkx as nx
 
-from foafrec.ask import accounts, remarks
+from foafrec.ask import explanations, remarks
 from foafrec.ask.results import Expert, Experts, Explained
 from foafrec.ask.standpoint import Standpoint, met_as, steady
-from foafrec.evaluate.identity import lookup
-from foafrec.evaluate.identity.gaps import Gap, gaps
-from foafrec.evaluate.identity.graph import OpinionGraph
-from foafrec.evaluate.identity.opinions import Opinions, is_thing
-from foafrec.evaluate.identity.people import Person
-from foafrec.evaluate.identity.walk import Walk
-from foafrec.evaluate.ranking import Evaluation
+from foafrec.identity import lookup
+from foafrec.identity.graph import OpinionGraph
+from foafrec.identity.opinions import Opinions, is_thing
+from foafrec.identity.people import Person
+from foafrec.identity.unheard import Gap, gaps
+from foafrec.identity.walk import Walk
 from foafrec.model.derivations import Ranked
 from foafrec.model.people import HASHED, as_fingerprint
 from foafrec.model.subjects import ANY_SUBJECT
+from foafrec.ranking import Evaluation
 from foafrec.store import Store
 from foafrec.store.statements import load_statements
 from foafrec.subjects import find_subject, relevance
@@ -113,12 +113,12 @@ class Inquiry:
 
     def assess(self, thing: str) -> Explained:
         """The viewer's opinion of a document, recommendation or claim, from those who rated it."""
-        return self.explain_node(accounts.find_thing(self, thing))
+        return self.explain_node(explanations.find_thing(self, thing))
 
     def explain_node(self, node: str, *, strangers: bool = True) -> Explained:
         """With `strangers=False`, the store is not searched for opinions that never reached the graph."""
         with steady(self.store):
-            return accounts.account(self, node, strangers=strangers)
+            return explanations.account(self, node, strangers=strangers)
 
     def _node(self, text: str) -> str:
         if text in self.graph:

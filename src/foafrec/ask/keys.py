@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.errors import FoafrecError, InvalidValue, NotFound
-from foafrec.evaluate.identity.lookup import identifier_typed
-from foafrec.evaluate.identity.people import Person
-from foafrec.evaluate.identity.vouching import USER
+from foafrec.identity.key_bindings import USER
+from foafrec.identity.lookup import identifier_typed
+from foafrec.identity.people import Person
 from foafrec.model.addresses import document_url
 from foafrec.model.keys import Key
 from foafrec.model.people import HASHED, as_fingerprint, mailbox_hash
-from foafrec.store import Store, choices
-from foafrec.store.choices import Pin
+from foafrec.store import Store, decisions
+from foafrec.store.decisions import Pin
 from foafrec.store.keys import keys_with_id, load_key, save_key
 
 MOST_RIVALS = 20
@@ -36,7 +36,7 @@ def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
     """Every stored key, or those that anyone connects with `person`, from the user's standpoint."""
     with steady(store):
         standpoint = Standpoint(store)
-        survey, pinned = standpoint.survey, {pin.fingerprint for pin in choices.pins(store)}
+        survey, pinned = standpoint.survey, {pin.fingerprint for pin in decisions.pins(store)}
     directory, facts = standpoint.directory, standpoint.directory.facts
     vouches_for = survey.walk.vouches_for_key if survey else {}
     names = {
@@ -96,7 +96,7 @@ def pin(store: Store, person: str, fingerprint: str) -> Pin:
             "crawl a document that it signed, or load it with `foafrec keys import FILE`."
         )
     made = Pin(identifier, key, person)
-    choices.add_pin(store, made)
+    decisions.add_pin(store, made)
     _reconsider(store)
     return made
 
@@ -124,7 +124,7 @@ def unpin(store: Store, person: str) -> list[Pin]:
     """Lift the pins on a person, or on a fingerprint."""
     with steady(store):
         standpoint = Standpoint(store)
-        held = choices.pins(store)
+        held = decisions.pins(store)
         found = [x for x in held if x.label == person or x.fingerprint == as_fingerprint(person)]
         if not found and held:
             identifier = _identifier(standpoint, person)
@@ -133,7 +133,7 @@ def unpin(store: Store, person: str) -> list[Pin]:
         raise NotFound(f'No key is pinned for "{person}". `foafrec keys` shows the pins.')
     with store.transaction():
         for each in found:
-            choices.remove_pin(store, each)
+            decisions.remove_pin(store, each)
     return found
 
 

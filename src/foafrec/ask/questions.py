@@ -9,7 +9,7 @@ from foafrec.ask.inquiry import Inquiry, believed
 from foafrec.ask.results import Comparison, Expert, Experts, Explained
 from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.errors import InvalidValue
-from foafrec.evaluate.identity.people import Person
+from foafrec.identity.people import Person
 from foafrec.settings import METHODS
 from foafrec.store import Store
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from foafrec.ask.results import Rival, Rivalry, Unheard
 from foafrec.ask.standpoint import Standpoint
-from foafrec.evaluate.identity.gaps import Cause, Gap
-from foafrec.evaluate.identity.people import People
+from foafrec.identity.people import People
+from foafrec.identity.unheard import Cause, Gap
 from foafrec.model.documents import Verdict
 from foafrec.store.statements import subjects_used
 from foafrec.subjects import label_of

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
-from foafrec.evaluate.identity.gaps import Cause
-from foafrec.evaluate.identity.people import Person
+from foafrec.identity.people import Person
+from foafrec.identity.unheard import Cause
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Explanation, Ranked
 from foafrec.model.subjects import Route, Subject

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from foafrec.errors import NotFound
-from foafrec.evaluate.identity import lookup
-from foafrec.evaluate.identity.directory import Directory
-from foafrec.evaluate.identity.opinions import Opinions
-from foafrec.evaluate.identity.people import People, Person
-from foafrec.evaluate.identity.walk import Walk
+from foafrec.identity import lookup
+from foafrec.identity.directory import Directory
+from foafrec.identity.opinions import Opinions
+from foafrec.identity.people import People, Person
+from foafrec.identity.walk import Walk
 from foafrec.memory import collector_paused
 from foafrec.model.documents import Verdict
 from foafrec.model.people import HASHED, mailbox_hash

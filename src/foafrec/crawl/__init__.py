@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING
 from foafrec.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from foafrec.crawl.overview import Status, status
+    from foafrec.crawl.crawler import crawl
+    from foafrec.crawl.ingest import Verification, reconsider, take_in, verify_document
     from foafrec.crawl.seeds import drop_seed, list_seeds, prune
-    from foafrec.crawl.single import Verification, reconsider, take_in, verify_document
+    from foafrec.crawl.statuses import Status, status
     from foafrec.crawl.summary import Summary
-    from foafrec.crawl.whole import crawl
 else:
     __getattr__ = on_first_use(
         __name__,
         {
-            "overview": ["Status", "status"],
+            "statuses": ["Status", "status"],
             "seeds": ["drop_seed", "list_seeds", "prune"],
-            "single": ["Verification", "reconsider", "take_in", "verify_document"],
+            "ingest": ["Verification", "reconsider", "take_in", "verify_document"],
             "summary": ["Summary"],
-            "whole": ["crawl"],
+            "crawler": ["crawl"],
         },
     )
 

@@ -10,7 +10,7 @@ from typing import IO, NamedTuple, Self
 
 from foafrec.errors import FoafrecError
 from foafrec.settings import Settings
-from foafrec.web import Reach, Response, Unreachable, is_reserved, key_directory_urls
+from foafrec.web import NetworkScope, Response, Unreachable, is_reserved, key_directory_urls
 
 Get = Callable[..., Awaitable[Response]]
 """`Client.get`, or the like."""
@@ -68,24 +68,24 @@ class Fetcher:
             with suppress(OSError):  # a full disk, which `_keep` has reported
                 self._spool.close()
 
-    def document(self, last: Version, reach: Reach) -> Awaitable[File]:
+    def document(self, last: Version, reach: NetworkScope) -> Awaitable[File]:
         return self._fetch(last, reach, self._settings.max_document_bytes)
 
-    def signature(self, last: Version, reach: Reach) -> Awaitable[File]:
+    def signature(self, last: Version, reach: NetworkScope) -> Awaitable[File]:
         return self._fetch(last, reach, self._settings.max_signature_bytes, accept=_SIGNATURE_TYPES)
 
-    async def key(self, last: Version, reach: Reach) -> File:
+    async def key(self, last: Version, reach: NetworkScope) -> File:
         """Get a key from its address or, for a `mailto:`, from that mailbox's Web Key Directory."""
         if not last.url.startswith("mailto:"):
             return await self._fetch(last, reach, self._settings.max_key_bytes, accept=_KEY_TYPES)
         urls = key_directory_urls(last.url.removeprefix("mailto:")) if self._settings.key_directory else []
         for url in filterfalse(is_reserved, urls):
             with suppress(Unreachable):  # behind a proxy, a host that does not exist looks like any outage
-                file = await self.key(last._replace(url=url), Reach.PUBLIC)
+                file = await self.key(last._replace(url=url), NetworkScope.PUBLIC)
                 return file._replace(version=file.version._replace(url=last.url))
         raise Unreachable("its domain has no Web Key Directory")
 
-    async def _fetch(self, last: Version, reach: Reach, limit: int, **how: str) -> File:
+    async def _fetch(self, last: Version, reach: NetworkScope, limit: int, **how: str) -> File:
         """Get a file, unless it is still the `last` version."""
         url, _, etag, modified, *_ = last
         response = await self._get(

@@ -14,7 +14,7 @@ from foafrec.settings import MB, Settings
 from foafrec.store.signatures import Signed
 
 if TYPE_CHECKING:
-    from foafrec.extract import Description
+    from foafrec.sources.rdf.extract import Description
 
 MOST_TRIES = 4
 """Of signatures, of key files and of mailboxes, so that one document costs few requests."""
@@ -50,8 +50,8 @@ class Document:
 
     def _parse(self) -> "Description":
         # Loaded here, because a crawl that finds nothing changed has no use for the parsers.
-        from foafrec.extract import Description
-        from foafrec.read import parse_and_weigh
+        from foafrec.sources.rdf.extract import Description
+        from foafrec.sources.rdf.read import parse_and_weigh
 
         parsed, self.weight = parse_and_weigh(self._read(), self.url, self._media_type, self._settings)
         self._pointers = tuple(pointer for pointer in parsed.pointers if pointer != self.url)

@@ -18,7 +18,7 @@ from foafrec.store.addresses import UNREAD, Address, load_address, save_address,
 from foafrec.store.copies import CopyWriter, drop_copies
 from foafrec.store.keys import load_key, stored_among
 from foafrec.verify import keyring
-from foafrec.web import Reach
+from foafrec.web import NetworkScope
 
 _RECHECKS_AT_ONCE = 200
 
@@ -164,7 +164,7 @@ class Recorder:
         if trouble:
             pointers = () if trouble.verdict is Verdict.ROLLBACK else after.pointers
             after = self._fail(before, trouble)._replace(pointers=pointers)
-            visit = visit._replace(reach=min(visit.reach, Reach(before.reach)))  # it has links of both
+            visit = visit._replace(reach=min(visit.reach, NetworkScope(before.reach)))  # it has links of both
             self.changes.note(before, after, False)
         elif target.verdict is Verdict.GONE:
             drop_copies(store, url)

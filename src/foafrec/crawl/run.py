@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable
 from math import inf
 
 from foafrec.crawl.budget import Budget
-from foafrec.crawl.crew import Crew
 from foafrec.crawl.frontier import Frontier, Trail, Turn
 from foafrec.crawl.recorder import Recorder
-from foafrec.crawl.visit import Request, Visit
+from foafrec.crawl.visit import Visit, VisitPlan
+from foafrec.crawl.workers.pool import Crew
 from foafrec.model.documents import Verdict
 from foafrec.store import Store
 from foafrec.store.addresses import Address, count_addresses, load_address
-from foafrec.store.choices import blocked_hosts, is_on_host
+from foafrec.store.decisions import blocked_hosts, is_on_host
 from foafrec.store.signatures import last_good
-from foafrec.web import Reach, host_of
+from foafrec.web import NetworkScope, host_of
 
 Progress = Callable[[int, int], None]
 """Called with how many addresses have been visited, and how many more are in sight."""
@@ -35,7 +35,7 @@ def frontier_from(seeds: Iterable[str], store: Store) -> Frontier:
         per_host=2 * settings.requests_per_host,  # so that the next request is ready when one ends
         host_of=host_of,
     )
-    frontier.offer(seeds, Trail(False, 0.0, 0, Reach.FILES))
+    frontier.offer(seeds, Trail(False, 0.0, 0, NetworkScope.FILES))
     return frontier
 
 
@@ -167,7 +167,7 @@ class Run:
         redirects = address.pointers and not address.versions
         known = load_address(self._store, address.pointers[0]) if redirects else address
         last = (last_good(self._store, url) or last_good(self._store, known.url)) if address.visited else None
-        request = Request(url, Reach(self._frontier.trails[url].reach), known.versions, last)
+        request = VisitPlan(url, NetworkScope(self._frontier.trails[url].reach), known.versions, last)
         self._open[url] = turn
         self._budget.spend(turn, address)
         self._frontier.occupy(url)

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from foafrec.crawl.custody import custody, refuse_if_damaged
+from foafrec.crawl.lock import custody, refuse_if_damaged
 from foafrec.errors import NotFound
 from foafrec.store import Store, schedule
 from foafrec.store.addresses import Standing, forget_addresses, standing_of, unreached

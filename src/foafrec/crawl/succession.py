@@ -11,7 +11,7 @@ from foafrec.model.keys import Check, Key
 from foafrec.model.people import Mention, identifiers_of
 from foafrec.store import Store
 from foafrec.store.addresses import all_addresses, redirects
-from foafrec.store.choices import pins
+from foafrec.store.decisions import pins
 from foafrec.store.keys import load_key, note_succession
 from foafrec.store.schedule import seeds
 from foafrec.store.signatures import Signer, fingerprints_given, signers_at, successor_of, waiting_keys

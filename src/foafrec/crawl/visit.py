@@ -16,15 +16,15 @@ from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.settings import MB, Settings
 from foafrec.store.signatures import LastGood
-from foafrec.web import Reach, Response, Unreachable
+from foafrec.web import NetworkScope, Response, Unreachable
 
 _HEAVY = MB // 2
 _UNSIGNED = Check(Verdict.UNSIGNED, "It names no signature.")
 
 
-class Request(NamedTuple):
+class VisitPlan(NamedTuple):
     url: str
-    reach: Reach
+    reach: NetworkScope
     versions: str = ""
     """Those of the last visit, if there was one."""
     last_good: LastGood | None = None
@@ -37,7 +37,7 @@ class Request(NamedTuple):
 class Visit(NamedTuple):
     """What a request came to: a `reading`, a `failure`, or neither if nothing has changed."""
 
-    request: Request
+    request: VisitPlan
     url: str
     """After redirects."""
     reading: Reading | None = None
@@ -49,14 +49,14 @@ class Visit(NamedTuple):
     """The revocation certificates that were met without their keys, by key ID."""
     key_places: tuple[str, ...] = ()
     moved: bool = False
-    reach: Reach = Reach.PUBLIC
+    reach: NetworkScope = NetworkScope.PUBLIC
     fresh_for: float | None = None
     """The seconds for which the server asks to be left alone, if it says."""
     paced: bool = False
     """Whether the host's next request must wait, which only the client that made this one knows."""
 
 
-async def visit(request: Request, get: Get, settings: Settings, room: Room) -> Visit:
+async def visit(request: VisitPlan, get: Get, settings: Settings, room: Room) -> Visit:
     with closing(Fetcher(get, settings)) as fetcher:
         try:
             return await _Visitor(request, fetcher, settings, room).run()
@@ -66,7 +66,7 @@ async def visit(request: Request, get: Get, settings: Settings, room: Room) -> V
             return failed(request, Unreadable(f"reading it failed unexpectedly: {error!r:.200}"))
 
 
-def failed(request: Request, error: FoafrecError) -> Visit:
+def failed(request: VisitPlan, error: FoafrecError) -> Visit:
     wait = error.retry_after if isinstance(error, Unreachable) else None
     return Visit(request, request.url, failure=_failure(error), fresh_for=wait)
 
@@ -80,7 +80,7 @@ def _failure(error: FoafrecError, opening: str = "") -> Check:
 
 
 class _Visitor:
-    def __init__(self, request: Request, fetcher: Fetcher, settings: Settings, room: Room) -> None:
+    def __init__(self, request: VisitPlan, fetcher: Fetcher, settings: Settings, room: Room) -> None:
         self._request, self._fetch, self._settings, self._room = request, fetcher, settings, room
         self._signatures: list[Version] = []
         self._keys: list[Version] = []
@@ -99,7 +99,7 @@ class _Visitor:
         if last and not (made.reading and made.reading.check.counts and signer == last.signer):
             for url in last.key_places:
                 if url not in places:
-                    await self._find_key(url, Reach(min(last.reach, self._request.reach)))
+                    await self._find_key(url, NetworkScope(min(last.reach, self._request.reach)))
             signer = signer if len(self._keys) == len(places) else ""
         keys, revocations = self._other_keys(signer)
         return made._replace(keys=keys, revocations=revocations, key_places=places)
@@ -138,7 +138,7 @@ class _Visitor:
             self._request, response.url, moved=moved, reach=response.reach, fresh_for=response.max_age
         )
 
-    async def _same_signatures(self, known: tuple[Version, ...], reach: Reach) -> bool:
+    async def _same_signatures(self, known: tuple[Version, ...], reach: NetworkScope) -> bool:
         for last in known:
             try:
                 self._signatures.append((await self._fetch.signature(last, reach)).version)
@@ -148,7 +148,7 @@ class _Visitor:
                 return False
         return True
 
-    async def _refresh_keys(self, known: tuple[Version, ...], reach: Reach) -> None:
+    async def _refresh_keys(self, known: tuple[Version, ...], reach: NetworkScope) -> None:
         for last in known:
             try:
                 file = await self._fetch.key(last, reach)
@@ -159,7 +159,7 @@ class _Visitor:
             if file.version.digest not in ("", last.digest):
                 self._key_files.append(file.read)
 
-    async def _judge(self, document: Document, reach: Reach) -> tuple[Check, bytes | None]:
+    async def _judge(self, document: Document, reach: NetworkScope) -> tuple[Check, bytes | None]:
         """Try each signature until one counts. Returns the most promising, with its verdict."""
         given, key, named = self._request.signature, self._request.key, document.directions.signatures
         if key is not None:
@@ -183,7 +183,7 @@ class _Visitor:
                 break
         return max(attempts, key=_promise, default=(_UNSIGNED, None))
 
-    async def _find_signature(self, url: str, reach: Reach, *, guessed: bool) -> bytes | Check:
+    async def _find_signature(self, url: str, reach: NetworkScope, *, guessed: bool) -> bytes | Check:
         """The signature at `url`, or the verdict on a document that lacks it."""
         try:
             file = await self._fetch.signature(Version(url), reach)
@@ -202,7 +202,7 @@ class _Visitor:
         return Check(Verdict.UNSIGNED, f"Its signature, {url}, is not there.")
 
     async def _check(
-        self, document: Document, signature: bytes, places: Iterator[str], reach: Reach
+        self, document: Document, signature: bytes, places: Iterator[str], reach: NetworkScope
     ) -> Check:
         """Check the signature, fetching key files until one has its key."""
 
@@ -220,7 +220,7 @@ class _Visitor:
             else check
         )
 
-    async def _find_key(self, url: str, reach: Reach) -> bool:
+    async def _find_key(self, url: str, reach: NetworkScope) -> bool:
         try:
             file = await self._fetch.key(Version(url), reach)
         except (Refused, Unreachable) as error:

@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 import pyoxigraph as ox
 
-from foafrec.ask.whom import counted_copies
+from foafrec.ask.people import counted_copies
 from foafrec.errors import Refused, Unreadable
 from foafrec.model.triples import Literal, Triple
-from foafrec.read import parse, to_rdflib
+from foafrec.sources.rdf.read import parse, to_rdflib
 from foafrec.store import Store
 from foafrec.store.copies import bodies
 

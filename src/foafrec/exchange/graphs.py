@@ -7,9 +7,9 @@ import networkx as nx
 
 from foafrec.ask import Inquiry
 from foafrec.ask.results import Experts
-from foafrec.evaluate.identity.opinions import is_thing
 from foafrec.exchange.formats import one_line
 from foafrec.exchange.ranking import numbers
+from foafrec.identity.opinions import is_thing
 
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 

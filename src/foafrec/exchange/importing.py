@@ -13,12 +13,12 @@ from unicodedata import normalize
 from urllib.parse import quote, unquote, urlsplit
 
 from foafrec.errors import InvalidValue, NotFound, Unreadable
-from foafrec.exchange.cells import COUNTS, MASSES, Scale, date_in, opinion_in, person_in
-from foafrec.extract.index import tidy
 from foafrec.model.documents import Content, Copy, Problem, Recommendation
 from foafrec.model.people import Mention, identifier_of
 from foafrec.model.subjects import Subject, label_key
-from foafrec.read.tables import Row, Table, read_table
+from foafrec.sources.rdf.extract.index import tidy
+from foafrec.sources.tables.cells import COUNTS, MASSES, Scale, date_in, opinion_in, person_in
+from foafrec.sources.tables.reader import Row, Table, read_table
 from foafrec.store import Store
 from foafrec.store.copies import CopyWriter, drop_copies
 from foafrec.store.tables import TABLE, Kept

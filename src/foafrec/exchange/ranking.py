@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from foafrec import ask
 from foafrec.ask.results import Expert, Experts
-from foafrec.extract.author import Authorship
-from foafrec.extract.index import Index, as_iri, tidy
-from foafrec.extract.people import People
-from foafrec.extract.terms import FOAF, SEE_ALSO, TYPE, WOT
 from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.facts import Description
 from foafrec.model.keys import Key
 from foafrec.model.people import HASHED, Mention, identifiers_of, mention_of
 from foafrec.model.triples import Literal, Triple
+from foafrec.sources.rdf.extract.author import Authorship
+from foafrec.sources.rdf.extract.index import Index, as_iri, tidy
+from foafrec.sources.rdf.extract.people import People
+from foafrec.sources.rdf.extract.terms import FOAF, SEE_ALSO, TYPE, WOT
 
 RANK = "https://w3id.org/foafrec/ranking#"
 XSD = "http://www.w3.org/2001/XMLSchema#"

@@ -10,8 +10,8 @@ import pyoxigraph as ox
 
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.ranking import RANK, XSD
-from foafrec.extract.index import tidy
-from foafrec.extract.terms import DCT, FOAF, RDF, RDFS, REC, REV, WOT
+from foafrec.sources.rdf.extract.index import tidy
+from foafrec.sources.rdf.extract.terms import DCT, FOAF, RDF, RDFS, REC, REV, WOT
 
 PREFIXES = {
     "rec": REC,

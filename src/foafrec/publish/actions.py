@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from foafrec.ask.whom import find_viewer
+from foafrec.ask.people import find_viewer
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.logic import Opinion
 from foafrec.model.documents import Content, Recommendation
@@ -17,7 +17,7 @@ from foafrec.model.subjects import Subject
 from foafrec.publish.agent import Agent, SecretKey
 from foafrec.publish.document import Document
 from foafrec.publish.folder import locked, publishable
-from foafrec.publish.sealing import Published, seal, signing_key
+from foafrec.publish.signing import Published, seal, signing_key
 from foafrec.publish.statements import Editor, Evidence
 from foafrec.publish.targets import Finder, Target, as_thing, public_iri, public_person, same_person
 from foafrec.store import Store

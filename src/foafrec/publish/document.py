@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 
 from foafrec.errors import InvalidValue, Refused, Unreadable
-from foafrec.extract import Description
 from foafrec.model.triples import Triple
 from foafrec.publish.folder import address_of
 from foafrec.publish.rdfxml import XmlFile
 from foafrec.publish.trees import as_trees, is_blank
 from foafrec.publish.turtle import TurtleFile
-from foafrec.read import parse
 from foafrec.settings import Settings
+from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.read import parse
 
 SYNTAXES: dict[str, type[TurtleFile | XmlFile]] = {".ttl": TurtleFile, ".rdf": XmlFile, ".xml": XmlFile}
 

@@ -8,9 +8,6 @@ from hashlib import sha256
 from itertools import count
 from typing import NamedTuple
 
-from foafrec.extract.index import Index
-from foafrec.extract.people import People
-from foafrec.extract.terms import ABOUT, DCT, EXPERT, FOAF, MAKER, RDFS, REC, SEE_ALSO, TYPE, WOT
 from foafrec.logic import Opinion
 from foafrec.model.people import Mention, identifier_of
 from foafrec.model.subjects import last_part
@@ -19,6 +16,9 @@ from foafrec.publish.document import Document
 from foafrec.publish.folder import relative
 from foafrec.publish.targets import Target, same_person
 from foafrec.publish.trees import XSD, is_blank
+from foafrec.sources.rdf.extract.index import Index
+from foafrec.sources.rdf.extract.people import People
+from foafrec.sources.rdf.extract.terms import ABOUT, DCT, EXPERT, FOAF, MAKER, RDFS, REC, SEE_ALSO, TYPE, WOT
 
 NAME, HASH, FINGERPRINT = FOAF + "name", FOAF + "mbox_sha1sum", WOT + "fingerprint"
 _FIELD, _RECOMMENDER, _DATE, _COMMENT = REC + "field", REC + "recommender", DCT + "date", RDFS + "comment"

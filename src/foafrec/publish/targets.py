@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from foafrec.ask.whom import find_person
+from foafrec.ask.people import find_person
 from foafrec.crawl import Verification, take_in, verify_document
 from foafrec.errors import FoafrecError, InvalidValue, NotFound
 from foafrec.model.addresses import document_url

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from foafrec.extract.terms import DCT, FOAF, RDF, RDFS, REC, WOT
 from foafrec.model.triples import Literal, Triple
+from foafrec.sources.rdf.extract.terms import DCT, FOAF, RDF, RDFS, REC, WOT
 
 PREFIXES = {"rec": REC, "foaf": FOAF, "wot": WOT, "rdf": RDF, "rdfs": RDFS, "dct": DCT}
 XSD = "http://www.w3.org/2001/XMLSchema#"

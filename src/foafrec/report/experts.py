@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from foafrec.ask.results import Comparison, Expert, Experts, Rivalry, Unheard
-from foafrec.evaluate.identity.gaps import Cause
-from foafrec.evaluate.identity.people import Person
+from foafrec.identity.people import Person
+from foafrec.identity.unheard import Cause
 from foafrec.model.subjects import Subject
 from foafrec.report.opinions import LEGEND, bar, in_words, is_contested, result_json
 from foafrec.report.terminal import counted, inert, remark, say, show_table

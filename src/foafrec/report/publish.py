@@ -6,8 +6,8 @@ from pathlib import Path
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.people import Mention
 from foafrec.publish.actions import Recorded, Withdrawn
-from foafrec.publish.joining import Joined
-from foafrec.publish.sealing import Published
+from foafrec.publish.new_document import Joined
+from foafrec.publish.signing import Published
 from foafrec.publish.targets import Target
 from foafrec.report.terminal import counted, remark, say
 from foafrec.settings import settings_file

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from itertools import count
 
 from foafrec.ask.results import Explained, Source
-from foafrec.evaluate.identity.opinions import is_thing
+from foafrec.identity.opinions import is_thing
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Chain, Derivation, Fusion, Lowering
 from foafrec.model.documents import PRIVATE

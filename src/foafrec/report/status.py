@@ -4,7 +4,7 @@ from collections import Counter
 
 import click
 
-from foafrec.crawl.overview import Status
+from foafrec.crawl.statuses import Status
 from foafrec.model.documents import Verdict
 from foafrec.report.crawl import tally
 from foafrec.report.places import day, place, timestamp

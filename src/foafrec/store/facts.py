@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from foafrec.model.documents import PRIVATE
 from foafrec.model.facts import Description, Document, Facts, KeyClaims, Signing
 from foafrec.model.people import HASHED, mailbox_hash, usual_spelling
-from foafrec.store import choices
+from foafrec.store import decisions
 from foafrec.store.database import Store
 
 _record = tuple.__new__  # a named tuple's constructor costs three times as much, and these loops are long
@@ -27,8 +27,8 @@ def load_facts(
     for url, target in db.execute("SELECT url, target FROM redirects"):
         redirects[url].append(target)
     pins = {HASHED + mailbox_hash(mailbox): sorted(keys) for mailbox, keys in keyring.items()}
-    pins |= {usual_spelling(pin.person, spellings): [pin.fingerprint] for pin in choices.pins(store)}
-    blocked = (block.target for block in choices.blocks(store) if block.kind == "person")
+    pins |= {usual_spelling(pin.person, spellings): [pin.fingerprint] for pin in decisions.pins(store)}
+    blocked = (block.target for block in decisions.blocks(store) if block.kind == "person")
     descriptions = _descriptions(db, spellings)
     if not private and any(table.url == PRIVATE for table in tables.values()):
         tables = {number: table for number, table in tables.items() if table.url != PRIVATE}
@@ -76,13 +76,13 @@ def _documents(
         {"now": now},
     ).fetchall()
     people = json.loads(f"[{','.join(row[7] for row in rows)}]")
-    hosts = choices.blocked_hosts(store)
+    hosts = decisions.blocked_hosts(store)
     documents, tables = {}, {}
     for row, described in zip(rows, people, strict=True):
         document = _record(Document, (*row[:7], described, row[8].split()))
         if not document.url.startswith(("http:", "https:", "file:")):
             signer = usual_spelling(document.signer, spellings)
             tables[document.id] = document if signer == document.signer else document._replace(signer=signer)
-        elif not (hosts and choices.is_on_host(document.url, hosts)):
+        elif not (hosts and decisions.is_on_host(document.url, hosts)):
             documents[document.id] = document
     return documents, tables

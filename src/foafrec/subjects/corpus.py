@@ -9,7 +9,7 @@ from foafrec.errors import NotFound
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import is_uri
 from foafrec.model.triples import Literal, Triple
-from foafrec.read.tables import read_table
+from foafrec.sources.tables.reader import read_table
 from foafrec.store import Store
 from foafrec.subjects.naming import Namer
 

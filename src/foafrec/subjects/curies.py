@@ -10,7 +10,7 @@ from foafrec.model.subjects import Authority
 from foafrec.store import Store
 from foafrec.store.copies import bodies
 from foafrec.store.labels import namespaces_of
-from foafrec.subjects.circles import circles
+from foafrec.subjects.proximity import circles
 
 _WELL_KNOWN = {
     "rec": "https://w3id.org/foafrec/ns#",

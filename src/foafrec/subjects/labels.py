@@ -9,7 +9,7 @@ from foafrec.store import Store
 from foafrec.store.labels import Name, names_of
 from foafrec.store.subjects import authors_behind
 from foafrec.store.usage import subjects_in
-from foafrec.subjects.circles import circles
+from foafrec.subjects.proximity import circles
 
 
 def label_of(store: Store, uri: str) -> str:

@@ -6,21 +6,21 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from foafrec.errors import FoafrecError, NotFound, Refused, Unreadable
-from foafrec.evaluate.overlap import measure_overlaps
-from foafrec.extract.vocabulary import extract_vocabulary
 from foafrec.memory import collector_paused
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import Authority, Vocabulary
 from foafrec.model.triples import Triple
-from foafrec.read import NotRdf
-from foafrec.read.alignment import is_alignment, read_alignment
-from foafrec.read.sssom import read_sssom
 from foafrec.settings import Settings
+from foafrec.sources.rdf.extract.vocabulary import extract_vocabulary
+from foafrec.sources.rdf.read import NotRdf
 from foafrec.store import Store
 from foafrec.store.subjects import Source, drop_vocabulary, list_sources, save_vocabulary
+from foafrec.subjects.alignment import is_alignment, read_alignment
 from foafrec.subjects.corpus import read_corpus
 from foafrec.subjects.curies import declared_prefixes
+from foafrec.subjects.overlap import measure_overlaps
 from foafrec.subjects.parsing import parse_large
+from foafrec.subjects.sssom import read_sssom
 from foafrec.web import Response, as_url, fetch
 
 _SSSOM_HEADING = re.compile(rb'(?:^|[\t,;])"?predicate_id"?[\t,;]', re.MULTILINE)

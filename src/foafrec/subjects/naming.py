@@ -12,9 +12,9 @@ from foafrec.store.labels import Name, is_mentioned, names_keyed, names_of
 from foafrec.store.mappings import count_claims
 from foafrec.store.subjects import LAST_PART, PREFERRED, vocabularies_defining
 from foafrec.store.usage import met_subjects, subjects_in
-from foafrec.subjects.circles import circles
 from foafrec.subjects.curies import Prefixes
 from foafrec.subjects.labels import copies_behind, label_of, labels_of
+from foafrec.subjects.proximity import circles
 from foafrec.subjects.routes import routes_from
 from foafrec.subjects.search import near_misses
 

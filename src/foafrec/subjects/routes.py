@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from foafrec.evaluate.overlap import Overlaps
 from foafrec.model.subjects import PERSONAL, Authority, Relevance, Route, Statement
 from foafrec.store import Store
 from foafrec.store.mappings import Found, count_links, learned_between, links_at
 from foafrec.store.subjects import authors_behind
 from foafrec.store.usage import met_subjects
+from foafrec.subjects.overlap import Overlaps
 
 
 def relevance(store: Store, subject_uri: str, *, unused: bool = False) -> Relevance:

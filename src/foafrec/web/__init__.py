@@ -1,15 +1,15 @@
 """Getting bytes from the web and from local files: politely, within limits, and only where allowed."""
 
-from foafrec.web.answers import Reach, Redirect, Response, Unreachable
 from foafrec.web.client import Client, fetch
 from foafrec.web.files import as_url
-from foafrec.web.hops import Hop
 from foafrec.web.names import host_of, is_reserved, key_directory_urls
+from foafrec.web.redirects import Hop
+from foafrec.web.responses import NetworkScope, Redirect, Response, Unreachable
 
 __all__ = [
     "Client",
     "Hop",
-    "Reach",
+    "NetworkScope",
     "Redirect",
     "Response",
     "Unreachable",

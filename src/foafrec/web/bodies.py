@@ -8,7 +8,7 @@ from gzip import BadGzipFile, GzipFile
 from typing import BinaryIO
 
 from foafrec.errors import Refused
-from foafrec.web.answers import Unreachable, too_large
+from foafrec.web.responses import Unreachable, too_large
 
 _IN_MEMORY = 64 * 1024
 _CODINGS = {"gzip", "x-gzip", "deflate", "br", "zstd", "compress", "x-compress"}

@@ -9,7 +9,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from foafrec.errors import InvalidValue, Refused
 from foafrec.model.addresses import document_url
-from foafrec.web.answers import Reach, Response, Unreachable, too_large
+from foafrec.web.responses import NetworkScope, Response, Unreachable, too_large
 
 _URL = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://|file:/)", re.IGNORECASE)
 
@@ -32,14 +32,14 @@ def read_file(url: str, max_bytes: int, etag: str) -> Response:
     try:
         body = _read(Path(os.fsdecode(unquote_to_bytes(quoted))), max_bytes)
     except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: no file has such a name
-        return Response(url, 404, reach=Reach.FILES)
+        return Response(url, 404, reach=NetworkScope.FILES)
     except OSError as error:
         raise Unreachable(f"the file cannot be read: {error.strerror}") from None
     # A digest, because an edit can leave both size and time of modification as they were.
     tag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
     if tag == etag:
-        return Response(url, 304, etag=tag, max_age=0.0, reach=Reach.FILES)
-    return Response(url, 200, body, etag=tag, max_age=0.0, reach=Reach.FILES)
+        return Response(url, 304, etag=tag, max_age=0.0, reach=NetworkScope.FILES)
+    return Response(url, 200, body, etag=tag, max_age=0.0, reach=NetworkScope.FILES)
 
 
 def _read(path: Path, max_bytes: int) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from foafrec.errors import Refused
-from foafrec.web.answers import Reach
+from foafrec.web.responses import NetworkScope
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -29,12 +29,12 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast and not any(ip in block for block in _SPECIAL)
 
 
-def reach_at(address: str) -> Reach:
+def reach_at(address: str) -> NetworkScope:
     """What a document served from this IP address may lead to."""
-    return Reach.PUBLIC if is_public(address) else Reach.PRIVATE
+    return NetworkScope.PUBLIC if is_public(address) else NetworkScope.PRIVATE
 
 
-def reach_behind_proxy(host: str, addresses: Sequence[str], reach: Reach) -> Reach:
+def reach_behind_proxy(host: str, addresses: Sequence[str], reach: NetworkScope) -> NetworkScope:
     """What a document from `host` may lead to, when a proxy connects and only our own look-up can be judged.
 
     Raises Refused if `reach` does not allow the host.
@@ -43,9 +43,9 @@ def reach_behind_proxy(host: str, addresses: Sequence[str], reach: Reach) -> Rea
         private = [not is_public(address) for address in addresses]
     else:  # behind many proxies only the proxy can look up public names
         private = [bool(_LOCAL_NAME.search(host.rstrip(".")))]
-    if reach is Reach.PUBLIC and any(private):
+    if reach is NetworkScope.PUBLIC and any(private):
         raise forbidden(host)
-    return Reach.PRIVATE if all(private) else Reach.PUBLIC
+    return NetworkScope.PRIVATE if all(private) else NetworkScope.PUBLIC
 
 
 def forbidden(host: str) -> Refused:

@@ -22,8 +22,8 @@ from aiohttp.http import HttpProcessingError
 
 from foafrec.errors import FoafrecError, InvalidValue, Refused
 from foafrec.web import guard
-from foafrec.web.answers import Hiccup, Reach, Unreachable
 from foafrec.web.connections import HugeHead, IdleLines, Line, PrivateAddress, Resolver, public_socket
+from foafrec.web.responses import NetworkScope, TransientError, Unreachable
 
 _FAILURES = (aiohttp.ClientError, aiohttp.EofStream, HttpProcessingError, HugeHead, OSError)
 _UNTIMED = aiohttp.ClientTimeout()  # the caller keeps the time
@@ -54,7 +54,7 @@ class Transport(httpx.AsyncBaseTransport):
         proxied = route.target.proxy is not None
         if proxied:
             reach = guard.reach_behind_proxy(route.host, await self._addresses(route.host), reach)
-        connector = self._guarded if reach is Reach.PUBLIC and not proxied else self._unguarded
+        connector = self._guarded if reach is NetworkScope.PUBLIC and not proxied else self._unguarded
         way = connector, origin  # so a private connection is never lent to a public document
         headers = [b"%b: %b\r\n" % header for header in request.headers.raw]
         message = b"".join([route.opening, request.extensions["target"], route.closing, *headers, b"\r\n"])
@@ -133,7 +133,7 @@ class _Stream(httpx.AsyncByteStream):
                 if self._body.at_eof():
                     return
         except _FAILURES:
-            raise Hiccup("the connection broke before the whole of it had come") from None
+            raise TransientError("the connection broke before the whole of it had come") from None
 
     async def aclose(self) -> None:
         self._line.rest()
@@ -163,11 +163,11 @@ def _named(error: Any, host: str) -> FoafrecError:
         case aiohttp.ClientConnectorError(os_error=cause):
             whom = "the proxy" if isinstance(error, aiohttp.ClientProxyConnectionError) else host
             why = os.strerror(cause.errno).lower() if cause.errno else "no address of it answers"
-            return Hiccup(f"cannot connect to {whom}: {why}")
+            return TransientError(f"cannot connect to {whom}: {why}")
         case aiohttp.InvalidURL():
             return Refused("it is not a well-formed web address")
         case HttpProcessingError() if not error.message.startswith(("Got more than", "Too many")):
             return Unreachable("the answer is not valid HTTP")
         case HttpProcessingError() | HugeHead():
             return Refused("its headers are larger than the limit")
-    return Hiccup("the server hung up without an answer")
+    return TransientError("the server hung up without an answer")

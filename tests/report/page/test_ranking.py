@@ -5,7 +5,7 @@ import lxml.html
 import pytest
 
 from foafrec import Opinion, Store
-from foafrec.ask.whom import find_viewer
+from foafrec.ask.people import find_viewer
 from foafrec.model.documents import Recommendation
 from foafrec.model.people import mention_of
 from foafrec.report.page.rendering import publishable

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from foafrec import __version__
-from foafrec.evaluate.identity.opinions import is_thing
+from foafrec.identity.opinions import is_thing
 from foafrec.report.page import triangle
 from foafrec.report.terminal import counted, inert
 

@@ -1,0 +1,1 @@
+"""Running visits in this process, in worker processes or on a Dask cluster."""

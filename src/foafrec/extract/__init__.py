@@ -1,5 +1,0 @@
-"""Triples to people, links, recommendations and mappings. Nothing here does I/O."""
-
-from foafrec.extract.description import Description
-
-__all__ = ["Description"]

@@ -1,0 +1,147 @@
+"""Reading a networkx graph into arrays that do not depend on the order in which it was built."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import chain, compress, count, islice, repeat, starmap
+from operator import contains, itemgetter, methodcaller
+from struct import Struct
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from foafrec.errors import InvalidValue, NotFound
+from foafrec.logic import VACUOUS, Opinion
+from foafrec.ranking.arrays import Flags, Floats, Ints
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
+_BATCH = 1024
+_OPINION = Struct("4d")
+
+
+class Table(NamedTuple):
+    """A graph with its nodes numbered by identifier, and its edges sorted by target, then source."""
+
+    nodes: list[Hashable]
+    numbers: dict[Hashable, int]
+    ranked: Flags
+    source: Ints
+    target: Ints
+    opinions: Floats
+    """Rows of belief, disbelief, uncertainty and the author's base rate."""
+    referrals: Floats
+    """The same where an edge passes on voice; the very same array if no edge has a referral."""
+    states: Flags
+    """Whether the edge has an opinion at all."""
+
+    def without(self, row: int) -> Self:
+        columns = ("source", "target", "opinions", "referrals", "states")
+        rest: dict[str, Any] = {name: np.delete(getattr(self, name), row, axis=-1) for name in columns}
+        return self._replace(**rest)
+
+
+def read_graph(graph: "DiGraph[Any]", viewer: Hashable) -> Table:
+    _check_kind(graph)
+    if viewer not in graph:
+        raise NotFound(f"The viewer {viewer!r} is not in the graph. Give one of its nodes.")
+    nodes = _in_order(graph)
+    numbers = dict(zip(nodes, count()))
+    ranked = np.ones(len(nodes), bool)
+    described = filter(itemgetter(1), graph.nodes(data=True))
+    ranked[[numbers[node] for node, data in described if not data.get("ranked", True)]] = False
+
+    rows = [row for _, row in graph.adjacency()]
+    source = _numbered(iter(graph), numbers).repeat(list(map(len, rows)))
+    target = _numbered(chain.from_iterable(rows), numbers)
+    try:
+        opinions, referrals, silent = _read_edges(chain.from_iterable(map(methodcaller("values"), rows)))
+    except TypeError:
+        _refuse_faulty_edge(graph)
+        raise
+
+    order = np.argsort(target * len(nodes) + source)
+    states = np.ones(len(order), bool)
+    states[silent] = False
+    said = passed = opinions.take(order, axis=0).T
+    if referrals:
+        opinions[list(referrals)] = list(referrals.values())
+        passed = opinions.take(order, axis=0).T
+    return Table(nodes, numbers, ranked, source[order], target[order], said, passed, states[order])
+
+
+def _numbered(nodes: Iterator[Hashable], numbers: dict[Hashable, int]) -> Ints:
+    parts = [np.zeros(0, np.int64)]
+    while batch := list(islice(nodes, _BATCH)):
+        parts.append(
+            np.fromiter(itemgetter(*batch, batch[0])(numbers), np.int64, len(batch))
+        )  # always a tuple
+    return np.concatenate(parts)
+
+
+def _read_edges(edges: Iterator[dict[str, Any]]) -> tuple[Floats, dict[int, Opinion], list[int]]:
+    """Each edge's opinion, the few referrals, and which edges have only a referral."""
+    packed, referrals, silent = bytearray(), {}, []
+    # A batch stays in the processor's cache through its several passes, which halves the time.
+    while batch := list(islice(edges, _BATCH)):
+        opinions: list[Any] = list(map(dict.get, batch, repeat("opinion")))
+        for i in compress(count(), map(contains, batch, repeat("referral"))):
+            if (referral := batch[i]["referral"]) is not None:
+                referrals[edge := len(packed) // _OPINION.size + i] = referral
+                if opinions[i] is None:
+                    opinions[i] = VACUOUS
+                    silent.append(edge)
+        _check_types(opinions)
+        packed += b"".join(starmap(_OPINION.pack, opinions))
+    _check_types(referrals.values())
+    return np.frombuffer(packed).reshape(-1, 4), referrals, silent
+
+
+def _check_types(opinions: Iterable[object]) -> None:
+    if not all(issubclass(kind, Opinion) for kind in set(map(type, opinions))):
+        raise TypeError
+
+
+def _check_kind(graph: Any) -> None:
+    if not hasattr(graph, "is_directed"):
+        raise InvalidValue(f"The graph is a {type(graph).__name__}. Give a networkx.DiGraph.")
+    if not graph.is_directed():
+        raise InvalidValue(
+            "The graph is undirected, so its opinions have no author. Give a networkx.DiGraph."
+        )
+    if graph.is_multigraph():
+        raise InvalidValue(
+            "The graph is a multigraph, but a person holds one opinion of another. Give a networkx.DiGraph."
+        )
+
+
+def _refuse_faulty_edge(graph: "DiGraph[Any]") -> None:
+    for source, target, data in graph.edges(data=True):
+        if fault := _fault(data):
+            raise InvalidValue(
+                f"The edge from {source!r} to {target!r} {fault}. "
+                "Give it opinion=Opinion(belief, disbelief, uncertainty)."
+            )
+
+
+def _fault(edge: Mapping[str, object]) -> str | None:
+    given = {name: edge[name] for name in ("opinion", "referral") if edge.get(name) is not None}
+    for name, value in given.items():
+        if not isinstance(value, Opinion):
+            return f"has a {type(value).__name__} as its {name}"
+    return None if given else "has no opinion"
+
+
+def _in_order(nodes: Iterable[Any]) -> list[Hashable]:
+    kinds = set(map(type, nodes))
+    return sorted(nodes) if kinds in ({str}, {int}) else sorted(nodes, key=_identifier)
+
+
+def _identifier(node: object) -> tuple[str, Any]:
+    """A key that orders nodes of any mixture of types, whatever the hash seed."""
+    if isinstance(node, int | float):
+        return "", node
+    if isinstance(node, tuple):
+        return "(", [_identifier(part) for part in node]
+    if isinstance(node, frozenset):
+        return "{", sorted(map(_identifier, node))
+    return type(node).__qualname__, str(node) if isinstance(node, str) else repr(node)

@@ -1,0 +1,1 @@
+"""What yields opinions: RDF documents and tables of ratings."""

@@ -1,0 +1,1 @@
+"""RDF documents: `read` turns bytes into triples, and `extract` turns triples into opinions."""

@@ -1,0 +1,105 @@
+"""Web pages: the documents that they point at, their JSON-LD, and their RDFa."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from foafrec.errors import FoafrecError, Unreadable
+from foafrec.model.addresses import LONGEST_IRI, document_url, link_from
+from foafrec.model.triples import Parsed
+from foafrec.sources.rdf.read.collect import Collector
+from foafrec.sources.rdf.read.jsonld import JsonLdReader, RemoteContext
+from foafrec.sources.rdf.read.limits import NotRdf, too_many
+
+_MOST_POINTERS = 8
+_RDF_TYPES = {"application/rdf+xml", "text/turtle", "text/n3", "application/n-triples", "application/ld+json"}
+_RDFA_ATTRIBUTE = re.compile(rb"""\s(?:(?:typeof|about|property|resource)\s*+=|re[lv]\s*+=\s*+["']?\w++:)""")
+_KNOWN_VOCABULARY = re.compile(
+    rb"""foaf[:/]|foafrec/|rdfs:|rdf-schema#|skos[:/]|stuff/rev#|schema:|vocab=["']?https?://schema\.org"""
+)
+
+
+def read_html(body: bytes, url: str, found: Collector) -> Parsed:
+    if body.count(b"<") > 3 * found.settings.max_triples:
+        raise too_many(found.settings, "elements")
+    page = _Page()
+    _walk(body, page)
+    base = document_url(_resolved(url, page.base or "")) or url
+    # RDFa is slow to read, and most pages that have some use it only for link previews.
+    if _RDFA_ATTRIBUTE.search(body) and _KNOWN_VOCABULARY.search(body):
+        from foafrec.sources.rdf.read.rdfa import RdfaTree
+
+        _walk(body, tree := RdfaTree(found.settings))
+        tree.read(base, found)
+    _read_scripts(page.scripts, base, found)
+    pointers = dict.fromkeys(filter(None, (link_from(url, _resolved(base, href)) for href in page.pointers)))
+    if not (found.triples or pointers):
+        raise NotRdf("Not RDF, but a web page that holds none and points at none.")
+    return Parsed(found.triples, tuple(pointers))
+
+
+def _read_scripts(scripts: list[list[str]], base: str, found: Collector) -> None:
+    reader = JsonLdReader(base, found)
+    for script in map("".join, scripts):
+        try:
+            reader.read(script.encode())
+        except FoafrecError as error:
+            # A broken script that is there for search engines costs the page nothing. One about people does.
+            if "foaf" in script or not isinstance(error, Unreadable | RemoteContext):
+                raise
+
+
+def _walk(body: bytes, target: Any) -> None:
+    """Send the page's tags and text to `target`, without building a tree."""
+    encoding = None  # as the page declares
+    with suppress(UnicodeError):
+        body.decode()
+        encoding = "utf-8"  # which the server may have declared in its stead
+    with suppress(etree.XMLSyntaxError):  # as in a browser, what came before the error stands
+        etree.fromstring(body, etree.HTMLParser(target=target, encoding=encoding, no_network=True))
+
+
+def _resolved(base: str, href: str) -> str:
+    with suppress(ValueError):
+        return urljoin(base, href.strip()[:LONGEST_IRI])
+    return ""
+
+
+class _Page:
+    """Collects a page's base, its pointers and its JSON-LD."""
+
+    def __init__(self) -> None:
+        self.base: str | None = None
+        self.pointers: list[str] = []
+        self.scripts: list[list[str]] = []
+        self._in_script = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag not in ("base", "link", "script"):
+            return
+        kind = attributes.get("type", "").partition(";")[0].strip().lower()
+        if tag == "script" and kind == "application/ld+json":
+            self.scripts.append([])
+            self._in_script = True
+        elif tag == "base" and self.base is None:
+            self.base = attributes.get("href")
+        elif tag == "link" and "href" in attributes and len(self.pointers) < _MOST_POINTERS:
+            relations = attributes.get("rel", "").lower().split()
+            if "meta" in relations or (
+                kind in _RDF_TYPES and {"alternate", "describedby"}.intersection(relations)
+            ):
+                self.pointers.append(attributes["href"])
+
+    def data(self, text: str) -> None:
+        if self._in_script:
+            self.scripts[-1].append(text)
+
+    def end(self, _: str) -> None:
+        self._in_script = False
+
+    def close(self) -> None:
+        """lxml requires it."""

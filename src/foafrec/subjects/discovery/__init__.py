@@ -1,0 +1,1 @@
+"""Looking up vocabularies and mappings on the web, during a crawl."""

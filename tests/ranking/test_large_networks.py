@@ -1,0 +1,42 @@
+"""The guarantees on a large network, where every budget is used up."""
+
+import random
+
+import networkx as nx
+import pytest
+from pytest import approx
+
+from foafrec.ranking import Evaluation
+from tests.ranking.networks import network, says, swarm
+
+VIEWER = "905"
+
+
+@pytest.fixture
+def market():
+    """Shaped like a trading site's ratings: a few traders have most of them, and a tenth are complaints."""
+    rng, graph = random.Random(1), nx.DiGraph()
+    for pair in nx.powerlaw_cluster_graph(5000, 4, 0.3, seed=1).edges:
+        for rater, rated in (pair, pair[::-1]):
+            rating = rng.choice([1, 1, 1, 1, 2, 2, 3, 5, 10])
+            strength = rating / (rating + 2)
+            graph.add_edge(
+                str(rater), str(rated), opinion=says(strength) if rng.random() < 0.9 else says(0, strength)
+            )
+    return graph
+
+
+def test_the_leaders_owe_nothing_to_what_they_publish(market):
+    for leader in Evaluation(market, VIEWER).ranking(top=4):
+        published = list(market.out_edges(leader.person, data=True))
+        market.remove_edges_from(published)
+        assert Evaluation(market, VIEWER).result(leader.person).opinion[:3] == approx(leader.opinion[:3])
+        market.add_edges_from(published)
+
+
+def test_a_swarm_leaves_the_top_as_it_was(market):
+    before = Evaluation(market, VIEWER).ranking(top=20)
+    market.update(network([(before[0].person, "E", 1 / 3)], swarm(3000, "E", "pushed")))
+    after = Evaluation(market, VIEWER)
+    assert [ranked.person for ranked in after.ranking(top=20)] == [ranked.person for ranked in before]
+    assert after.result("pushed").opinion.belief <= before[0].opinion.belief / 3
