@@ -15,8 +15,6 @@ from tests.support.web import Web
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-DATA = os.environ.get("FOAFREC_TEST_DATA")
-
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -86,7 +84,5 @@ def web(site):
 
 @pytest.fixture
 def data():
-    """The folder of reference data, which is not part of the project."""
-    if not DATA:
-        pytest.skip("FOAFREC_TEST_DATA does not name the folder of reference data")
-    return Path(DATA)
+    """The folder of reference cases: signatures, worked examples, and files that were once misread."""
+    return Path(__file__).parent / "fixtures"
