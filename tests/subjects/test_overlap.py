@@ -9,8 +9,18 @@ from pytest import approx
 
 from foafrec import Opinion, Settings
 from foafrec.logic import VACUOUS, deduce
-from foafrec.model.subjects import ANY_SUBJECT, Authority, Mapping, Relation, Route, Statement, Step
-from foafrec.subjects.overlap import Overlaps, measure_overlaps, reexpress
+from foafrec.model.subjects import (
+    ANY_SUBJECT,
+    Authority,
+    Mapping,
+    MappingClaim,
+    Relation,
+    Route,
+    Step,
+    reexpress,
+)
+from foafrec.subjects.corpus import measure_overlaps
+from foafrec.subjects.overlap import Overlaps
 
 shares = st.floats(0, 1)
 opinions = st.builds(
@@ -22,12 +32,12 @@ def said(source, relation, target, degree=None, *, fuzzy=False, by="added", owne
     """`owner` names the one term whose vocabulary says it."""
     mapping = Mapping(source, target, Relation(relation), degree, fuzzy)
     if owner:
-        return Statement(mapping, Authority.FOUND, owner, source == owner, target == owner)
-    return Statement(mapping, Authority(by), by)
+        return MappingClaim(mapping, Authority.FOUND, owner, source == owner, target == owner)
+    return MappingClaim(mapping, Authority(by), by)
 
 
-def feeding(subject, *statements, **settings):
-    routes = Overlaps(subject, statements, Settings(**settings)).routes
+def feeding(subject, *claims, **settings):
+    routes = Overlaps(subject, claims, Settings(**settings)).routes
     assert routes.pop(subject) == Route(1.0)
     return {source: route.proportion for source, route in routes.items()}
 
@@ -102,8 +112,8 @@ def test_the_user_overrules_a_vocabulary():
 
 
 def test_when_both_vocabularies_state_a_proportion_the_lower_stands():
-    statements = said("m", "overlap", "q", 1, owner="m"), said("m", "overlap", "q", 0.1, owner="q")
-    assert feeding("q", *statements) == {"m": 0.1}
+    claims = said("m", "overlap", "q", 1, owner="m"), said("m", "overlap", "q", 0.1, owner="q")
+    assert feeding("q", *claims) == {"m": 0.1}
 
 
 def test_a_measurement_replaces_a_default_but_not_an_exact_match():
@@ -154,13 +164,13 @@ def test_two_vocabularies_meet_at_a_term_that_both_name():
 
 @given(st.dictionaries(st.sampled_from(list(permutations("qabcd", 2))), st.floats(0.1, 1), max_size=14))
 def test_routes_are_the_best_of_all_short_paths(links):
-    statements = [said(s, "overlap", t, p, by="learned") for (s, t), p in links.items()]
+    claims = [said(s, "overlap", t, p, by="learned") for (s, t), p in links.items()]
     best = {}
     for path in (path for length in (1, 2, 3) for path in permutations("abcd", length)):
         share = prod(links.get(pair, 0) for pair in zip(path, (*path[1:], "q"), strict=True))
         if share > best.get(path[0], 0):
             best[path[0]] = share
-    assert feeding("q", *statements, min_overlap=0) == approx(best)
+    assert feeding("q", *claims, min_overlap=0) == approx(best)
 
 
 links_among_five = st.lists(
@@ -177,7 +187,7 @@ links_among_five = st.lists(
 @given(links_among_five, links_among_five)
 def test_further_mappings_gain_what_a_fresh_search_would(shared, own):
     overlaps = Overlaps("q", shared, Settings())
-    routes = overlaps.routes | overlaps.gains_from(own)
+    routes = overlaps.routes | overlaps.improved_by(own)
     assert {source: routes[source].proportion for source in routes.keys() - {"q"}} == feeding(
         "q", *shared, *own
     )
@@ -186,7 +196,7 @@ def test_further_mappings_gain_what_a_fresh_search_would(shared, own):
 def test_an_author_cannot_overrule_the_user():
     own = [said("a", "overlap", "q", 1, by="signed"), said("a", "exact", "b", by="signed")]
     overlaps = Overlaps("q", [said("a", "overlap", "q", 0), said("b", "exact", "q")], Settings())
-    assert overlaps.gains_from(own) == {}
+    assert overlaps.improved_by(own) == {}
 
 
 def test_two_documents_in_common_do_not_count_like_two_thousand():

@@ -6,7 +6,7 @@ from itertools import permutations
 from pytest import approx
 
 from foafrec import Store
-from foafrec.model.subjects import Authority, Mapping, Relation, Statement, Vocabulary
+from foafrec.model.subjects import Authority, Mapping, MappingClaim, Relation, Vocabulary
 from foafrec.store.subjects import save_vocabulary
 from foafrec.subjects.overlap import Overlaps
 from foafrec.subjects.routes import routes_from
@@ -67,7 +67,7 @@ def test_a_mapping_goes_when_its_author_deletes_it(web):
     alice.says(f"<{STARS}> skos:exactMatch <{TEA}> .")
     web.crawl()
     assert set(beliefs(web)) == {"bob", "zelda"}
-    alice.statements.pop()
+    alice.claims.pop()
     web.crawl()
     assert set(beliefs(web)) == {"bob"}
 
@@ -98,8 +98,8 @@ def test_reading_the_neighbourhood_finds_what_reading_everything_does():
             }
             for authority, its in given.items():
                 save_vocabulary(store.db, authority, "urn:file", Vocabulary(mappings=tuple(its)))
-            statements = [Statement(mapping, by, "urn:file") for by, its in given.items() for mapping in its]
-            every = Overlaps(terms[0], statements, store.settings).routes
+            claims = [MappingClaim(mapping, by, "urn:file") for by, its in given.items() for mapping in its]
+            every = Overlaps(terms[0], claims, store.settings).routes
             for wanted in (None, {terms[0], *chance.sample(terms, chance.randint(1, 6))}):
                 some = routes_from(store, wanted, terms[0]).shared
                 expected = {

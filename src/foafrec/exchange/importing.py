@@ -23,7 +23,7 @@ from foafrec.store import Store
 from foafrec.store.copies import CopyWriter, drop_copies
 from foafrec.store.tables import TABLE, Kept
 from foafrec.store.tables import imported_tables as imported_tables
-from foafrec.subjects.naming import Namer
+from foafrec.subjects.naming import SubjectFinder
 
 COLUMNS = {
     "rater": ("recommender", "truster", "trustor", "reviewer", "from", "source", "src", "who", "author"),
@@ -169,7 +169,7 @@ class _Ratings:
     """The opinion that stands for each rater, person and subject."""
 
     def __init__(self, store: Store, scale: Scale | None, subject: str, date_format: str | None) -> None:
-        self._namer, self._subject = Namer(store), subject
+        self._namer, self._subject = SubjectFinder(store), subject
         self._opinion = cache(lambda said: opinion_in(dict(zip(_OPINION, said, strict=True)), scale))
         self._date = cache(lambda cell: date_in(cell, date_format) if cell else None)
         self._identified: dict[str, str] = {}

@@ -12,8 +12,7 @@ from foafrec.identity.directory import Directory
 from foafrec.logic import Opinion
 from foafrec.model.documents import PRIVATE
 from foafrec.model.facts import Batch, Document, Statement, Statements
-from foafrec.model.subjects import ANY_SUBJECT, Route
-from foafrec.subjects.overlap import reexpress
+from foafrec.model.subjects import ANY_SUBJECT, Route, reexpress
 
 _ITSELF = Route(1.0)
 _HANDLES = attrgetter("id", "identifier")

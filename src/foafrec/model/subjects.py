@@ -6,6 +6,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from foafrec.logic import VACUOUS, Opinion, deduce
+
 ANY_SUBJECT = "https://w3id.org/foafrec/ns#AnySubject"
 IGNORED_MARKS = str.maketrans("-_(),", "     ", "'’")
 _URI = re.compile(r'(?:[a-z][a-z0-9+.-]*://|(?:urn|tag|info):)[^\s<>"]+', re.IGNORECASE)
@@ -96,26 +98,26 @@ class Authority(StrEnum):
     LEARNED = "learned"
     SERVICE = "service"
     FOUND = "found"
-    """At its terms' own address."""
+    """At its terms' own URL."""
     NAMED = "named"
-    """By `rdfs:isDefinedBy`, in the document at a term's own address."""
+    """By `rdfs:isDefinedBy`, in the document at a term's own URL."""
     CLAIMED = "claimed"
     """By `rdfs:isDefinedBy`, in a signed document."""
     SIGNED = "signed"
 
 
 PERSONAL = (Authority.CLAIMED, Authority.SIGNED)
-"""These speak for one author alone."""
+"""The authorities whose mappings apply only to their own author's opinions."""
 
 
-class Statement(NamedTuple):
+class MappingClaim(NamedTuple):
     """A mapping, and who gives it."""
 
     mapping: Mapping
     authority: Authority
     origin: str
     for_source: bool = True
-    """Whether the giver may speak for the mapping's source. A term's vocabulary speaks for its own terms."""
+    """Whether the giver has authority over the mapping's source, as a vocabulary has over its own terms."""
     for_target: bool = True
 
 
@@ -144,6 +146,18 @@ class Relevance(NamedTuple):
     """For every author. The subject itself is included."""
     own: dict[int, dict[str, Route]]
     """By copy: the new or better routes that its own mappings give, for its author's opinions only."""
+
+
+def reexpress(opinion: Opinion, route: Route, rule: str) -> Opinion:
+    """`opinion`, as an opinion in the subject that `route` leads to."""
+    if not route.steps:
+        return opinion
+    p = route.proportion
+    if rule == "swad":
+        return deduce(opinion, Opinion.clamped(p, 1 - p, 0), VACUOUS)
+    # Deduction with the conditionals (p, 0, 1 − p) and (0, p, 1 − p), as if the base rate were ½.
+    b, d, u, a = opinion
+    return Opinion.clamped(p * b, p * d, 1 - p + p * u, a)
 
 
 def as_share(text: str) -> float | None:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from foafrec.model.subjects import Relation, Route
 from foafrec.report.terminal import counted, inert, remark, say, show_table
-from foafrec.store.subjects import Source
-from foafrec.subjects.catalogue import Entry, Feed, Profile
+from foafrec.store.subjects import StoredVocabulary
+from foafrec.subjects.catalogue import RelatedSubject, SubjectProfile, SubjectUsage
 
 if TYPE_CHECKING:
     from foafrec.subjects.loading import Loaded
@@ -24,11 +24,11 @@ _LINKS = {
 }
 
 
-def entries_json(entries: Sequence[Entry], top: int) -> dict[str, object]:
+def entries_json(entries: Sequence[SubjectUsage], top: int) -> dict[str, object]:
     return {"subjects": [entry._asdict() for entry in entries[: top or None]], "total": len(entries)}
 
 
-def show_entries(entries: Sequence[Entry], search: str, top: int) -> None:
+def show_entries(entries: Sequence[SubjectUsage], search: str, top: int) -> None:
     if not entries:
         remark(
             f'No subject has "{search}" in a label. `foafrec subjects` lists those in use.'
@@ -42,7 +42,7 @@ def show_entries(entries: Sequence[Entry], search: str, top: int) -> None:
     _say_more(len(entries), top)
 
 
-def _found_as(entry: Entry) -> str:
+def _found_as(entry: SubjectUsage) -> str:
     return entry.label if entry.matched in ("", entry.label) else f"{entry.label} ({entry.matched})"
 
 
@@ -51,8 +51,8 @@ def _say_more(total: int, top: int) -> None:
         remark(f"And {total - top:,} more. `--top 0` shows them all.")
 
 
-def profile_json(profile: Profile, top: int) -> dict[str, object]:
-    def entry(its: Entry) -> dict[str, object]:
+def profile_json(profile: SubjectProfile, top: int) -> dict[str, object]:
+    def entry(its: SubjectUsage) -> dict[str, object]:
         return {name: value for name, value in its._asdict().items() if name != "matched"}
 
     return {
@@ -73,7 +73,7 @@ def profile_json(profile: Profile, top: int) -> dict[str, object]:
     }
 
 
-def show_profile(profile: Profile, top: int) -> None:
+def show_profile(profile: SubjectProfile, top: int) -> None:
     entry = profile.entry
     say(inert(f"{entry.label} <{entry.uri}>"))
     others = [
@@ -103,7 +103,7 @@ def _because(route: Route, names: dict[str, str]) -> str:
     return ", which ".join(f"{_LINKS[step.relation]} {names[step.target]}" for step in route.steps)
 
 
-def _according_to(feed: Feed) -> str:
+def _according_to(feed: RelatedSubject) -> str:
     origins = ", ".join(dict.fromkeys(_short(step.origin) for step in feed.route.steps))
     return origins + (f" (for {counted(len(feed.only_for), 'document')} only)" if feed.only_for else "")
 
@@ -112,11 +112,11 @@ def _short(url: str) -> str:
     return url.rpartition("/")[2] if url.startswith("file:") else url
 
 
-def sources_json(sources: Sequence[Source]) -> dict[str, object]:
+def sources_json(sources: Sequence[StoredVocabulary]) -> dict[str, object]:
     return {"sources": [source._asdict() for source in sources]}
 
 
-def show_sources(sources: Sequence[Source]) -> None:
+def show_sources(sources: Sequence[StoredVocabulary]) -> None:
     if not sources:
         remark("There are no vocabularies yet. A crawl finds them, and `foafrec subjects add` loads one.")
         return

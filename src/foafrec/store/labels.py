@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from foafrec.model.subjects import Authority
 from foafrec.store.database import AMONG, Store, listed
-from foafrec.store.subjects import LAST_PART, silenced
+from foafrec.store.subjects import LAST_PART, blocked_vocabularies
 
 
-class Name(NamedTuple):
+class StoredLabel(NamedTuple):
     """A stored label, and who gave it."""
 
     subject: str
@@ -19,34 +19,34 @@ class Name(NamedTuple):
     vocabulary: int
 
 
-def names_of(store: Store, subjects: Collection[str]) -> list[Name]:
+def stored_labels(store: Store, subjects: Collection[str]) -> list[StoredLabel]:
     """Without those that are only the last part of a URI."""
     return _names(store, f"subject {AMONG} AND rank < {LAST_PART}", listed(subjects))
 
 
-def names_keyed(store: Store, key: str) -> list[Name]:
+def labels_with_key(store: Store, key: str) -> list[StoredLabel]:
     return _names(store, "key = ?", key)
 
 
-def names_starting(store: Store, key: str, most: int) -> list[Name]:
+def labels_starting(store: Store, key: str, most: int) -> list[StoredLabel]:
     return _names(store, "key BETWEEN ? AND ? LIMIT ?", key, key + "\U0010ffff", most)
 
 
-def _names(store: Store, condition: str, *values: str | int) -> list[Name]:
+def _names(store: Store, condition: str, *values: str | int) -> list[StoredLabel]:
     rows = store.db.execute(
         "SELECT subject, text, language, rank, authority, vocabulary"
         f" FROM labels CROSS JOIN vocabularies ON id = vocabulary WHERE id NOT {AMONG} AND {condition}",
-        (silenced(store), *values),
+        (blocked_vocabularies(store), *values),
     )
-    return [Name._make((*row[:4], Authority(row[4]), row[5])) for row in rows]
+    return [StoredLabel._make((*row[:4], Authority(row[4]), row[5])) for row in rows]
 
 
-def labels_holding(store: Store, key: str, or_length_within: int = -1) -> list[tuple[str, str, str]]:
+def labels_containing(store: Store, key: str, or_length_within: int = -1) -> list[tuple[str, str, str]]:
     """The key, subject and text of each label that holds `key` or is about as long, the preferred last."""
     return store.db.execute(
         "SELECT key, subject, text FROM labels WHERE (instr(key, ?) OR abs(length(key) - ?) <= ?)"
         f" AND vocabulary NOT {AMONG} ORDER BY rank DESC",
-        (key, len(key), or_length_within, silenced(store)),
+        (key, len(key), or_length_within, blocked_vocabularies(store)),
     ).fetchall()
 
 
@@ -55,7 +55,7 @@ def namespaces_of(store: Store, prefix: str) -> list[tuple[str, Authority]]:
     rows = store.db.execute(
         "SELECT namespace, authority FROM prefixes JOIN vocabularies ON id = vocabulary"
         f" WHERE prefix = ? AND id NOT {AMONG}",
-        (prefix, silenced(store)),
+        (prefix, blocked_vocabularies(store)),
     )
     return [(namespace, Authority(authority)) for namespace, authority in rows]
 

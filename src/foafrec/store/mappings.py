@@ -3,11 +3,11 @@
 import json
 from collections.abc import Collection, Iterable
 
-from foafrec.model.subjects import Authority, Mapping, Relation, Statement
+from foafrec.model.subjects import Authority, Mapping, MappingClaim, Relation
 from foafrec.store.database import AMONG, Store, listed
-from foafrec.store.subjects import silenced
+from foafrec.store.subjects import blocked_vocabularies
 
-Found = set[tuple[int, Statement]]
+StoredMappings = set[tuple[int, MappingClaim]]
 
 _GIVEN = "mappings CROSS JOIN vocabularies ON id = vocabulary"
 _GIVEN_COLUMNS = "id, source, target, relation, degree, fuzzy, authority, origin, for_source, for_target"
@@ -17,16 +17,16 @@ _LEARNED_COLUMNS = "id, source, target, 'overlap', share, 0, authority, origin, 
 
 def links_at(
     store: Store, subjects: Collection[str], others: Collection[str] | None, *, inward: bool
-) -> Found:
+) -> StoredMappings:
     """The mappings that lead into `subjects`, or out of them, with the other end among `others` if given.
 
     An overlap leads one way only. Learned ones that are too faint to lead anywhere are left out.
     """
     near, far = ("target", "source") if inward else ("source", "target")
     ends = [listed(terms) for terms in (subjects, others) if terms is not None]
-    hidden, least = silenced(store), store.settings.min_overlap
+    hidden, least = blocked_vocabularies(store), store.settings.min_overlap
 
-    def select(rows: str, one: str, other: str, condition: str, value: str | float) -> Found:
+    def select(rows: str, one: str, other: str, condition: str, value: str | float) -> StoredMappings:
         meeting = "" if others is None else f"AND +{other} {AMONG}"
         return _read(store, f"SELECT {rows} WHERE {one} {AMONG} {meeting} AND {condition}", *ends, value)
 
@@ -50,7 +50,7 @@ def count_links(store: Store, subjects: Collection[str], *, inward: bool) -> int
     return int(count.fetchone()[0])
 
 
-def learned_between(store: Store, pairs: Iterable[tuple[str, str]]) -> Found:
+def learned_between(store: Store, pairs: Iterable[tuple[str, str]]) -> StoredMappings:
     """What corpora say of these sources and targets, however faint."""
     return _read(
         store,
@@ -60,10 +60,13 @@ def learned_between(store: Store, pairs: Iterable[tuple[str, str]]) -> Found:
     )
 
 
-def _read(store: Store, query: str, *values: str | float) -> Found:
+def _read(store: Store, query: str, *values: str | float) -> StoredMappings:
     rows = store.db.execute(query, values)
     return {
-        (number, Statement(Mapping(s, t, Relation(relation), degree, bool(fuzzy)), Authority(giver), *rest))
+        (
+            number,
+            MappingClaim(Mapping(s, t, Relation(relation), degree, bool(fuzzy)), Authority(giver), *rest),
+        )
         for number, s, t, relation, degree, fuzzy, giver, *rest in rows
     }
 

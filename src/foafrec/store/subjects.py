@@ -1,4 +1,4 @@
-"""Keeping vocabularies, and knowing who stands behind each."""
+"""Storing vocabularies, with the authority that each came from."""
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -12,14 +12,10 @@ from foafrec.store.decisions import blocked_hosts, is_on_host
 PREFERRED, ALTERNATIVE, LAST_PART = range(3)
 """The ranks of labels."""
 
-"""SQL for "is one of the values that `listed` gives"."""
-
 _LARGE = 10_000
 
 
-class Source(NamedTuple):
-    """A stored vocabulary."""
-
+class StoredVocabulary(NamedTuple):
     authority: Authority
     address: str
     labels: int
@@ -35,7 +31,7 @@ def save_vocabulary(
     origin: str = "",
     owns: Callable[[str], bool] | None = None,
 ) -> None:
-    """Put `vocabulary` in place of the last from this address. `owns` picks the terms it may speak for."""
+    """Put `vocabulary` in place of the last from this URL. `owns` picks the terms that it may describe."""
     if len(vocabulary.labels) + len(vocabulary.mappings) > _LARGE:
         db.execute("PRAGMA cache_size = -65536")  # 64 MB, so that the indexes are built in memory
     drop_vocabulary(db, authority, address)
@@ -125,7 +121,7 @@ def drop_vocabulary(db: sqlite3.Connection, authority: Authority, address: str) 
     )
 
 
-def list_sources(store: Store) -> list[Source]:
+def list_sources(store: Store) -> list[StoredVocabulary]:
     """Every vocabulary that the user gave, and every other that says something. The user's come first."""
     rows = store.db.execute(
         "SELECT authority, address, (SELECT count(*) FROM labels WHERE vocabulary = id AND rank < ?),"
@@ -133,12 +129,12 @@ def list_sources(store: Store) -> list[Source]:
         " + (SELECT count(*) FROM learned WHERE vocabulary = id) FROM vocabularies ORDER BY address",
         (LAST_PART,),
     )
-    found = [Source(Authority(authority), *rest) for authority, *rest in rows]
+    found = [StoredVocabulary(Authority(authority), *rest) for authority, *rest in rows]
     kept = [s for s in found if s.labels or s.mappings or s.authority in (Authority.ADDED, Authority.LEARNED)]
     return sorted(kept, key=lambda source: list(Authority).index(source.authority))
 
 
-def silenced(store: Store) -> str:
+def blocked_vocabularies(store: Store) -> str:
     """The vocabularies that a crawl found on hosts that the user has blocked since, `listed`."""
     if not (hosts := blocked_hosts(store)):
         return listed(())
@@ -151,7 +147,7 @@ def silenced(store: Store) -> str:
     return listed(number for number, *urls in rows if any(is_on_host(url, hosts) for url in urls))
 
 
-def authors_behind(store: Store, vocabularies: Collection[int]) -> list[tuple[int, int]]:
+def copies_giving(store: Store, vocabularies: Collection[int]) -> list[tuple[int, int]]:
     """Each of these personal vocabularies, with each copy that holds or claims it."""
     return store.db.execute(
         f"SELECT id, copy FROM vocabularies WHERE id {AMONG} AND copy IS NOT NULL"
@@ -161,7 +157,7 @@ def authors_behind(store: Store, vocabularies: Collection[int]) -> list[tuple[in
 
 
 def vocabularies_defining(store: Store, subjects: Collection[str]) -> set[int]:
-    """Those at the subjects' own addresses, and those that they name."""
+    """Those at the subjects' own URLs, and those that they name."""
     rows = store.db.execute(
         f"SELECT id FROM vocabularies WHERE address {AMONG} AND authority = 'found' AND copy IS NULL"
         " UNION SELECT vocabulary FROM labels CROSS JOIN vocabularies ON id = vocabulary"

@@ -7,7 +7,7 @@ from foafrec.store.copies import load_mention
 from foafrec.store.database import AMONG, Store, listed
 
 
-def met_subjects(store: Store) -> set[str]:
+def known_subjects(store: Store) -> set[str]:
     """Every subject that a recommendation uses, and perhaps some that one used to. It is quick."""
     return {uri for (uri,) in store.db.execute("SELECT uri FROM subjects")}
 
@@ -20,8 +20,8 @@ def subjects_in(store: Store, copies: Collection[int] | None = None) -> set[str]
     return {uri for (uri,) in store.db.execute(f"{select} WHERE copy {AMONG})", (listed(copies),))}
 
 
-def uses_by(store: Store, copies: Collection[int]) -> list[tuple[int, str, str]]:
-    """The ID and address of each of these copies, with each subject that it uses."""
+def subjects_by_copy(store: Store, copies: Collection[int]) -> list[tuple[int, str, str]]:
+    """The ID and URL of each of these copies, with each subject that it uses."""
     return store.db.execute(
         "SELECT DISTINCT copies.id, url, uri FROM copies JOIN recommendations ON copy = copies.id"
         f" JOIN subjects ON subjects.id = subject WHERE copies.id {AMONG} ORDER BY url",

@@ -10,7 +10,7 @@ from foafrec.model.subjects import Authority
 from foafrec.store import Store
 from foafrec.store.copies import bodies
 from foafrec.store.labels import namespaces_of
-from foafrec.subjects.proximity import circles
+from foafrec.subjects.proximity import copies_by_distance
 
 _WELL_KNOWN = {
     "rec": "https://w3id.org/foafrec/ns#",
@@ -35,7 +35,7 @@ def declared_prefixes(body: bytes, url: str) -> tuple[tuple[str, str], ...]:
 
 
 class Prefixes:
-    """A prefix means what the user's own files say, else what it does by custom, else what others say."""
+    """A prefix means what the user's own files say, else what it is well known for, else what others say."""
 
     def __init__(self, store: Store, near: Collection[int]) -> None:
         self._store, self._near = store, near
@@ -51,5 +51,5 @@ class Prefixes:
 
     @cached_property
     def _in_own_documents(self) -> set[tuple[str, str]]:
-        own = bodies(self._store, next(circles(self._store, self._near), ()))
+        own = bodies(self._store, next(copies_by_distance(self._store, self._near), ()))
         return {pair for url, _, body in own for pair in declared_prefixes(body, url)}

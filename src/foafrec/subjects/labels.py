@@ -6,10 +6,10 @@ from collections.abc import Collection
 
 from foafrec.model.subjects import ANY_SUBJECT, PERSONAL, Authority, last_part
 from foafrec.store import Store
-from foafrec.store.labels import Name, names_of
-from foafrec.store.subjects import authors_behind
+from foafrec.store.labels import StoredLabel, stored_labels
+from foafrec.store.subjects import copies_giving
 from foafrec.store.usage import subjects_in
-from foafrec.subjects.proximity import circles
+from foafrec.subjects.proximity import copies_by_distance
 
 
 def label_of(store: Store, uri: str) -> str:
@@ -19,35 +19,35 @@ def label_of(store: Store, uri: str) -> str:
 
 def labels_of(store: Store, uris: Collection[str]) -> dict[str, str]:
     """What to call each subject: as the user or its vocabulary does, else as the nearest who use it do."""
-    names = names_of(store, uris)
+    names = stored_labels(store, uris)
     labels = {ANY_SUBJECT: "Any subject"}
 
-    def adopt(offered: list[Name]) -> list[Name]:
+    def adopt(offered: list[StoredLabel]) -> list[StoredLabel]:
         for name in sorted(offered, key=_preference):
             labels.setdefault(name.subject, name.text)
         return [name for name in names if name.subject not in labels]
 
     if names := adopt([name for name in names if name.authority not in PERSONAL]):
-        givers = copies_behind(store, names)
+        givers = copies_by_vocabulary(store, names)
         familiar: set[str] = set()
-        for circle in circles(store):
-            names = adopt([name for name in names if not circle.isdisjoint(givers[name.vocabulary])])
+        for group in copies_by_distance(store):
+            names = adopt([name for name in names if not group.isdisjoint(givers[name.vocabulary])])
             if not names:
                 break
-            familiar |= subjects_in(store, circle)
+            familiar |= subjects_in(store, group)
         adopt([name for name in names if name.subject not in familiar])
     return {uri: labels.get(uri) or last_part(uri) for uri in uris}
 
 
-def copies_behind(store: Store, names: Collection[Name]) -> dict[int, set[int]]:
+def copies_by_vocabulary(store: Store, names: Collection[StoredLabel]) -> dict[int, set[int]]:
     """For the personal vocabularies that give these names, the copies that hold or claim each."""
     givers = defaultdict(set)
-    for vocabulary, copy in authors_behind(store, {name.vocabulary for name in names}):
+    for vocabulary, copy in copies_giving(store, {name.vocabulary for name in names}):
         givers[vocabulary].add(copy)
     return givers
 
 
-def _preference(name: Name) -> tuple[object, ...]:
+def _preference(name: StoredLabel) -> tuple[object, ...]:
     locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG") or ""
     languages = [locale.partition("_")[0] or "en", "en", "", language := name.language.partition("-")[0]]
     return (

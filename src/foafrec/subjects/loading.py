@@ -14,11 +14,10 @@ from foafrec.settings import Settings
 from foafrec.sources.rdf.extract.vocabulary import extract_vocabulary
 from foafrec.sources.rdf.read import NotRdf
 from foafrec.store import Store
-from foafrec.store.subjects import Source, drop_vocabulary, list_sources, save_vocabulary
+from foafrec.store.subjects import StoredVocabulary, drop_vocabulary, list_sources, save_vocabulary
 from foafrec.subjects.alignment import is_alignment, read_alignment
-from foafrec.subjects.corpus import read_corpus
+from foafrec.subjects.corpus import measure_overlaps, read_corpus
 from foafrec.subjects.curies import declared_prefixes
-from foafrec.subjects.overlap import measure_overlaps
 from foafrec.subjects.parsing import parse_large
 from foafrec.subjects.sssom import read_sssom
 from foafrec.web import Response, as_url, fetch
@@ -28,7 +27,7 @@ _TABLE_NAME = re.compile(r"\.(?:tsv|csv|tab|sssom)$", re.IGNORECASE)
 
 
 class Loaded(NamedTuple):
-    source: Source
+    source: StoredVocabulary
     problems: list[Problem]
     documents: int | None = None
     """How many a corpus has."""
@@ -71,7 +70,7 @@ def learn_overlaps(store: Store, source: str) -> Loaded:
         return Loaded(kept, problems, len(documents))
 
 
-def remove_source(store: Store, source: str) -> list[Source]:
+def remove_source(store: Store, source: str) -> list[StoredVocabulary]:
     """Forget what was added or learned from a file or URL, which need not exist any more."""
     given = [s for s in list_sources(store) if s.authority in (Authority.ADDED, Authority.LEARNED)]
     if not (found := [s for s in given if s.address == as_url(source)]):
@@ -98,10 +97,10 @@ def _nothing(cause: str, problems: list[Problem]) -> str:
     return f"{cause}. The first of its faults: {problems[0].message}" if problems else cause
 
 
-def _keep(store: Store, authority: Authority, source: str, vocabulary: Vocabulary) -> Source:
+def _keep(store: Store, authority: Authority, source: str, vocabulary: Vocabulary) -> StoredVocabulary:
     with store.transaction() as db:
         save_vocabulary(db, authority, as_url(source), vocabulary)
-    return Source(authority, as_url(source), len(vocabulary.labels), len(vocabulary.mappings))
+    return StoredVocabulary(authority, as_url(source), len(vocabulary.labels), len(vocabulary.mappings))
 
 
 def _triples_unless_table(response: Response, settings: Settings) -> list[Triple] | None:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.model.subjects import ANY_SUBJECT, PERSONAL, Authority, Subject, is_uri, label_key, last_part
 from foafrec.store import Store
-from foafrec.store.labels import Name, is_mentioned, names_keyed, names_of
+from foafrec.store.labels import StoredLabel, is_mentioned, labels_with_key, stored_labels
 from foafrec.store.mappings import count_claims
 from foafrec.store.subjects import LAST_PART, PREFERRED, vocabularies_defining
-from foafrec.store.usage import met_subjects, subjects_in
+from foafrec.store.usage import known_subjects, subjects_in
 from foafrec.subjects.curies import Prefixes
-from foafrec.subjects.labels import copies_behind, label_of, labels_of
-from foafrec.subjects.proximity import circles
+from foafrec.subjects.labels import copies_by_vocabulary, label_of, labels_of
+from foafrec.subjects.proximity import copies_by_distance
 from foafrec.subjects.routes import routes_from
 from foafrec.subjects.search import near_misses
 
@@ -29,28 +29,30 @@ def find_subject(store: Store, text: str, *, allow_new: bool = False, near: Coll
     """
     if not (text := text.strip()):
         raise InvalidValue("The subject is empty. Give a URI, a CURIE or a label.")
-    if found := Namer(store, near).find(text, allow_new=allow_new):
+    if found := SubjectFinder(store, near).find(text, allow_new=allow_new):
         return found
     hints = " or ".join(f'"{hint}"' for hint in near_misses(store, text.encode(errors="replace").decode()))
     hint = f" Did you mean {hints}?" if hints else ""
     raise NotFound(f'There is no subject "{text}".{hint} `foafrec subjects` lists those in use.')
 
 
-class _Circle(NamedTuple):
+class _Group(NamedTuple):
+    """The documents at one distance from the viewer."""
+
     copies: set[int]
     subjects: set[str]
     vocabularies: set[int]
     """Those that define its subjects."""
 
 
-class Namer:
+class SubjectFinder:
     """Finds subjects by name, remembering what one search learns for the next."""
 
     def __init__(self, store: Store, near: Collection[int] = ()) -> None:
         self._store = store
         self._prefixes = Prefixes(store, near)
-        self._further = circles(store, near)
-        self._circles: list[_Circle] = []
+        self._further = copies_by_distance(store, near)
+        self._groups: list[_Group] = []
 
     def find(self, text: str, *, allow_new: bool = False) -> Subject | None:
         """None if nothing has that name. Raises NotFound if several things have."""
@@ -78,67 +80,69 @@ class Namer:
         return Subject(uris[0], label_of(self._store, uris[0]), note)
 
     def _by_label(self, text: str) -> Subject | None:
-        if not (names := self._names_like(text)):
+        if not (names := self._labels_like(text)):
             return None
-        backed, used = next(pair for pair in self._backing(names) if pair[0])
+        known, used = next(pair for pair in self._labels_by_group(names) if pair[0])
 
-        def misfit(name: Name) -> tuple[bool, int, bool]:
-            idle = name.subject not in used and (name.authority, name.rank) != (Authority.ADDED, PREFERRED)
-            return idle, name.rank, name.text.isascii() != text.isascii()
+        def mismatch(name: StoredLabel) -> tuple[bool, int, bool]:
+            unused = name.subject not in used and (name.authority, name.rank) != (Authority.ADDED, PREFERRED)
+            return unused, name.rank, name.text.isascii() != text.isascii()
 
-        least = min(map(misfit, backed))
-        uris = sorted({name.subject for name in backed if misfit(name) == least})
-        if not (chosen := self._standing_for(uris)):
+        least = min(map(mismatch, known))
+        uris = sorted({name.subject for name in known if mismatch(name) == least})
+        if not (chosen := self._representative(uris)):
             raise self._ambiguity(text, uris)
-        namesakes = {name.subject for name in names if name.rank == PREFERRED}
+        homonyms = {name.subject for name in names if name.rank == PREFERRED}
         taken = f'"{text}" is taken to mean {chosen}'
         note = ""
-        if rivals := sorted(namesakes - self._synonyms(chosen, namesakes)):
-            more = f" and {len(rivals) - 1:,} more" if rivals[1:] else ""
-            note = f"{taken}. It is also a label of {rivals[0]}{more}."
-        elif backed is names and self._circles:
+        if others := sorted(homonyms - self._synonyms(chosen, homonyms)):
+            more = f" and {len(others) - 1:,} more" if others[1:] else ""
+            note = f"{taken}. It is also a label of {others[0]}{more}."
+        elif known is names and self._groups:
             note = f"{taken}, which nobody near you uses by that name."
         return Subject(chosen, label_of(self._store, chosen), note)
 
-    def _names_like(self, text: str) -> list[Name]:
+    def _labels_like(self, text: str) -> list[StoredLabel]:
         """A subject in use answers to the last part of its URI, as to a label if it has no other."""
         key = label_key(text)
         ending = self._by_last_part.get(key, [])
-        labels = names_of(self._store, ending)
+        labels = stored_labels(self._store, ending)
         labelled = {name.subject for name in labels if name.authority not in PERSONAL}
-        return names_keyed(self._store, key) + [
-            Name(uri, last_part(uri), "", LAST_PART if uri in labelled else PREFERRED, Authority.FOUND, 0)
+        return labels_with_key(self._store, key) + [
+            StoredLabel(
+                uri, last_part(uri), "", LAST_PART if uri in labelled else PREFERRED, Authority.FOUND, 0
+            )
             for uri in ending
         ]
 
     @cached_property
     def _by_last_part(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for uri in met_subjects(self._store) | {ANY_SUBJECT}:
+        for uri in known_subjects(self._store) | {ANY_SUBJECT}:
             found[label_key(last_part(uri))].append(uri)
         return found
 
-    def _backing(self, names: list[Name]) -> Iterator[tuple[list[Name], set[str]]]:
-        """The names that each circle in turn stands behind, then anyone, with the subjects they use."""
-        givers = copies_behind(self._store, names)
+    def _labels_by_group(self, names: list[StoredLabel]) -> Iterator[tuple[list[StoredLabel], set[str]]]:
+        """The names that each group knows, the nearest first and anyone last, with the subjects they use."""
+        givers = copies_by_vocabulary(self._store, names)
 
-        def backs(circle: _Circle, name: Name) -> bool:
+        def knows(group: _Group, name: StoredLabel) -> bool:
             if name.authority in PERSONAL:
-                return not circle.copies.isdisjoint(givers[name.vocabulary])
-            familiar = name.subject in circle.subjects or name.vocabulary in circle.vocabularies
+                return not group.copies.isdisjoint(givers[name.vocabulary])
+            familiar = name.subject in group.subjects or name.vocabulary in group.vocabularies
             return familiar or name.authority is Authority.ADDED
 
-        for circle in self._outwards():
-            yield [name for name in names if backs(circle, name)], circle.subjects
+        for group in self._nearest_first():
+            yield [name for name in names if knows(group, name)], group.subjects
         yield [name for name in names if name.authority in (Authority.ADDED, Authority.SERVICE)], set()
         yield names, subjects_in(self._store)
 
-    def _outwards(self) -> Iterator[_Circle]:
-        yield from self._circles
+    def _nearest_first(self) -> Iterator[_Group]:
+        yield from self._groups
         for copies in self._further:
             subjects = subjects_in(self._store, copies) | {ANY_SUBJECT}
-            self._circles.append(_Circle(copies, subjects, vocabularies_defining(self._store, subjects)))
-            yield self._circles[-1]
+            self._groups.append(_Group(copies, subjects, vocabularies_defining(self._store, subjects)))
+            yield self._groups[-1]
 
     def _synonyms(self, uri: str, others: set[str]) -> set[str]:
         """`uri`, and those of the others whose opinions count in it in full."""
@@ -147,7 +151,7 @@ class Namer:
         routes = routes_from(self._store, others, uri).shared
         return {other for other, route in routes.items() if route.proportion == 1}
 
-    def _standing_for(self, uris: list[str]) -> str | None:
+    def _representative(self, uris: list[str]) -> str | None:
         """The one of these subjects that stands for them all, if they match exactly."""
         fitting = [uri for uri in uris[:_LISTED] if self._synonyms(uri, set(uris)).issuperset(uris)]
         # A term that the others point at is safer than one that points at them.

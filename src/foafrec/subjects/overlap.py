@@ -1,13 +1,10 @@
 """How much an opinion in one subject counts in another."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
-from foafrec.logic import VACUOUS, Opinion, deduce
-from foafrec.model.subjects import ANY_SUBJECT, Authority, Mapping, Relation, Route, Statement, Step
+from foafrec.model.subjects import ANY_SUBJECT, Authority, MappingClaim, Relation, Route, Step
 from foafrec.settings import Settings
 
 # What a mapping implies in the other direction. That most of A is in B shows only that some of B is in A.
@@ -20,34 +17,6 @@ _CONVERSE = {
     Relation.NARROWER: Relation.BROADER,
     Relation.RELATED: Relation.RELATED,
 }
-
-
-def reexpress(opinion: Opinion, route: Route, rule: str) -> Opinion:
-    """`opinion`, as an opinion in the subject that `route` leads to."""
-    if not route.steps:
-        return opinion
-    p = route.proportion
-    if rule == "swad":
-        return deduce(opinion, Opinion.clamped(p, 1 - p, 0), VACUOUS)
-    # Deduction with the conditionals (p, 0, 1 − p) and (0, p, 1 − p), as if the base rate were ½.
-    b, d, u, a = opinion
-    return Opinion.clamped(p * b, p * d, 1 - p + p * u, a)
-
-
-def measure_overlaps(documents: Collection[Collection[str]]) -> list[Mapping]:
-    """The overlap of each two subjects that share a document: the belief that so much evidence justifies."""
-    sizes = Counter(chain.from_iterable(documents))
-    partners: dict[str, Counter[str]] = defaultdict(Counter)
-    for subjects in documents:
-        for subject in subjects:
-            partners[subject].update(subjects)
-    share = cache(lambda both, size: Opinion.from_evidence(both, size - both).belief)
-    return [
-        Mapping(source, target, Relation.OVERLAP, share(both, sizes[source]))
-        for source in sorted(partners)
-        for target, both in sorted(partners[source].items())
-        if target != source
-    ]
 
 
 class _Link(NamedTuple):
@@ -84,8 +53,8 @@ class _Path(NamedTuple):
     product: float = 1.0
     least: float = 1.0
     """The least fuzzy degree."""
-    offered: bool = False
-    """Whether a step rests on its source's word alone, so that the asker's side never named that source."""
+    one_sided: bool = False
+    """Whether a step is claimed only by its source's vocabulary, and not by its target's."""
     descends: bool = False
 
     @property
@@ -93,7 +62,7 @@ class _Path(NamedTuple):
         return self.product * self.least
 
     def allows(self, link: _Link) -> bool:
-        if self.offered and not link.for_source:
+        if self.one_sided and not link.for_source:
             return False  # a stranger's term, which neither end names, joins nothing
         return not (self.descends and link.step.relation is Relation.BROADER)  # siblings do not overlap
 
@@ -102,21 +71,21 @@ class _Path(NamedTuple):
             (link.step, *self.steps),
             self.product * link.factor,
             min(self.least, link.least),
-            self.offered or not link.for_target,
+            self.one_sided or not link.for_target,
             self.descends or link.step.relation is Relation.NARROWER,
         )
 
-    def beats(self, other: "_Path") -> bool:
+    def dominates(self, other: "_Path") -> bool:
         """Whether `other` can lead to nothing better."""
         stronger = self.product >= other.product and self.least >= other.least
-        freer = self.offered <= other.offered and self.descends <= other.descends
-        return stronger and freer and len(self.steps) <= len(other.steps)
+        less_restricted = self.one_sided <= other.one_sided and self.descends <= other.descends
+        return stronger and less_restricted and len(self.steps) <= len(other.steps)
 
 
 class Overlaps:
     """The routes that some mappings give into one subject."""
 
-    def __init__(self, subject: str, statements: Iterable[Statement], settings: Settings) -> None:
+    def __init__(self, subject: str, claims: Iterable[MappingClaim], settings: Settings) -> None:
         self._settings = settings
         self._shares = {
             Relation.OVERLAP: 1.0,
@@ -128,17 +97,17 @@ class Overlaps:
             Relation.NARROWER: settings.overlap_from_broader,
             Relation.RELATED: settings.overlap_related,
         }
-        self._links = self._by_target(statements)
-        # No way round can raise a proportion that is stated outright.
-        self._settled = {link.step.source for link in self._links_into(subject, {}) if link.stated}
+        self._links = self._by_target(claims)
+        # No longer path can raise a proportion that is stated outright.
+        self._stated = {link.step.source for link in self._links_into(subject, {}) if link.stated}
         self._paths = {subject: [_Path()]}
         self._paths |= self._new_paths({}, [subject])
         self.routes = {source: _best(paths) for source, paths in self._paths.items()}
         """The best route from each subject that feeds it."""
 
-    def gains_from(self, statements: Iterable[Statement]) -> dict[str, Route]:
+    def improved_by(self, claims: Iterable[MappingClaim]) -> dict[str, Route]:
         """The routes that these further mappings would add or strengthen."""
-        more = self._by_target(statements)
+        more = self._by_target(claims)
         found = {source: _best(paths) for source, paths in self._new_paths(more, list(more)).items()}
         return {
             source: route
@@ -157,12 +126,12 @@ class Overlaps:
             for target, path in ends:
                 for link in self._links_into(target, more, only_more=bool(more) and target not in found):
                     source = link.step.source
-                    if not path.allows(link) or (path.steps and source in self._settled):
+                    if not path.allows(link) or (path.steps and source in self._stated):
                         continue
                     longer = path.after(link)
                     known = found.get(source) or self._paths.get(source, [])
                     strong = longer.proportion > 0 and longer.proportion >= settings.min_overlap - 1e-12
-                    if strong and not any(other.beats(longer) for other in known):
+                    if strong and not any(other.dominates(longer) for other in known):
                         found[source] = [*known, longer]
                         newest.append((source, longer))
         return found
@@ -172,10 +141,10 @@ class Overlaps:
         for source in added if only_more else known | added:
             yield from _prevailing(known.get(source, []) + added.get(source, []))
 
-    def _by_target(self, statements: Iterable[Statement]) -> _Links:
+    def _by_target(self, claims: Iterable[MappingClaim]) -> _Links:
         links: _Links = defaultdict(lambda: defaultdict(list))
         # Sorted, so that a tie between routes always falls the same way.
-        for mapping, authority, origin, for_source, for_target in sorted(statements, key=_order):
+        for mapping, authority, origin, for_source, for_target in sorted(claims, key=_order):
             source, target, relation, degree, fuzzy = mapping
             if ANY_SUBJECT in (source, target):
                 continue
@@ -196,8 +165,8 @@ def _best(paths: list[_Path]) -> Route:
     return Route(path.proportion, path.steps)
 
 
-def _order(statement: Statement) -> tuple[str, ...]:
-    return (*statement.mapping[:3], statement.origin)
+def _order(claim: MappingClaim) -> tuple[str, ...]:
+    return (*claim.mapping[:3], claim.origin)
 
 
 def _prevailing(links: list[_Link]) -> list[_Link]:
@@ -205,7 +174,7 @@ def _prevailing(links: list[_Link]) -> list[_Link]:
     if len(links) == 1:
         return links
     if any(link.step.relation is Relation.EXACT and link.step.proportion == 1 for link in links):
-        # A corpus seldom files a document under both of two synonyms.
+        # A corpus seldom classifies a document under both of two synonyms.
         links = [link for link in links if link.authority is not Authority.LEARNED]
     first = min(link.precedence for link in links)
     links = [link for link in links if link.precedence == first]

@@ -1,21 +1,25 @@
-"""Who is near the user. Anyone can label anything "Tea", but nobody can make themselves recommended."""
+"""Stored documents by their distance from the viewer.
+
+Anyone can label anything "Tea", but nobody can make themselves recommended. So labels are taken from the
+nearest people who give them.
+"""
 
 from collections.abc import Collection, Iterator
 
 from foafrec.store import Store
 from foafrec.store.usage import copies_recommended, own_copies
 
-_CIRCLES = 3
+_MAX_DISTANCE = 2
 
 
-def circles(store: Store, near: Collection[int] = ()) -> Iterator[set[int]]:
+def copies_by_distance(store: Store, near: Collection[int] = ()) -> Iterator[set[int]]:
     """The copies `near` (by default the user's own), then those of whom they recommend, and so on."""
-    circle = set(near) or own_copies(store)
+    group = set(near) or own_copies(store)
     seen: set[int] = set()
-    for outwards in reversed(range(_CIRCLES)):
-        if not circle:
+    for distance in range(_MAX_DISTANCE + 1):
+        if distance:
+            group = copies_recommended(store, group) - seen
+        if not group:
             return
-        yield circle
-        seen |= circle
-        if outwards:
-            circle = copies_recommended(store, circle) - seen
+        yield group
+        seen |= group

@@ -2,26 +2,26 @@
 
 from collections import defaultdict
 
-from foafrec.model.subjects import PERSONAL, Authority, Relevance, Route, Statement
+from foafrec.model.subjects import PERSONAL, Authority, MappingClaim, Relevance, Route
 from foafrec.store import Store
-from foafrec.store.mappings import Found, count_links, learned_between, links_at
-from foafrec.store.subjects import authors_behind
-from foafrec.store.usage import met_subjects
+from foafrec.store.mappings import StoredMappings, count_links, learned_between, links_at
+from foafrec.store.subjects import copies_giving
+from foafrec.store.usage import known_subjects
 from foafrec.subjects.overlap import Overlaps
 
 
 def relevance(store: Store, subject_uri: str, *, unused: bool = False) -> Relevance:
     """The subjects whose opinions count in this one. With `unused`, also those that no opinion is in."""
-    wanted = None if unused else met_subjects(store)
+    wanted = None if unused else known_subjects(store)
     return routes_from(store, wanted, subject_uri)
 
 
 def routes_from(store: Store, wanted: set[str] | None, subject: str) -> Relevance:
     """The routes into `subject` from `wanted`, or from anywhere."""
-    shared: list[Statement] = []
-    personal: dict[int, list[Statement]] = defaultdict(list)
-    for vocabulary, statement in _between(store, subject, wanted):
-        (personal[vocabulary] if statement.authority in PERSONAL else shared).append(statement)
+    shared: list[MappingClaim] = []
+    personal: dict[int, list[MappingClaim]] = defaultdict(list)
+    for vocabulary, claim in _between(store, subject, wanted):
+        (personal[vocabulary] if claim.authority in PERSONAL else shared).append(claim)
     overlaps = Overlaps(subject, shared, store.settings)
 
     def kept(routes: dict[str, Route]) -> dict[str, Route]:
@@ -30,29 +30,29 @@ def routes_from(store: Store, wanted: set[str] | None, subject: str) -> Relevanc
         }
 
     held: dict[int, frozenset[int]] = defaultdict(frozenset)
-    for vocabulary, copy in authors_behind(store, personal):
+    for vocabulary, copy in copies_giving(store, personal):
         held[copy] |= {vocabulary}
     # Many authors claim the same vocabulary, so each set of them is searched once.
     gains = {
-        vocabularies: kept(overlaps.gains_from(said for number in vocabularies for said in personal[number]))
+        vocabularies: kept(overlaps.improved_by(said for number in vocabularies for said in personal[number]))
         for vocabularies in set(held.values())
     }
     return Relevance(kept(overlaps.routes), {copy: gains[its] for copy, its in held.items() if gains[its]})
 
 
-def _between(store: Store, subject: str, wanted: set[str] | None) -> Found:
+def _between(store: Store, subject: str, wanted: set[str] | None) -> StoredMappings:
     """Every mapping on a short enough path between `subject` and `wanted`, and few others.
 
     The search grows from whichever end has fewer mappings to read, so even a thesaurus's top term is quick.
     """
-    found: Found = set()
+    found: StoredMappings = set()
     edges = [{subject}] if wanted is None else [{subject}, wanted - {subject}]
     seen = [edge | {subject} for edge in edges]
     for remaining in reversed(range(store.settings.max_mapping_steps)):
         side = min(range(len(edges)), key=lambda side: count_links(store, edges[side], inward=side == 0))
         meeting = None if remaining or wanted is None else seen[1 - side]
         links = links_at(store, edges[side], meeting, inward=side == 0)
-        edges[side] = {end for _, statement in links for end in statement.mapping[:2]} - seen[side]
+        edges[side] = {end for _, claim in links for end in claim.mapping[:2]} - seen[side]
         seen[side] |= edges[side]
         found |= links
     # A learned overlap takes the place of another link even if it is too faint to lead anywhere.

@@ -4,8 +4,8 @@ from foafrec.errors import FoafrecError
 from foafrec.model.subjects import IGNORED_MARKS, is_uri, label_key, last_part
 from foafrec.settings import Settings
 from foafrec.store import Store
-from foafrec.store.labels import labels_holding, names_starting
-from foafrec.store.usage import met_subjects, subjects_in
+from foafrec.store.labels import labels_containing, labels_starting
+from foafrec.store.usage import known_subjects, subjects_in
 from foafrec.subjects.labels import labels_of
 
 _HINTS = 3
@@ -15,7 +15,7 @@ _COMPLETIONS = 200
 def search_labels(store: Store, text: str) -> dict[str, str]:
     """Each subject that has `text` in a label or in the last part of its URI, with the closest such name."""
     key = label_key(text)
-    names = [(subject, label) for _, subject, label in labels_holding(store, key)]
+    names = [(subject, label) for _, subject, label in labels_containing(store, key)]
     names += [(uri, last_part(uri)) for uri in subjects_in(store) if key in label_key(last_part(uri))]
     return dict(sorted(names, key=lambda pair: (-len(pair[1]), pair[1])))
 
@@ -24,10 +24,10 @@ def near_misses(store: Store, text: str) -> list[str]:
     """The few labels, or URIs, that are most like `text`. Those of subjects in use come first."""
     from difflib import get_close_matches
 
-    used, as_uri = met_subjects(store), is_uri(text)
+    used, as_uri = known_subjects(store), is_uri(text)
     key = label_key(last_part(text) if ":" in text else text)[:100]
     rows = [(label_key(last_part(uri)), uri, last_part(uri)) for uri in sorted(used)]
-    rows += labels_holding(store, key, or_length_within=3)
+    rows += labels_containing(store, key, or_length_within=3)
     hints: list[str] = []
     for group in ([row for row in rows if row[1] in used], rows):
         shown = {its: uri if as_uri else label for its, uri, label in group}
@@ -42,10 +42,10 @@ def complete_subject(settings: Settings, typed: str) -> list[str]:
     """The labels and URIs that start with `typed`. A store that cannot be opened has none."""
     try:
         with Store(settings=settings, create=False) as store:
-            used = met_subjects(store)
+            used = known_subjects(store)
             words = sorted(labels_of(store, used).values())
             if key := label_key(typed):
-                words += [name.text for name in names_starting(store, key, _COMPLETIONS)] + sorted(used)
+                words += [name.text for name in labels_starting(store, key, _COMPLETIONS)] + sorted(used)
     except FoafrecError:
         return []
     # A shell keeps only what starts with the very letters typed, and pastes it in as it is.

@@ -14,7 +14,7 @@ from foafrec.store import Store
 from foafrec.store.usage import subjects_in
 from foafrec.subjects.discovery.schedule import Ledger
 from foafrec.subjects.parsing import parse_large
-from foafrec.subjects.proximity import circles
+from foafrec.subjects.proximity import copies_by_distance
 from foafrec.web import Client, NetworkScope, Unreachable
 
 # Each request stays under the 8 KB that servers commonly allow an address.
@@ -42,7 +42,7 @@ async def ask_services(store: Store, client: Client, ledger: Ledger) -> None:
 
 def _terms_in_use(store: Store) -> list[str]:
     """Those of the people nearest the user come first, in case the limits are reached."""
-    groups = [subjects_in(store, circle) for circle in (*circles(store), None)]
+    groups = [subjects_in(store, circle) for circle in (*copies_by_distance(store), None)]
     return list(dict.fromkeys(term for group in groups for term in sorted(group) if _can_ask_about(term)))
 
 

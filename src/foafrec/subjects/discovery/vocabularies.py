@@ -20,7 +20,7 @@ from foafrec.subjects.curies import declared_prefixes
 from foafrec.subjects.discovery.schedule import Ledger
 from foafrec.subjects.discovery.services import ask_services
 from foafrec.subjects.parsing import parse_large
-from foafrec.subjects.proximity import circles
+from foafrec.subjects.proximity import copies_by_distance
 from foafrec.web import Client, NetworkScope, Response, Unreachable, is_reserved
 
 _AT_ONCE = 8
@@ -79,7 +79,7 @@ class _Finder:
         claims = self._users(Authority.CLAIMED, definitions_claimed(self._store.db))
         if not (homes or claims):
             return
-        for circle in (*circles(self._store), None):
+        for circle in (*copies_by_distance(self._store), None):
             terms = {term for term, copies in homes.items() if not circle or not circle.isdisjoint(copies)}
             for _ in range(max(1, self._settings.max_mapping_steps)):
                 found = {url for term in terms if (url := document_url(term))}
