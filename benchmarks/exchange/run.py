@@ -13,7 +13,7 @@ from pathlib import Path
 from foafrec.exchange.sparql import PREFIXES
 from foafrec.model.documents import Copy
 from foafrec.model.keys import Key
-from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.sources.rdf.read import parse
 from foafrec.store import Store
 from foafrec.store.copies import CopyWriter
@@ -57,7 +57,7 @@ def fill(path: Path, size: int) -> None:
         for person in range(size):
             url, body = address(person), document(person, chance.sample(range(size), 5))
             key = Key(f"{person:040X}", b"", mailboxes=(f"p{person}@example.org",))
-            content = Description(parse(body, url, "text/turtle", store.settings).triples, url).content(key)
+            content = RdfDocument(parse(body, url, "text/turtle", store.settings).triples, url).content(key)
             save_key(store, key)
             writer.save(Copy(url, key.fingerprint, 0, content, body, b"unchecked", "text/turtle"))
 

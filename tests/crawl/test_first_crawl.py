@@ -5,7 +5,7 @@ from foafrec.crawl import crawl as crawl_store
 from foafrec.crawl import take_in
 from foafrec.crawl.fetching import LARGE
 from foafrec.crawl.lock import custody
-from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.store.addresses import verdict_of
 from foafrec.store.decisions import Block, add_block
 from tests.crawl.looking import asked, chain, crawl, documents, links, verdicts
@@ -81,14 +81,14 @@ def test_a_home_page_leads_to_its_own_document(web, site):
 
 def test_an_unforeseen_failure_costs_only_its_document(web, monkeypatch):
     chain(web, "alice", "bob")
-    read = Description.__init__
+    read = RdfDocument.__init__
 
     def flawed(self, triples, url):
         if "bob" in url:
             raise ZeroDivisionError
         read(self, triples, url)
 
-    monkeypatch.setattr(Description, "__init__", flawed)
+    monkeypatch.setattr(RdfDocument, "__init__", flawed)
     web.crawl()
     assert verdicts() == {"alice.ttl": "valid", "bob.ttl": "unreadable"}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from foafrec.errors import FoafrecError
 from foafrec.settings import Settings
-from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.sources.rdf.read import parse
 from tests.support.documents import PREFIXES, URL, rdf_xml
 
@@ -139,7 +139,7 @@ def outcome(name):
     body = (REFUSED | SURVIVED)[name]().encode()
     assert len(body) <= Settings().max_document_bytes, name
     try:
-        description = Description(parse(body, URL, "", Settings()).triples, URL)
+        description = RdfDocument(parse(body, URL, "", Settings()).triples, URL)
         return f"read {len(description.links)} {len(description.content(None).people)}"
     except FoafrecError as error:
         return f"{type(error).__name__}: {error}"

@@ -2,7 +2,7 @@
 
 from foafrec.model.keys import Key
 from foafrec.settings import Settings
-from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.sources.rdf.read import parse
 
 URL = "https://example.org/alice/foaf"
@@ -37,7 +37,7 @@ def read(document, media_type="", url=URL, **settings):
 
 
 def describe(turtle, url=URL):
-    return Description(read(PREFIXES + turtle, url=url).triples, url)
+    return RdfDocument(read(PREFIXES + turtle, url=url).triples, url)
 
 
 def signed(turtle, key=KEY):

@@ -14,7 +14,7 @@ from foafrec.settings import MB, Settings
 from foafrec.store.signatures import Signed
 
 if TYPE_CHECKING:
-    from foafrec.sources.rdf.extract import Description
+    from foafrec.sources.rdf.extract import RdfDocument
 
 MOST_TRIES = 4
 """Of signatures, of key files and of mailboxes, so that one document costs few requests."""
@@ -33,7 +33,7 @@ class Reading(NamedTuple):
 
 
 class Directions(NamedTuple):
-    """As much of a `Description` as it takes to find the signature and the key."""
+    """As much of a `RdfDocument` as it takes to find the signature and the key."""
 
     signatures: tuple[str, ...]
     keys: tuple[str, ...]
@@ -46,16 +46,16 @@ class Document:
 
     def __init__(self, url: str, media_type: str, read: Callable[[], bytes], settings: Settings) -> None:
         self.url, self._media_type, self._read, self._settings = url, media_type, read, settings
-        self.directions: Description | Directions = self._parse()
+        self.directions: RdfDocument | Directions = self._parse()
 
-    def _parse(self) -> "Description":
+    def _parse(self) -> "RdfDocument":
         # Loaded here, because a crawl that finds nothing changed has no use for the parsers.
-        from foafrec.sources.rdf.extract import Description
+        from foafrec.sources.rdf.extract import RdfDocument
         from foafrec.sources.rdf.read import parse_and_weigh
 
         parsed, self.weight = parse_and_weigh(self._read(), self.url, self._media_type, self._settings)
         self._pointers = tuple(pointer for pointer in parsed.pointers if pointer != self.url)
-        return Description(parsed.triples, self.url)
+        return RdfDocument(parsed.triples, self.url)
 
     def make_room(self) -> None:
         """Let go of the triples. They are parsed again for the `reading`."""

@@ -13,7 +13,7 @@ from unicodedata import normalize
 from urllib.parse import quote, unquote, urlsplit
 
 from foafrec.errors import InvalidValue, NotFound, Unreadable
-from foafrec.model.documents import Content, Copy, Problem, Recommendation
+from foafrec.model.documents import Content, Copy, Problem, Recommendation, SourceKind
 from foafrec.model.people import Mention, identifier_of
 from foafrec.model.subjects import Subject, label_key
 from foafrec.sources.rdf.extract.index import tidy
@@ -237,4 +237,4 @@ class _Ratings:
         for rater, said in self.by_rater.items():
             rated = tuple(sorted({self.people[person] for person, _ in said}))
             opinions = tuple(x._replace(expert=self.people[person]) for (person, _), x in said.items())
-            yield Copy(url, rater, now, Content(self.people[rater], rated, opinions))
+            yield Copy(url, rater, now, Content(self.people[rater], rated, opinions), kind=SourceKind.TABLE)

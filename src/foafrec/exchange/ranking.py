@@ -11,7 +11,7 @@ from foafrec.model.people import HASHED, Mention, identifiers_of, mention_of
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index, as_iri, tidy
-from foafrec.sources.rdf.extract.people import People
+from foafrec.sources.rdf.extract.people import DescribedPeople
 from foafrec.sources.rdf.extract.terms import FOAF, SEE_ALSO, TYPE, WOT
 
 RANK = "https://w3id.org/foafrec/ranking#"
@@ -72,7 +72,7 @@ class Recogniser:
 
     def joins(self, copy: int, url: str, triples: Sequence[Triple]) -> Iterator[Triple]:
         index = Index(triples, url)
-        people = People(index)
+        people = DescribedPeople(index)
         signer = self._directory.document(copy).signer
         claims = self._directory.facts.keys[signer]
         authors = Authorship(index, people).signer(Key(signer, b"", (), claims.name, tuple(claims.mailboxes)))

@@ -8,7 +8,19 @@ from foafrec.model.people import Mention
 from foafrec.model.subjects import Vocabulary
 
 PRIVATE = "private:"
-"""The address under which the user's private opinions are kept."""
+"""The URL under which the user's private opinions are stored."""
+
+
+class SourceKind(StrEnum):
+    """Where a stored document's opinions come from. Only a signed document is somebody else's word."""
+
+    SIGNED = "signed"
+    TABLE = "table"
+    PRIVATE = "private"
+
+    def url(self, name: str) -> str:
+        """The URL under which an imported source of this kind is stored, such as `table:club`."""
+        return f"{self}:{name}"
 
 
 class Verdict(StrEnum):
@@ -84,4 +96,5 @@ class Copy(NamedTuple):
     expires: float | None = None
     """When the signature, or the subkey that made it, expires."""
     waiting: bool = False
-    """Whether its key replaced another at this address, and nobody has confirmed the change."""
+    """Whether its key replaced another at this URL, and nobody has confirmed the change."""
+    kind: SourceKind = SourceKind.SIGNED

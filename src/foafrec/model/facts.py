@@ -9,6 +9,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from foafrec.logic import Opinion
+from foafrec.model.documents import SourceKind
 
 
 class Description(NamedTuple):
@@ -32,6 +33,7 @@ class Document(NamedTuple):
     author: int
     people: Sequence[int]
     own_links: Sequence[str]
+    kind: SourceKind = SourceKind.SIGNED
 
 
 class Signing(NamedTuple):

@@ -12,7 +12,7 @@ from foafrec.publish.rdfxml import XmlFile
 from foafrec.publish.trees import as_trees, is_blank
 from foafrec.publish.turtle import TurtleFile
 from foafrec.settings import Settings
-from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.sources.rdf.read import parse
 
 SYNTAXES: dict[str, type[TurtleFile | XmlFile]] = {".ttl": TurtleFile, ".rdf": XmlFile, ".xml": XmlFile}
@@ -31,7 +31,7 @@ class Document:
         self.path, self.body, self.url = path, body, address_of(path.name)
         self._settings = settings
         try:
-            self.description = Description(parse(body, self.url, "", settings).triples, self.url)
+            self.description = RdfDocument(parse(body, self.url, "", settings).triples, self.url)
         except (Unreadable, Refused) as error:
             raise type(error)(
                 f"{path} cannot be read: {str(error).rstrip('.')}. Nothing was changed."

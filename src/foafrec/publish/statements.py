@@ -17,7 +17,7 @@ from foafrec.publish.folder import relative
 from foafrec.publish.targets import Target, same_person
 from foafrec.publish.trees import XSD, is_blank
 from foafrec.sources.rdf.extract.index import Index
-from foafrec.sources.rdf.extract.people import People
+from foafrec.sources.rdf.extract.people import DescribedPeople
 from foafrec.sources.rdf.extract.terms import ABOUT, DCT, EXPERT, FOAF, MAKER, RDFS, REC, SEE_ALSO, TYPE, WOT
 
 NAME, HASH, FINGERPRINT = FOAF + "name", FOAF + "mbox_sha1sum", WOT + "fingerprint"
@@ -38,7 +38,7 @@ class Editor:
     def __init__(self, document: Document, author: str) -> None:
         self._document, self._author = document, author
         self._index = Index(document.triples, document.url)
-        self._people = People(self._index)
+        self._people = DescribedPeople(self._index)
         self._said: dict[str, list[Triple]] = {}
         for triple in document.triples:
             self._said.setdefault(triple[0], []).append(triple)

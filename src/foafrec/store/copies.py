@@ -51,9 +51,9 @@ class CopyWriter:
         signed = (copy.url, copy.signer, copy.signed_at, copy.waiting)
         described = (ids[content.author], ids.listed(content.people), _words(content.own_links))
         copy_id = db.execute(
-            "INSERT INTO copies (url, signer, signed_at, waiting, expires, author, people, own_links)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (*signed, copy.expires, *described),
+            "INSERT INTO copies (url, signer, signed_at, waiting, expires, author, people, own_links, kind)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*signed, copy.expires, *described, copy.kind.value),
         ).lastrowid
         assert copy_id is not None
         if copy.signature:

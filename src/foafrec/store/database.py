@@ -16,7 +16,10 @@ from foafrec.settings import Settings
 APPLICATION_ID = 0x464F4146  # "FOAF"
 
 # Entry n lists the scripts that take a store from format n to n + 1. A released script never changes.
-MIGRATIONS = [("1-documents.sql", "1-crawl.sql", "1-subjects.sql", "1-choices.sql")]
+MIGRATIONS = [
+    ("1-documents.sql", "1-crawl.sql", "1-subjects.sql", "1-choices.sql"),
+    ("2-sources.sql",),
+]
 
 AMONG = "IN (SELECT value FROM json_each(?))"
 """A test against any number of values, whose parameter `listed` makes."""

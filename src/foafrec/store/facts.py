@@ -5,7 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from foafrec.model.documents import PRIVATE
+from foafrec.model.documents import SourceKind
 from foafrec.model.facts import Description, Document, Facts, KeyClaims, Signing
 from foafrec.model.people import HASHED, mailbox_hash, usual_spelling
 from foafrec.store import decisions
@@ -30,8 +30,8 @@ def load_facts(
     pins |= {usual_spelling(pin.person, spellings): [pin.fingerprint] for pin in decisions.pins(store)}
     blocked = (block.target for block in decisions.blocks(store) if block.kind == "person")
     descriptions = _descriptions(db, spellings)
-    if not private and any(table.url == PRIVATE for table in tables.values()):
-        tables = {number: table for number, table in tables.items() if table.url != PRIVATE}
+    if not private and any(table.kind is SourceKind.PRIVATE for table in tables.values()):
+        tables = {number: table for number, table in tables.items() if table.kind is not SourceKind.PRIVATE}
         public = {n for x in (*documents.values(), *tables.values()) for n in (x.author, *x.people)}
         descriptions = {n: x if n in public else x._replace(name="") for n, x in descriptions.items()}
     return Facts(
@@ -70,17 +70,18 @@ def _documents(
     store: Store, now: float, spellings: Mapping[str, str]
 ) -> tuple[dict[int, Document], dict[int, Document]]:
     rows = store.db.execute(
-        """SELECT id, url, signer, signed_at, waiting, stale_until IS NOT NULL, author, people, own_links
-           FROM copies WHERE coalesce(expires, 1e99) > :now AND coalesce(stale_until, 1e99) > :now
+        """SELECT id, url, signer, signed_at, waiting, stale_until IS NOT NULL, author, people, own_links,
+           kind FROM copies WHERE coalesce(expires, 1e99) > :now AND coalesce(stale_until, 1e99) > :now
            AND signer NOT IN (SELECT fingerprint FROM keys WHERE revoked OR expires <= :now)""",
         {"now": now},
     ).fetchall()
     people = json.loads(f"[{','.join(row[7] for row in rows)}]")
     hosts = decisions.blocked_hosts(store)
+    kinds = {kind.value: kind for kind in SourceKind}
     documents, tables = {}, {}
     for row, described in zip(rows, people, strict=True):
-        document = _record(Document, (*row[:7], described, row[8].split()))
-        if not document.url.startswith(("http:", "https:", "file:")):
+        document = _record(Document, (*row[:7], described, row[8].split(), kinds[row[9]]))
+        if document.kind is not SourceKind.SIGNED:
             signer = usual_spelling(document.signer, spellings)
             tables[document.id] = document if signer == document.signer else document._replace(signer=signer)
         elif not (hosts and decisions.is_on_host(document.url, hosts)):

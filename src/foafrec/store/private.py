@@ -5,7 +5,7 @@ import time
 from functools import partial
 
 from foafrec.logic import Opinion
-from foafrec.model.documents import PRIVATE, Content, Copy, Recommendation
+from foafrec.model.documents import PRIVATE, Content, Copy, Recommendation, SourceKind
 from foafrec.model.people import Mention, identifiers_of
 from foafrec.store.copies import CopyWriter, load_mention
 from foafrec.store.database import Store
@@ -64,4 +64,4 @@ def _handles(person: Mention) -> set[str]:
 def _replace(store: Store, signer: str, opinions: list[Recommendation]) -> None:
     people = {person for said in opinions for person in (said.expert, *said.makers) if person}
     content = Content(people=tuple(sorted(people)), recommendations=tuple(opinions))
-    CopyWriter(store).save(Copy(PRIVATE, signer, time.time(), content))
+    CopyWriter(store).save(Copy(PRIVATE, signer, time.time(), content, kind=SourceKind.PRIVATE))

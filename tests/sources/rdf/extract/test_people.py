@@ -5,7 +5,7 @@ from hashlib import sha1
 import pytest
 
 from foafrec.model.people import Mention
-from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.extract import RdfDocument
 from tests.support.documents import ALICE, BOB, FINGERPRINT, KEY, URL, describe, read, signed
 
 HERE = "https://example.org/alice/"
@@ -234,4 +234,4 @@ def test_a_solid_profile():
 )
 def test_profiles_in_json_ld(context):
     triples = read(f'{{"@context": {context}, "id": "#me", "type": "Person", "name": "Alice"}}').triples
-    assert Description(triples, URL).content(None).author == Mention("Alice", webid=URL + "#me")
+    assert RdfDocument(triples, URL).content(None).author == Mention("Alice", webid=URL + "#me")

@@ -8,7 +8,7 @@ from pytest import approx
 from foafrec.model.documents import Recommendation
 from foafrec.model.people import Mention
 from foafrec.model.subjects import ANY_SUBJECT
-from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.extract import RdfDocument
 from tests.support.documents import ALICE, BOB, FINGERPRINT, KEY, PREFIXES, URL, describe, read, signed
 
 HERE = "https://example.org/alice/"
@@ -212,7 +212,7 @@ LABELS = sorted({node for node, _, _ in TANGLE if node.startswith("_:")})
 
 
 def everything(triples):
-    found = Description(triples, URL)
+    found = RdfDocument(triples, URL)
     return found.content(KEY), found.content(None), [*found.links.items()], found.signatures, found.keys
 
 

@@ -9,7 +9,7 @@ import pytest
 import rdflib
 
 from foafrec.errors import Refused, Unreadable
-from foafrec.sources.rdf.extract import Description
+from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.sources.rdf.read import to_rdflib
 from tests.support.bombs import REFUSED, SURVIVED
 from tests.support.command import ROOT
@@ -111,7 +111,7 @@ def check(body):
     except (Unreadable, Refused) as error:
         assert str(error).isprintable()
         return False
-    described = Description(triples, URL)
+    described = RdfDocument(triples, URL)
     for text in texts([described.links, described.signatures, described.keys]):
         assert text.startswith("http") and text.isprintable() and " " not in text
     for text in texts([described.content(KEY), described.content(None), triples]):

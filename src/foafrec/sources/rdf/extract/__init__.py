@@ -1,5 +1,5 @@
 """Triples to people, links, recommendations and mappings. Nothing here does I/O."""
 
-from foafrec.sources.rdf.extract.description import Description
+from foafrec.sources.rdf.extract.document import RdfDocument
 
-__all__ = ["Description"]
+__all__ = ["RdfDocument"]

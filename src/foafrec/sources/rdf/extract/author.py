@@ -6,14 +6,14 @@ from functools import cached_property
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mailbox_spellings
 from foafrec.sources.rdf.extract.index import Index
-from foafrec.sources.rdf.extract.people import SPOKEN_OF, People
+from foafrec.sources.rdf.extract.people import SPOKEN_OF, DescribedPeople
 from foafrec.sources.rdf.extract.terms import ABOUT, DCT, FOAF, MAKER, SEE_ALSO
 
 _NAMING_THE_AUTHOR = (MAKER, FOAF + "primaryTopic", DCT + "creator")
 
 
 class Authorship:
-    def __init__(self, index: Index, people: People) -> None:
+    def __init__(self, index: Index, people: DescribedPeople) -> None:
         self._index, self._people = index, people
 
     @cached_property

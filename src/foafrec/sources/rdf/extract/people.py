@@ -46,7 +46,7 @@ _USUAL_MAILTO = re.compile(r"mailto:([\w.+-]{1,64}@[\w.-]{1,180})")
 _BETWEEN_MAILBOXES = re.compile(r"[\s,;<>]+")
 
 
-class People(dict[str, Mention]):
+class DescribedPeople(dict[str, Mention]):
     """`people[node]` is that node as a Mention. `nodes` are those that stand for people."""
 
     def __init__(self, index: Index) -> None:

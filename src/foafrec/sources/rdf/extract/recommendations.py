@@ -11,7 +11,7 @@ from foafrec.model.triples import Literal, statement_line
 from foafrec.sources.rdf.extract.claims import Draft, Fault, only, shown
 from foafrec.sources.rdf.extract.index import Index, Value, as_iri
 from foafrec.sources.rdf.extract.native import misplaced_terms, native_drafts
-from foafrec.sources.rdf.extract.people import MOST_OF_A_KIND, People
+from foafrec.sources.rdf.extract.people import MOST_OF_A_KIND, DescribedPeople
 from foafrec.sources.rdf.extract.ratings import rating_drafts
 from foafrec.sources.rdf.extract.terms import EXPERT, FOAF, MAKER, RDF, REC, SAME_AS
 
@@ -40,7 +40,7 @@ class _Sound(NamedTuple):
 class Opinions:
     """Everything is read once. Who signed decides only which of it counts."""
 
-    def __init__(self, index: Index, people: People) -> None:
+    def __init__(self, index: Index, people: DescribedPeople) -> None:
         self._index, self._people = index, people
         self._things: dict[Value, _Thing | Fault] = {}
         self._pages: dict[str, list[str]] | None = None

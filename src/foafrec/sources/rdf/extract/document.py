@@ -10,7 +10,7 @@ from foafrec.model.people import Mention
 from foafrec.model.triples import Triple
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index
-from foafrec.sources.rdf.extract.people import SPOKEN_OF, People
+from foafrec.sources.rdf.extract.people import SPOKEN_OF, DescribedPeople
 from foafrec.sources.rdf.extract.recommendations import Opinions
 from foafrec.sources.rdf.extract.terms import ABOUT, FOAF, HAS_KEY, REC, SAME_AS, SEE_ALSO, WOT
 from foafrec.sources.rdf.extract.vocabulary import extract_vocabulary
@@ -21,13 +21,13 @@ _MOST_CHARACTERS = 20_000_000
 _ASSURANCE, _KEY_ADDRESS = WOT + "assurance", WOT + "pubkeyAddress"
 
 
-class Description:
+class RdfDocument:
     """What the document at `url` says. No result depends on the order of triples or on blank node labels."""
 
     def __init__(self, triples: Sequence[Triple], url: str) -> None:
         self._triples = triples
         self._index = Index(triples, url)
-        self._people = People(self._index)
+        self._people = DescribedPeople(self._index)
         self._authorship = Authorship(self._index, self._people)
         self._opinions = Opinions(self._index, self._people)
 
