@@ -155,7 +155,7 @@ def test_explain_says_where_a_chain_breaks(web, foafrec):
 
 
 def test_usual_mistakes_get_a_next_step(web, foafrec, monkeypatch):
-    assert "Did you mean 'experts'?" in foafrec("expert", code=2).err
+    assert "Did you mean 'status'?" in foafrec("staus", code=2).err
     assert "`foafrec subjects` lists" in foafrec("experts", code=2).err
     assert "foafrec crawl SEED" in foafrec("experts", "-s", TEA, code=1).err
     web.person("alice").recommends("robert", 0.9)

@@ -62,12 +62,10 @@ class Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in MODULES and not ctx.resilient_parsing:
-            from difflib import get_close_matches
-
-            for meant in get_close_matches(args[0], MODULES, n=1):
-                ctx.fail(f"No such command {args[0]!r}. Did you mean {meant!r}?")
-        return super().resolve_command(ctx, args)
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:  # click suggests only the commands that are loaded
+            raise click.NoSuchCommand(error.command_name, possibilities=MODULES, ctx=ctx) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in SECTIONS.items():
@@ -85,9 +83,9 @@ class Commands(click.Group):
             if error.errno == errno.EPIPE:
                 raise
             message, code = f"{error.filename}: {error.strerror}." if error.filename else str(error), 1
-        from foafrec.report.terminal import remark
+        from foafrec.report.terminal import print_note
 
-        remark(message)
+        print_note(message)
         raise click.exceptions.Exit(code)
 
 

@@ -24,7 +24,7 @@ def block_command(settings: Settings, target: str | None, host: bool, undo: bool
     foafrec block --undo spam.example
     """
     from foafrec.ask.blocks import block, list_blocks, unblock
-    from foafrec.report.terminal import inert, say, say_json, show_table
+    from foafrec.report.terminal import print_json, print_table, print_text, printable
     from foafrec.store import Store
 
     if target is None and (undo or host):
@@ -39,10 +39,10 @@ def block_command(settings: Settings, target: str | None, host: bool, undo: bool
             done = [f"Blocked the {kind} {label}. To lift it, add --undo."]
         blocks = list_blocks(store)
     if as_json:
-        say_json({"blocks": [{"kind": kind, "label": label} for kind, label in blocks]})
+        print_json({"blocks": [{"kind": kind, "label": label} for kind, label in blocks]})
     elif done:
-        say("\n".join(map(inert, done)))
+        print_text("\n".join(map(printable, done)))
     elif blocks:
-        show_table(["Kind", "Blocked"], blocks)
+        print_table(["Kind", "Blocked"], blocks)
     else:
-        say("Nothing is blocked.")
+        print_text("Nothing is blocked.")

@@ -46,14 +46,14 @@ def crawl_command(
     """
     from foafrec.crawl import crawl
     from foafrec.report.crawl import print_summary, print_warnings, progress_bar, summary_json
-    from foafrec.report.terminal import say_json
+    from foafrec.report.terminal import print_json
     from foafrec.store import Store
 
     gc.enable()  # the entry point turns it off, which suits only the short commands
     with Store(settings=settings, create=bool(seeds)) as store, progress_bar(hidden=quiet) as progress:
         summary = crawl(store, seeds, everything=everything, progress=progress)
     if as_json:
-        say_json(summary_json(summary))
+        print_json(summary_json(summary))
     elif not quiet:
         print_summary(summary, settings)
     print_warnings(summary, settings)

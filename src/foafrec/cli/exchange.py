@@ -11,7 +11,7 @@ from foafrec import exchange
 from foafrec.cli.options import all_option, configured, json_option, standpoint_options, subject_option
 from foafrec.cli.report import private_option
 from foafrec.errors import InvalidValue, NotFound, Unreadable
-from foafrec.report.terminal import counted, remark, say, say_json
+from foafrec.report.terminal import counted, print_json, print_note, print_text
 from foafrec.settings import MB, Settings
 from foafrec.store import Store
 
@@ -58,7 +58,7 @@ def query_command(
     foafrec query --subject tea --top 5 'SELECT DISTINCT ?name ?title {
         [] rank:name ?name ; rank:person/^foaf:maker/dct:title ?title }'
     """
-    from foafrec.report.query import answer_csv, answer_json, show_answer
+    from foafrec.report.query import answer_csv, answer_json, print_answer
 
     if as_csv and as_json:
         raise InvalidValue("Choose one of --csv and --json.")
@@ -68,18 +68,18 @@ def query_command(
             store, text, subject=subject, viewer=viewer, top=top, include_distrusted=include_distrusted
         )
     if as_json:
-        say_json(answer_json(answer))
+        print_json(answer_json(answer))
     elif as_csv:
         click.echo(answer_csv(answer), nl=False)
     else:
-        show_answer(answer)
+        print_answer(answer)
     if answer.ranking:
-        _remark_on(answer.ranking)
+        _print_notes(answer.ranking)
 
 
-def _remark_on(ranking: "Experts") -> None:
+def _print_notes(ranking: "Experts") -> None:
     for note in filter(None, (ranking.subjects[0].note, ranking.why_empty)):
-        remark(note)
+        print_note(note)
 
 
 def _query_text(argument: str) -> str:
@@ -142,11 +142,11 @@ def export_command(
         )
     what = "the verified documents"
     if ranking:
-        _remark_on(ranking)
+        _print_notes(ranking)
         people = counted(len(ranking.experts), "person", "people")
         what = f"{people} in {ranking.subjects[0].label}, as {ranking.viewer.name} sees them"
     if file != "-":
-        remark(f"Wrote {file}: {what}.")
+        print_note(f"Wrote {file}: {what}.")
 
 
 class _TakesRanges(click.Command):
@@ -195,7 +195,7 @@ def import_command(
     foafrec import club.csv --scale 1 5 --subject tea
     foafrec import --remove club
     """
-    from foafrec.report.tables import imported_json, show_imported, show_tables, table_json
+    from foafrec.report.tables import imported_json, print_imported, print_tables, table_json
 
     if (table is not None) + listing + (remove is not None) != 1:
         raise InvalidValue("Give one of: a table to import, --list, or --remove NAME.")
@@ -221,10 +221,10 @@ def import_command(
             report["removed"] = table_json(removed)
         tables = exchange.imported_tables(store)
     if as_json:
-        say_json({**report, "tables": list(map(table_json, tables))})
+        print_json({**report, "tables": list(map(table_json, tables))})
     elif listing:
-        show_tables(tables)
+        print_tables(tables)
     elif table is not None:
-        show_imported(imported)
+        print_imported(imported)
     else:
-        say(f'Removed the table "{removed.name}" and its {counted(removed.ratings, "rating")}.')
+        print_text(f'Removed the table "{removed.name}" and its {counted(removed.ratings, "rating")}.')

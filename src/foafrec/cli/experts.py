@@ -45,7 +45,7 @@ def experts_command(
     """
     from foafrec import ask
     from foafrec.report import experts as report
-    from foafrec.report.terminal import say_json
+    from foafrec.report.terminal import print_json
     from foafrec.store import Store
 
     if compare and len(subjects) > 1:
@@ -61,9 +61,9 @@ def experts_command(
                 store, subjects, viewer=viewer, top=top, include_distrusted=include_distrusted, match=match
             )
     if as_json:
-        say_json(report.comparison_json(comparison) if compare else report.experts_json(answer))
+        print_json(report.comparison_json(comparison) if compare else report.experts_json(answer))
     elif compare:
-        report.show_comparison(comparison)
+        report.print_comparison(comparison)
     else:
-        report.show_experts(answer)
-    report.remark_on(answer.subjects, answer.unheard, answer.rivalries)
+        report.print_experts(answer)
+    report.print_notes(answer.subjects, answer.unheard, answer.rivalries)

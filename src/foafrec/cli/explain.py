@@ -63,12 +63,12 @@ def assess_command(
 
 
 def _print(explained: "Explained", settings: Settings, full: bool, as_json: bool) -> None:
-    from foafrec.report.experts import remark_on
-    from foafrec.report.explain import explained_json, show_explained
-    from foafrec.report.terminal import say_json
+    from foafrec.report.experts import print_notes
+    from foafrec.report.explain import explained_json, print_explained
+    from foafrec.report.terminal import print_json
 
     if as_json:
-        say_json(explained_json(explained, settings.base_rate))
+        print_json(explained_json(explained, settings.base_rate))
     else:
-        show_explained(explained, full=full)
-    remark_on([explained.subject], explained.unheard)
+        print_explained(explained, full=full)
+    print_notes([explained.subject], explained.unheard)

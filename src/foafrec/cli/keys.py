@@ -3,7 +3,7 @@
 import click
 
 from foafrec.cli.options import configured, json_option
-from foafrec.report.terminal import inert, say, say_json
+from foafrec.report.terminal import print_json, print_text, printable
 from foafrec.settings import Settings
 from foafrec.store import Store
 
@@ -40,16 +40,16 @@ def rivals_command(settings: Settings, as_json: bool) -> None:
 
 def _list(settings: Settings, person: str | None, as_json: bool, *, rivals: bool = False) -> None:
     from foafrec.ask.keys import list_keys
-    from foafrec.report.keys import keys_json, show_keys
+    from foafrec.report.keys import keys_json, print_keys
 
     with Store(settings=settings, create=False) as store:
         keys = [key for key in list_keys(store, person) if key.rivals or not rivals]
     if as_json:
-        say_json(keys_json(keys))
+        print_json(keys_json(keys))
     elif keys:
-        show_keys(keys)
+        print_keys(keys)
     else:
-        say(
+        print_text(
             "No two keys claim the same person." if rivals else "No such key is stored. See `foafrec status`."
         )
 
@@ -64,7 +64,7 @@ def pin_command(settings: Settings, person: str, fingerprint: tuple[str, ...]) -
 
     with Store(settings=settings, create=False) as store:
         made = pin(store, person, " ".join(fingerprint))
-    say(inert(f"Pinned {made.fingerprint} for {made.label}."))
+    print_text(printable(f"Pinned {made.fingerprint} for {made.label}."))
 
 
 @keys_command.command("unpin")
@@ -76,7 +76,7 @@ def unpin_command(settings: Settings, person: str) -> None:
 
     with Store(settings=settings, create=False) as store:
         for lifted in unpin(store, person):
-            say(inert(f"Unpinned {lifted.fingerprint} for {lifted.label}."))
+            print_text(printable(f"Unpinned {lifted.fingerprint} for {lifted.label}."))
 
 
 @keys_command.command("import")
@@ -90,4 +90,4 @@ def import_command(settings: Settings, sources: tuple[str, ...]) -> None:
         for source in sources:
             for key in import_keys(store, source):
                 owner = " ".join([key.name, *(f"<{mailbox}>" for mailbox in key.mailboxes)])
-                say(inert(f"Imported {key.fingerprint}  {owner}{', revoked' * key.revoked}"))
+                print_text(printable(f"Imported {key.fingerprint}  {owner}{', revoked' * key.revoked}"))

@@ -95,7 +95,7 @@ def init_command(
             ):
                 raise
             joined = publish.init(store, name, email, file, create_key=True, agent=agent)
-    report.show_joined(joined)
+    report.print_joined(joined)
 
 
 @click.command()
@@ -156,7 +156,7 @@ def recommend_command(
         raise InvalidValue("--work needs --by PERSON. To rate a thing whoever made it, use --about.")
     with Store(settings=settings) as store:
         done = publish.recommend(store, subject, opinion, about=_thing(work, about), **details)
-    report.show_recorded(done)
+    report.print_recorded(done)
 
 
 @click.command()
@@ -176,7 +176,7 @@ def withdraw_command(
 
     with Store(settings=settings) as store:
         done = publish.withdraw(store, subject, about=_thing(work, about), **details)
-    report.show_withdrawn(done)
+    report.print_withdrawn(done)
 
 
 @click.command()
@@ -190,7 +190,7 @@ def sign_command(settings: Settings, file: str | None, agent: "publish.Agent") -
     """
 
     with Store(settings=replace(settings, document=file or settings.document)) as store:
-        report.show_signed(publish.sign(store, agent=agent))
+        report.print_signed(publish.sign(store, agent=agent))
 
 
 def _ask(option: str, question: str) -> str:

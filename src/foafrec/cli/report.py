@@ -6,7 +6,7 @@ import click
 
 from foafrec.cli.options import all_option, configured, standpoint_options, subject_option, top_option
 from foafrec.report import page
-from foafrec.report.terminal import remark
+from foafrec.report.terminal import print_note
 from foafrec.settings import Settings
 from foafrec.store import Store
 
@@ -25,7 +25,7 @@ def deliver(html: str, output: str) -> None:
         return
     page.save_page(html, output)
     if sys.stderr.isatty():
-        remark(f"Wrote {output}.")
+        print_note(f"Wrote {output}.")
 
 
 @click.command("report")

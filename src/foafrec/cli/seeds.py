@@ -26,13 +26,13 @@ def list_command(settings: Settings, as_json: bool) -> None:
 def _list(settings: Settings, as_json: bool) -> None:
     from foafrec.crawl import list_seeds, prune
     from foafrec.report.seeds import print_seeds, seeds_json
-    from foafrec.report.terminal import say_json
+    from foafrec.report.terminal import print_json
     from foafrec.store import Store
 
     with Store(settings=settings, create=False) as store:
         seeds, unreached = list_seeds(store), prune(store, dry_run=True)
     if as_json:
-        say_json(seeds_json(seeds, unreached))
+        print_json(seeds_json(seeds, unreached))
     else:
         print_seeds(seeds, unreached)
 
@@ -60,12 +60,12 @@ def prune_command(settings: Settings, dry_run: bool, as_json: bool) -> None:
     """Delete the documents that no seed leads to."""
     from foafrec.crawl import prune
     from foafrec.report.seeds import print_pruned
-    from foafrec.report.terminal import say_json
+    from foafrec.report.terminal import print_json
     from foafrec.store import Store
 
     with Store(settings=settings, create=False) as store:
         urls = prune(store, dry_run=dry_run)
     if as_json:
-        say_json({"pruned": urls, "dry_run": dry_run})
+        print_json({"pruned": urls, "dry_run": dry_run})
     else:
         print_pruned(urls, dry_run=dry_run)

@@ -27,7 +27,7 @@ def status_command(settings: Settings, text: str, verdicts: tuple[str, ...], as_
     from foafrec.ask import accepted_changes
     from foafrec.crawl import status
     from foafrec.report.status import print_status, status_json
-    from foafrec.report.terminal import say_json
+    from foafrec.report.terminal import print_json
     from foafrec.store import Store
 
     with Store(settings=settings, create=False) as store:
@@ -35,6 +35,6 @@ def status_command(settings: Settings, text: str, verdicts: tuple[str, ...], as_
             store, verdicts=list(map(Verdict, verdicts)), containing=text, accepted=accepted_changes(store)
         )
     if as_json:
-        say_json(status_json(found))
+        print_json(status_json(found))
     else:
         print_status(found, filtered=bool(text or verdicts))

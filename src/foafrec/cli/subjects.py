@@ -5,7 +5,7 @@ import click
 from foafrec import subjects
 from foafrec.cli.options import configured, json_option, subject_completions
 from foafrec.report import subjects as report
-from foafrec.report.terminal import remark, say, say_json
+from foafrec.report.terminal import print_json, print_note, print_text
 from foafrec.settings import Settings
 from foafrec.store import Store
 
@@ -60,9 +60,9 @@ def _list(settings: Settings, words: tuple[str, ...], top: int | None, as_json: 
     with Store(settings=settings, create=False) as store:
         entries = subjects.list_subjects(store, search)
     if as_json:
-        say_json(report.entries_json(entries, _limit(top, as_json)))
+        print_json(report.entries_json(entries, _limit(top, as_json)))
     else:
-        report.show_entries(entries, search, _limit(top, as_json))
+        report.print_entries(entries, search, _limit(top, as_json))
 
 
 @subjects_command.command("show")
@@ -75,11 +75,11 @@ def _show(settings: Settings, words: tuple[str, ...], top: int | None, as_json: 
     with Store(settings=settings, create=False) as store:
         profile = subjects.describe_subject(store, " ".join(words))
     if profile.subject.note:
-        remark(profile.subject.note)
+        print_note(profile.subject.note)
     if as_json:
-        say_json(report.profile_json(profile, _limit(top, as_json)))
+        print_json(report.profile_json(profile, _limit(top, as_json)))
     else:
-        report.show_profile(profile, _limit(top, as_json))
+        report.print_profile(profile, _limit(top, as_json))
 
 
 @subjects_command.command("add")
@@ -96,9 +96,9 @@ def _add(settings: Settings, source: str, fuzzy: bool, as_json: bool) -> None:
     with Store(settings=settings) as store:
         loaded = subjects.add_vocabulary(store, source, fuzzy=fuzzy)
     if as_json:
-        say_json(report.loaded_json(loaded))
+        print_json(report.loaded_json(loaded))
     else:
-        report.show_loaded(loaded, source)
+        report.print_loaded(loaded, source)
 
 
 @subjects_command.command("learn")
@@ -113,9 +113,9 @@ def _learn(settings: Settings, source: str, as_json: bool) -> None:
     with Store(settings=settings) as store:
         loaded = subjects.learn_overlaps(store, source)
     if as_json:
-        say_json(report.loaded_json(loaded))
+        print_json(report.loaded_json(loaded))
     else:
-        report.show_loaded(loaded, source)
+        report.print_loaded(loaded, source)
 
 
 @subjects_command.command("sources")
@@ -126,9 +126,9 @@ def _sources(settings: Settings, as_json: bool) -> None:
     with Store(settings=settings, create=False) as store:
         found = subjects.list_sources(store)
     if as_json:
-        say_json(report.sources_json(found))
+        print_json(report.sources_json(found))
     else:
-        report.show_sources(found)
+        report.print_sources(found)
 
 
 @subjects_command.command("remove")
@@ -138,4 +138,4 @@ def _remove(settings: Settings, source: str) -> None:
     """Forget what was added or learned from a file."""
     with Store(settings=settings, create=False) as store:
         subjects.remove_source(store, source)
-    say(f"Removed the labels and mappings from {source}.")
+    print_text(f"Removed the labels and mappings from {source}.")

@@ -26,12 +26,12 @@ def verify_command(
     """
     from foafrec.crawl import verify_document
     from foafrec.model.documents import Verdict
-    from foafrec.report.terminal import say_json
+    from foafrec.report.terminal import print_json
     from foafrec.report.verify import print_verification, verification_json
 
     verification = verify_document(source, settings, signature=signature, key=key)
     if as_json:
-        say_json(verification_json(verification))
+        print_json(verification_json(verification))
     else:
         print_verification(verification)
     if not verification.counts:

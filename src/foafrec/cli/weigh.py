@@ -6,8 +6,8 @@ from foafrec import weigh
 from foafrec.cli.options import configured, json_option, standpoint_options
 from foafrec.cli.report import deliver, private_option
 from foafrec.report import page
-from foafrec.report.terminal import say_json
-from foafrec.report.weigh import analysis_json, show_analysis
+from foafrec.report.terminal import print_json
+from foafrec.report.weigh import analysis_json, print_analysis
 from foafrec.settings import Settings
 from foafrec.store import Store
 
@@ -50,6 +50,6 @@ def weigh_command(
     if output:
         deliver(page.analysis_page(analysis), output)
     if as_json:
-        say_json(analysis_json(analysis))
+        print_json(analysis_json(analysis))
     elif not output:
-        show_analysis(analysis)
+        print_analysis(analysis)

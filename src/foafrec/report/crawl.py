@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from foafrec.crawl.summary import Change, Summary
+from foafrec.dates import day
 from foafrec.model.documents import Verdict
-from foafrec.report.places import day, place
-from foafrec.report.terminal import counted, inert, remark, say
+from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
 from foafrec.settings import Settings
 
 _MOST_LISTED = 10
@@ -46,24 +46,24 @@ def print_summary(summary: Summary, settings: Settings) -> None:
         }
         found = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
         visited = counted(summary.visited, "address", "addresses")
-        say(f"Visited {visited} in {summary.seconds:.1f} s" + (f": {found}." if found else "."))
+        print_text(f"Visited {visited} in {summary.seconds:.1f} s" + (f": {found}." if found else "."))
     else:
-        say("Nothing was due. `foafrec crawl --all` refreshes everything now.")
+        print_text("Nothing was due. `foafrec crawl --all` refreshes everything now.")
     # New verdicts matter more than edits.
     changes = sorted(summary.changes, key=lambda change: change.before is change.verdict)
     for change in changes[:_MOST_LISTED]:
-        say(inert(f"  {place(change.url)}: {_what_changed(change)}"))
+        print_text(printable(f"  {short_url(change.url)}: {_what_changed(change)}"))
     if changes[_MOST_LISTED:]:
-        say(f"  and {len(changes) - _MOST_LISTED:,} more")
+        print_text(f"  and {len(changes) - _MOST_LISTED:,} more")
     if summary.visited and summary.not_due:
-        say(f"Not due: {summary.not_due:,}. `foafrec crawl --all` refreshes everything now.")
+        print_text(f"Not due: {summary.not_due:,}. `foafrec crawl --all` refreshes everything now.")
     all_valid = summary.verdicts.keys() <= {Verdict.VALID}
-    say(
+    print_text(
         f"The store has {tally(summary.verdicts)}."
         + ("" if all_valid else " `foafrec status` gives the reasons.")
     )
     if summary.too_deep:
-        remark(f"The limit on depth, {settings.max_depth}, cut off some links. --max-depth raises it.")
+        print_note(f"The limit on depth, {settings.max_depth}, cut off some links. --max-depth raises it.")
 
 
 def _what_changed(change: Change) -> str:
@@ -74,11 +74,13 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
     """What needs the store's owner, even when the crawl is quiet."""
     for seed in summary.troubled_seeds:
         stale = f" Its last good copy counts until {day(seed.stale_until)}." if seed.stale_until else ""
-        remark(inert(f"The seed {place(seed.url)} does not count: {seed.verdict}. {seed.reason}{stale}"))
+        print_note(
+            printable(f"The seed {short_url(seed.url)} does not count: {seed.verdict}. {seed.reason}{stale}")
+        )
     for url, problem in summary.dropped_from_seeds[:_MOST_LISTED]:
-        remark(inert(f"{place(url)}: {problem.message}"))
+        print_note(printable(f"{short_url(url)}: {problem.message}"))
     if more := summary.dropped_from_seeds[_MOST_LISTED:]:
-        remark(f"and {len(more):,} more. `foafrec status` lists them all.")
+        print_note(f"and {len(more):,} more. `foafrec status` lists them all.")
     seeds = {seed.url for seed in summary.troubled_seeds}
     waiting = [
         change
@@ -88,16 +90,18 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
         and change.url not in seeds
     ]
     for change in waiting[:_MOST_LISTED]:
-        remark(inert(f"{place(change.url)}: {change.reason}"))
+        print_note(printable(f"{short_url(change.url)}: {change.reason}"))
     if waiting[_MOST_LISTED:]:
-        remark(f"{len(waiting):,} keys have changed. `foafrec status --verdict key-changed` lists them all.")
+        print_note(
+            f"{len(waiting):,} keys have changed. `foafrec status --verdict key-changed` lists them all."
+        )
     for url, cause in summary.failed_services:
-        remark(inert(f"{url}: {cause}"))
+        print_note(printable(f"{url}: {cause}"))
     if summary.left:
         limit, name = "on its time", "max_crawl_seconds"
         if summary.seconds < settings.max_crawl_seconds:
             limit, name = f"of {counted(settings.max_documents, 'document')}", "--max-documents"
-        remark(
+        print_note(
             f"Stopped at the limit {limit}, with at least {summary.left:,} left. "
             f"The next crawl goes on from here; {name} raises the limit."
         )

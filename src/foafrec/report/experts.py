@@ -8,7 +8,7 @@ from foafrec.identity.people import Person
 from foafrec.identity.unheard import Cause
 from foafrec.model.subjects import Subject
 from foafrec.report.opinions import LEGEND, bar, in_words, is_contested, result_json
-from foafrec.report.terminal import counted, inert, remark, say, show_table
+from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
 from foafrec.settings import METHODS
 
 _REMARKS = 3
@@ -67,17 +67,17 @@ def _title(answer: Experts, method: str) -> str:
         subject.label for subject in answer.subjects
     )
     by = "" if method == "subjective" else f", by {method}"
-    return inert(f"Experts in {subjects}, as {answer.viewer.name} sees them{by}")
+    return printable(f"Experts in {subjects}, as {answer.viewer.name} sees them{by}")
 
 
-def show_experts(answer: Experts) -> None:
+def print_experts(answer: Experts) -> None:
     if not answer.experts:
-        say(answer.why_empty)
+        print_text(answer.why_empty)
         return
     names = distinct_names([answer.viewer, *(expert.person for expert in answer.experts)])
     plausibility = answer.method == "dempster"
-    say(_title(answer, answer.method) + "\n")
-    show_table(
+    print_text(_title(answer, answer.method) + "\n")
+    print_table(
         [">#", "Name", "Opinion", ">Expect.", *[">Plaus."] * plausibility, "In words"],
         (
             [
@@ -91,34 +91,34 @@ def show_experts(answer: Experts) -> None:
             for rank, person, result in answer.experts
         ),
     )
-    say(f"\n{LEGEND}")
+    print_text(f"\n{LEGEND}")
     if any(is_contested(expert.result) for expert in answer.experts):
-        say("contested: people you trust disagree. `foafrec explain` names the two sides.")
+        print_text("contested: people you trust disagree. `foafrec explain` names the two sides.")
     if answer.more:
-        say("There are more. --top 0 shows everyone.")
+        print_text("There are more. --top 0 shows everyone.")
 
 
-def show_comparison(comparison: Comparison) -> None:
+def print_comparison(comparison: Comparison) -> None:
     if not comparison.people:
-        say(comparison.default.why_empty)
+        print_text(comparison.default.why_empty)
         return
     names = distinct_names(person for person, _ in comparison.people)
-    say(_title(comparison.default, "each calculus") + "\n")
-    show_table(
+    print_text(_title(comparison.default, "each calculus") + "\n")
+    print_table(
         ["Name", *(f">{method}" for method in METHODS)],
         (
             [names[person.id], *(_place(places.get(method)) for method in METHODS)]
             for person, places in comparison.people
         ),
     )
-    say("\nEach cell has the rank and the expectation.")
+    print_text("\nEach cell has the rank and the expectation.")
 
 
 def _place(expert: Expert | None) -> str:
     return f"#{expert.rank} {expert.opinion.expectation:.2f}" if expert else "-"
 
 
-def remark_on(
+def print_notes(
     subjects: Sequence[Subject], unheard: Sequence[Unheard], rivalries: Sequence[Rivalry] = ()
 ) -> None:
     """What the user should know beside the result, on stderr."""
@@ -138,4 +138,4 @@ def remark_on(
     if rivalries:
         lines.append("  See `foafrec keys rivals`, and settle it with `foafrec keys pin`.")
     if lines:
-        remark("\n".join(["", *map(inert, lines)]))
+        print_note("\n".join(["", *map(printable, lines)]))

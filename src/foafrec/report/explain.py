@@ -8,49 +8,49 @@ from foafrec.model.derivations import Chain, Derivation, Fusion, Ranked
 from foafrec.report.experts import subject_json, unheard_json
 from foafrec.report.opinions import bar, in_words, masses, numbers, result_json
 from foafrec.report.reasoning import Line, Reasoning
-from foafrec.report.terminal import say, say_wrapped, show, show_table
+from foafrec.report.terminal import print_rich, print_table, print_text, print_wrapped
 
 _VOICES = 8
 
 
-def show_explained(explained: Explained, *, full: bool = False) -> None:
+def print_explained(explained: Explained, *, full: bool = False) -> None:
     reasoning, (result, _, voices, *_) = Reasoning(explained), explained.explanation
     by = "" if explained.method == "subjective" else f", by {explained.method}"
     title = f"{explained.person.name} in {explained.subject.label}, as {explained.viewer.name} sees it{by}"
     if result is None:
-        say_wrapped(f"{title}: no opinion")
-        say()
-        say_wrapped(explained.why_none)
+        print_wrapped(f"{title}: no opinion")
+        print_text()
+        print_wrapped(explained.why_none)
     else:
         belief, disbelief, uncertainty, _ = result.opinion
-        say_wrapped(f"{title}: {in_words(result)}, expectation {result.opinion.expectation:.2f}")
+        print_wrapped(f"{title}: {in_words(result)}, expectation {result.opinion.expectation:.2f}")
         plausibility = f"  plausibility {1 - disbelief:.2f}" * (explained.method == "dempster")
         masses_shown = f"  belief {belief:.2f}  uncertainty {uncertainty:.2f}  disbelief {disbelief:.2f}"
-        show(bar(result.opinion).append(masses_shown + plausibility))
-        say()
+        print_rich(bar(result.opinion).append(masses_shown + plausibility))
+        print_text()
         shown = voices if full else voices[:_VOICES]
         rows = [[reasoning.name(x.recommender), masses(x.said), masses(x.worth)] for x in shown]
         rows += [[f"and {len(voices) - len(shown):,} more", "", ""]] * (len(voices) > len(shown))
-        show_table(["Who", "Says", "Worth alone"], rows)
+        print_table(["Who", "Says", "Worth alone"], rows)
     if tree := reasoning.tree(None if full else 40):
-        say("\nHow it adds up")
-        _show_tree(tree)
+        print_text("\nHow it adds up")
+        _print_tree(tree)
     if set_aside := reasoning.set_aside(None if full else 5):
-        say()
-        _show_tree(Line("Set aside", children=set_aside))
+        print_text()
+        _print_tree(Line("Set aside", children=set_aside))
     if conclusions := reasoning.conclusions():
-        say()
+        print_text()
         for sentence in conclusions:
-            say_wrapped(sentence)
+            print_wrapped(sentence)
 
 
-def _show_tree(root: Line) -> None:
+def _print_tree(root: Line) -> None:
     pending = [(root, "", "")]
     while pending:
         line, branch, stem = pending.pop()
-        say_wrapped(line.text, branch, stem + "  ")
+        print_wrapped(line.text, branch, stem + "  ")
         for note in line.notes:
-            say_wrapped(note, stem + "  ", stem + "  ", dim=True)
+            print_wrapped(note, stem + "  ", stem + "  ", dim=True)
         for place, child in enumerate(reversed(line.children)):
             pending.append((child, stem + ("├─ " if place else "└─ "), stem + ("│  " if place else "   ")))
 

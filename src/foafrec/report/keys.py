@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from foafrec.ask.keys import KeyReport
-from foafrec.report.terminal import say, say_wrapped
+from foafrec.report.terminal import print_text, print_wrapped
 
 
 def keys_json(keys: Sequence[KeyReport]) -> dict[str, object]:
@@ -24,7 +24,7 @@ def keys_json(keys: Sequence[KeyReport]) -> dict[str, object]:
     }
 
 
-def show_keys(keys: Sequence[KeyReport]) -> None:
+def print_keys(keys: Sequence[KeyReport]) -> None:
     """A few lines a key, because a fingerprint is only of use unbroken."""
     for key in keys:
         standing = {
@@ -32,9 +32,9 @@ def show_keys(keys: Sequence[KeyReport]) -> None:
             "keyring": "valid in your keyring",
             "unvouched": "nobody you trust vouches for it",
         }.get(key.standing, key.standing)
-        say_wrapped(f"{key.owner.id}  {standing}" + f", {key.state}" * (key.state != "live"), "", "  ")
-        say_wrapped(" ".join([key.owner.name, *(f"<{mailbox}>" for mailbox in key.mailboxes)]), "  ", "  ")
+        print_wrapped(f"{key.owner.id}  {standing}" + f", {key.state}" * (key.state != "live"), "", "  ")
+        print_wrapped(" ".join([key.owner.name, *(f"<{mailbox}>" for mailbox in key.mailboxes)]), "  ", "  ")
         if key.owner.url:
-            say_wrapped(key.owner.url, "  ", "  ", dim=True)
+            print_wrapped(key.owner.url, "  ", "  ", dim=True)
         for rival in key.rivals:
-            say(f"  rival: {rival}")
+            print_text(f"  rival: {rival}")

@@ -9,40 +9,44 @@ from foafrec.publish.actions import Recorded, Withdrawn
 from foafrec.publish.new_document import Joined
 from foafrec.publish.signing import Published
 from foafrec.publish.targets import Target
-from foafrec.report.terminal import counted, remark, say
+from foafrec.report.terminal import counted, print_note, print_text
 from foafrec.settings import settings_file
 
 
-def show_joined(joined: Joined) -> None:
+def print_joined(joined: Joined) -> None:
     published = joined.published
-    say(f"{'Made the key' if joined.made_key else 'Using your key'} {published.fingerprint}.")
-    say(f"Wrote {_listed(published.files)}.")
-    say(f"Set `me` and `document` in {settings_file()}.")
+    print_text(f"{'Made the key' if joined.made_key else 'Using your key'} {published.fingerprint}.")
+    print_text(f"Wrote {_listed(published.files)}.")
+    print_text(f"Saved `me` and `document` in {settings_file()}.")
     if joined.profile:
         inside = ", inside your foaf:Person" if joined.link.startswith(("<rdfs:", "<a ", '"')) else ""
-        say(f"{_short(joined.profile)} is unchanged. Add this line to it{inside}:\n\n    {joined.link}\n")
+        print_text(
+            f"{_short(joined.profile)} is unchanged. Add this line to it{inside}:\n\n    {joined.link}\n"
+        )
     for text in published.remarks:
-        remark(text)
-    remark("Next: `foafrec recommend URL --subject SUBJECT --word strong`, then put the folder on the web.")
+        print_note(text)
+    print_note(
+        "Next: `foafrec recommend URL --subject SUBJECT --word strong`, then put the folder on the web."
+    )
 
 
-def show_recorded(done: Recorded) -> None:
+def print_recorded(done: Recorded) -> None:
     b, d, u, _ = done.opinion
     word = EXPERTISE.word(done.opinion.expectation)
     what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
-    say(f'{"Replaced" if done.replaced else "Recorded"} your {what} in "{done.subject.label}".')
-    say(f"  {word}: belief {b:.2f}, disbelief {d:.2f}, uncertainty {u:.2f}")
+    print_text(f'{"Replaced" if done.replaced else "Recorded"} your {what} in "{done.subject.label}".')
+    print_text(f"  {word}: belief {b:.2f}, disbelief {d:.2f}, uncertainty {u:.2f}")
     if someone := done.target.person or done.target.maker:
-        _say_vouched(someone)
+        _print_vouched(someone)
     for text in filter(None, (done.subject.note, *done.remarks)):
-        remark(text)
-    show_signed(done.published)
+        print_note(text)
+    print_signed(done.published)
 
 
-def show_withdrawn(done: Withdrawn) -> None:
+def print_withdrawn(done: Withdrawn) -> None:
     what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
-    say(f'Withdrew your {what} in "{done.subject.label}".')
-    show_signed(done.published)
+    print_text(f'Withdrew your {what} in "{done.subject.label}".')
+    print_signed(done.published)
 
 
 def _called(target: Target) -> str:
@@ -65,18 +69,20 @@ def _name(person: Mention) -> str:
     return next(filter(None, names))
 
 
-def _say_vouched(person: Mention) -> None:
+def _print_vouched(person: Mention) -> None:
     if person.fingerprints:
         whom = person.mailboxes[0] if person.mailboxes else "them"
-        say(f"  You vouch that the key {person.fingerprints[0]} speaks for {whom}.")
+        print_text(f"  You vouch that the key {person.fingerprints[0]} speaks for {whom}.")
 
 
-def show_signed(published: Published | None) -> None:
+def print_signed(published: Published | None) -> None:
     if published:
         held = counted(published.recommendations, "recommendation")
-        say(f"Signed {_short(published.files[0])}, which holds {held}. Upload its folder to publish it.")
+        print_text(
+            f"Signed {_short(published.files[0])}, which holds {held}. Upload its folder to publish it."
+        )
         for text in published.remarks:
-            remark(text)
+            print_note(text)
 
 
 def _listed(paths: tuple[Path, ...]) -> str:

@@ -6,7 +6,7 @@ import pyoxigraph as ox
 from foafrec.exchange.formats import as_csv, as_rdf
 from foafrec.exchange.querying import Answer, Term
 from foafrec.exchange.ranking import XSD
-from foafrec.report.terminal import remark, say, show_table
+from foafrec.report.terminal import print_note, print_table, print_text
 
 _FRACTIONS = (XSD + "double", XSD + "float", XSD + "decimal")
 _NUMBERS = (*_FRACTIONS, XSD + "integer")
@@ -42,15 +42,15 @@ def answer_csv(answer: Answer) -> str:
     return as_csv([answer.variables, *(list(map(_text, row)) for row in answer.rows)])
 
 
-def show_answer(answer: Answer) -> None:
+def print_answer(answer: Answer) -> None:
     if answer.ranking:
-        remark(
+        print_note(
             f"The ranking is in {answer.ranking.subjects[0].label}, as {answer.ranking.viewer.name} sees it."
         )
     if answer.boolean is not None:
-        say(str(answer.boolean).lower())
+        print_text(str(answer.boolean).lower())
     elif not answer.rows:
-        remark("Nothing matches.")
+        print_note("Nothing matches.")
     elif answer.is_graph:
         triples = [ox.Triple(*row) for row in answer.rows]  # type: ignore[arg-type]
         click.echo(as_rdf(triples, ox.RdfFormat.N_TRIPLES), nl=False)
@@ -59,7 +59,7 @@ def show_answer(answer: Answer) -> None:
         headings = [
             ">" * all(x is None or _is(x, _NUMBERS) for x in column) + name for name, column in columns
         ]
-        show_table(headings, (list(map(_rounded, row)) for row in answer.rows))
+        print_table(headings, (list(map(_rounded, row)) for row in answer.rows))
 
 
 def _text(term: Term | None) -> str:

@@ -6,13 +6,13 @@ from heapq import heappop, heappush
 from itertools import count
 
 from foafrec.ask.results import Explained, Source
+from foafrec.dates import day
 from foafrec.identity.opinions import is_thing
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Chain, Derivation, Fusion, Lowering
 from foafrec.model.documents import PRIVATE
 from foafrec.report.experts import distinct_names
 from foafrec.report.opinions import is_contested, masses
-from foafrec.report.places import day
 from foafrec.report.terminal import counted
 
 _BRANCHES = 5

@@ -5,10 +5,10 @@ from collections import Counter
 import click
 
 from foafrec.crawl.statuses import Status
+from foafrec.dates import day, timestamp
 from foafrec.model.documents import Verdict
 from foafrec.report.crawl import tally
-from foafrec.report.places import day, place, timestamp
-from foafrec.report.terminal import counted, inert, remark, say
+from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
 from foafrec.store.addresses import UNREAD, Standing
 
 _HARMLESS = (Verdict.UNSIGNED, Verdict.WEAK, Verdict.NO_KEY, *UNREAD)
@@ -23,7 +23,7 @@ def verdict_in_colour(verdict: Verdict, *, counts: bool, width: int = 0) -> str:
 def print_status(status: Status, *, filtered: bool) -> None:
     """Plain lines, since laying out a table of 100,000 rows would take minutes. Trouble comes last."""
     if not status.documents and not status.problems:
-        remark(
+        print_note(
             "No document matches." if filtered else "No document has been visited. Try `foafrec crawl SEED`."
         )
         return
@@ -33,17 +33,17 @@ def print_status(status: Status, *, filtered: bool) -> None:
     for each in sorted(status.documents, key=lambda each: _ORDER[each.verdict]):
         counts = f"{each.people:6,}  {each.recommendations:8,}" if each.people or each.recommendations else ""
         verdict = verdict_in_colour(each.verdict, counts=each.counts, width=width)
-        lines.append(f"{verdict}  {counts:16}  {inert(place(each.url))}")
+        lines.append(f"{verdict}  {counts:16}  {printable(short_url(each.url))}")
         if notes := _notes(each, status):
-            lines.append(" " * (width + 22) + click.style(inert(notes), dim=True))
+            lines.append(" " * (width + 22) + click.style(printable(notes), dim=True))
     if status.problems:
         lines += ["", click.style("Dropped", bold=True)]
-        lines += [inert(f"{place(url)}: {problem.message}") for url, problem in status.problems]
+        lines += [printable(f"{short_url(url)}: {problem.message}") for url, problem in status.problems]
     click.echo("\n".join(lines))
     dropped = f" {counted(len(status.problems), 'item')} dropped." if status.problems else ""
-    say(f"\n{tally(verdicts)}.{dropped}")
+    print_text(f"\n{tally(verdicts)}.{dropped}")
     if status.unfinished:
-        remark("A limit stopped the last crawl. `foafrec crawl` goes on from there.")
+        print_note("A limit stopped the last crawl. `foafrec crawl` goes on from there.")
 
 
 def _notes(document: Standing, status: Status) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from foafrec.model.subjects import Relation, Route
-from foafrec.report.terminal import counted, inert, remark, say, show_table
+from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
 from foafrec.store.subjects import StoredVocabulary
 from foafrec.subjects.catalogue import RelatedSubject, SubjectProfile, SubjectUsage
 
@@ -28,9 +28,9 @@ def entries_json(entries: Sequence[SubjectUsage], top: int) -> dict[str, object]
     return {"subjects": [entry._asdict() for entry in entries[: top or None]], "total": len(entries)}
 
 
-def show_entries(entries: Sequence[SubjectUsage], search: str, top: int) -> None:
+def print_entries(entries: Sequence[SubjectUsage], search: str, top: int) -> None:
     if not entries:
-        remark(
+        print_note(
             f'No subject has "{search}" in a label. `foafrec subjects` lists those in use.'
             if search
             else "No recommendation uses a subject yet. Try `foafrec crawl SEED`.\n"
@@ -38,17 +38,17 @@ def show_entries(entries: Sequence[SubjectUsage], search: str, top: int) -> None
         )
         return
     rows = [(_found_as(e), f"{e.recommendations:,}", f"{e.authors:,}", e.uri) for e in entries[: top or None]]
-    show_table(("Subject", ">Recommendations", ">Authors", "URI"), rows)
-    _say_more(len(entries), top)
+    print_table(("Subject", ">Recommendations", ">Authors", "URI"), rows)
+    _print_more(len(entries), top)
 
 
 def _found_as(entry: SubjectUsage) -> str:
     return entry.label if entry.matched in ("", entry.label) else f"{entry.label} ({entry.matched})"
 
 
-def _say_more(total: int, top: int) -> None:
+def _print_more(total: int, top: int) -> None:
     if 0 < top < total:
-        remark(f"And {total - top:,} more. `--top 0` shows them all.")
+        print_note(f"And {total - top:,} more. `--top 0` shows them all.")
 
 
 def profile_json(profile: SubjectProfile, top: int) -> dict[str, object]:
@@ -73,17 +73,17 @@ def profile_json(profile: SubjectProfile, top: int) -> dict[str, object]:
     }
 
 
-def show_profile(profile: SubjectProfile, top: int) -> None:
+def print_profile(profile: SubjectProfile, top: int) -> None:
     entry = profile.entry
-    say(inert(f"{entry.label} <{entry.uri}>"))
+    print_text(printable(f"{entry.label} <{entry.uri}>"))
     others = [
         f"{x.text} ({x.language})" if x.language else x.text for x in profile.labels if x.text != entry.label
     ]
     if others:
-        say(inert(f"Also called {', '.join(others[:_SHOWN])}{', …' * (len(others) > _SHOWN)}"))
-    say(f"{counted(entry.recommendations, 'recommendation')} by {counted(entry.authors, 'author')}.\n")
+        print_text(printable(f"Also called {', '.join(others[:_SHOWN])}{', …' * (len(others) > _SHOWN)}"))
+    print_text(f"{counted(entry.recommendations, 'recommendation')} by {counted(entry.authors, 'author')}.\n")
     if not profile.feeds:
-        say("No other subject counts in it. `foafrec subjects add` loads mappings.")
+        print_text("No other subject counts in it. `foafrec subjects add` loads mappings.")
         return
     rows = [
         (
@@ -95,8 +95,8 @@ def show_profile(profile: SubjectProfile, top: int) -> None:
         )
         for feed in profile.feeds[: top or None]
     ]
-    show_table(("Fed by", ">Share", ">Recommendations", "Because it", "According to"), rows)
-    _say_more(len(profile.feeds), top)
+    print_table(("Fed by", ">Share", ">Recommendations", "Because it", "According to"), rows)
+    _print_more(len(profile.feeds), top)
 
 
 def _because(route: Route, names: dict[str, str]) -> str:
@@ -116,12 +116,12 @@ def sources_json(sources: Sequence[StoredVocabulary]) -> dict[str, object]:
     return {"sources": [source._asdict() for source in sources]}
 
 
-def show_sources(sources: Sequence[StoredVocabulary]) -> None:
+def print_sources(sources: Sequence[StoredVocabulary]) -> None:
     if not sources:
-        remark("There are no vocabularies yet. A crawl finds them, and `foafrec subjects add` loads one.")
+        print_note("There are no vocabularies yet. A crawl finds them, and `foafrec subjects add` loads one.")
         return
     rows = [(s.authority.value, f"{s.labels:,}", f"{s.mappings:,}", s.address) for s in sources]
-    show_table(("Kind", ">Labels", ">Mappings", "Address"), rows)
+    print_table(("Kind", ">Labels", ">Mappings", "Address"), rows)
 
 
 def loaded_json(loaded: "Loaded") -> dict[str, object]:
@@ -129,15 +129,15 @@ def loaded_json(loaded: "Loaded") -> dict[str, object]:
     return {"source": loaded.source._asdict(), "documents": loaded.documents, "problems": problems}
 
 
-def show_loaded(loaded: "Loaded", typed: str) -> None:
+def print_loaded(loaded: "Loaded", typed: str) -> None:
     source, problems, documents = loaded
     for problem in problems[:_SHOWN]:
-        remark(inert(f"{typed}: {problem.message}"))
+        print_note(printable(f"{typed}: {problem.message}"))
     if len(problems) > _SHOWN:
-        remark(f"And {len(problems) - _SHOWN:,} more. `--json` lists them all.")
+        print_note(f"And {len(problems) - _SHOWN:,} more. `--json` lists them all.")
     if documents is None:
         done = f"Added {counted(source.labels, 'label')} and {counted(source.mappings, 'mapping')} from"
     else:
         done = f"Learned {counted(source.mappings, 'overlap')} from {counted(documents, 'document')} in"
     faults = f" Left out {counted(len(problems), 'faulty entry', 'faulty entries')}." if problems else ""
-    say(f"{done} {typed}.{faults}")
+    print_text(f"{done} {typed}.{faults}")

@@ -2,11 +2,11 @@
 
 import shlex
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from itertools import islice
 
+from foafrec.dates import moment, timestamp
 from foafrec.exchange.importing import Imported
-from foafrec.report.terminal import counted, remark, say, show_table
+from foafrec.report.terminal import counted, print_note, print_table, print_text
 from foafrec.store.tables import Kept
 
 _PROBLEMS = 20
@@ -14,8 +14,7 @@ _SUBJECTS = 5
 
 
 def table_json(table: Kept) -> dict[str, object]:
-    moment = datetime.fromtimestamp(table.imported_at, UTC)
-    return table._asdict() | {"imported_at": moment.isoformat(timespec="seconds")}
+    return table._asdict() | {"imported_at": timestamp(table.imported_at)}
 
 
 def imported_json(imported: Imported) -> dict[str, object]:
@@ -31,41 +30,47 @@ def imported_json(imported: Imported) -> dict[str, object]:
     }
 
 
-def show_imported(imported: Imported) -> None:
+def print_imported(imported: Imported) -> None:
     table, problems = imported.table, imported.problems
     for problem in problems[:_PROBLEMS]:
-        remark(problem.message)
+        print_note(problem.message)
     if len(problems) > _PROBLEMS:
-        remark(f"… and {len(problems) - _PROBLEMS:,} more. --json lists them all.")
-    say(
+        print_note(f"… and {len(problems) - _PROBLEMS:,} more. --json lists them all.")
+    print_text(
         f'{"Replaced" if imported.replaced else "Imported"} the table "{table.name}": '
         f"{counted(table.ratings, 'rating')} among {counted(imported.people, 'person', 'people')}."
     )
     columns = [
         name if text.lower() in ("", name) else f"{name} ({text})" for name, text in imported.columns.items()
     ]
-    say(f"Columns{'' if any(imported.columns.values()) else ', as it has no headings'}: {', '.join(columns)}")
+    print_text(
+        f"Columns{'' if any(imported.columns.values()) else ', as it has no headings'}: {', '.join(columns)}"
+    )
     subjects = [f"{x.label} ({count:,})" for x, count in islice(imported.subjects.items(), _SUBJECTS)]
-    say(f"Subjects: {', '.join(subjects)}{', …' if len(imported.subjects) > _SUBJECTS else ''}")
+    print_text(f"Subjects: {', '.join(subjects)}{', …' if len(imported.subjects) > _SUBJECTS else ''}")
     left_out = {
         "faulty row": len(problems),
         "superseded rating": imported.superseded,
         "self-rating": imported.of_self,
     }
     if any(left_out.values()):
-        say(f"Left out: {', '.join(counted(count, what) for what, count in left_out.items() if count)}")
+        print_text(
+            f"Left out: {', '.join(counted(count, what) for what, count in left_out.items() if count)}"
+        )
     subject = next(iter(imported.subjects)).label
-    remark("Try: " + shlex.join(["foafrec", "experts", "--subject", subject, "--as", imported.busiest_rater]))
+    print_note(
+        "Try: " + shlex.join(["foafrec", "experts", "--subject", subject, "--as", imported.busiest_rater])
+    )
 
 
-def show_tables(tables: Sequence[Kept]) -> None:
+def print_tables(tables: Sequence[Kept]) -> None:
     if not tables:
-        say("No table has been imported.")
+        print_text("No table has been imported.")
         return
-    show_table(
+    print_table(
         ["Table", ">Raters", ">Ratings", "Imported"],
         (
-            [name, f"{raters:,}", f"{ratings:,}", f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}"]
-            for name, raters, ratings, moment in tables
+            [name, f"{raters:,}", f"{ratings:,}", moment(imported_at)]
+            for name, raters, ratings, imported_at in tables
         ),
     )

@@ -1,4 +1,4 @@
-"""Printing, in such a way that other people's text stays text."""
+"""Printing text, tables and JSON. Control characters in other people's text never reach the terminal."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 import click
 
@@ -22,7 +23,7 @@ _MOST_FITTED_ROWS = 1000  # fitting takes a second for every 6,000
 _WIDEST_PADDING = 200  # or one stranger's long text would widen every row
 
 
-def inert(text: str) -> str:
+def printable(text: str) -> str:
     """`text` on one line, with nothing in it that a terminal would obey."""
     return _UNSAFE.sub(lambda found: " " if found[0] in "\t\r\n" else "\ufffd", text)
 
@@ -32,52 +33,59 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def say(text: str = "", *, err: bool = False) -> None:
+def short_url(url: str) -> str:
+    """A web URL as it is; a local file by its path, relative if it lies under the working folder."""
+    if not url.startswith("file:///"):
+        return url
+    return unquote(url.removeprefix("file://")).removeprefix(f"{os.path.realpath(os.curdir)}/")
+
+
+def print_text(text: str = "", *, err: bool = False) -> None:
     """Print a result, on stdout."""
-    click.echo("\n".join(map(inert, text.split("\n"))), err=err)
+    click.echo("\n".join(map(printable, text.split("\n"))), err=err)
 
 
-def say_wrapped(text: str, indent: str = "", later_indent: str = "", *, dim: bool = False) -> None:
+def print_wrapped(text: str, indent: str = "", later_indent: str = "", *, dim: bool = False) -> None:
     """Print one line of a result, wrapped at its spaces if it goes to a terminal."""
-    width = shutil.get_terminal_size().columns if _is_fitted() else sys.maxsize
+    width = shutil.get_terminal_size().columns if _fits_to_width() else sys.maxsize
     lines = textwrap.wrap(
-        inert(text), max(width - len(later_indent), 20), break_long_words=False, break_on_hyphens=False
+        printable(text), max(width - len(later_indent), 20), break_long_words=False, break_on_hyphens=False
     )
     for number, line in enumerate(lines):
         click.echo((later_indent if number else indent) + (click.style(line, dim=True) if dim else line))
 
 
-def _is_fitted() -> bool:
+def _fits_to_width() -> bool:
     return sys.stdout.isatty() or "COLUMNS" in os.environ
 
 
-def remark(text: str) -> None:
-    """Print what is not a result, on stderr."""
-    say(text, err=True)
+def print_note(text: str) -> None:
+    """Print a warning, a hint or an error, on stderr."""
+    print_text(text, err=True)
 
 
-def say_json(report: Mapping[str, object]) -> None:
+def print_json(report: Mapping[str, object]) -> None:
     """Print a report as JSON, with its schema number."""
     click.echo(json.dumps({"schema": 1, **report}, indent=2, allow_nan=False))
 
 
-def show(renderable: "RenderableType") -> None:
+def print_rich(renderable: "RenderableType") -> None:
     """Print something from rich: coloured and fitted on a terminal, plain and unwrapped to a pipe."""
     from rich.console import Console
 
-    console = Console(width=None if _is_fitted() else 10_000, markup=False, emoji=False, highlight=False)
+    console = Console(width=None if _fits_to_width() else 10_000, markup=False, emoji=False, highlight=False)
     with console.capture() as captured:
         console.print(renderable)
     click.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-def show_table(headings: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> None:
     """Print a table. A heading that starts with ">" marks a column of numbers, which aligns right."""
     numeric = [heading.startswith(">") for heading in headings]
-    titles = [inert(heading.removeprefix(">")) for heading in headings]
-    cells = [[inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-    if not _is_fitted() or len(cells) > _MOST_FITTED_ROWS:
-        _show_padded(numeric, [titles, *([str(cell) for cell in row] for row in cells)])
+    titles = [printable(heading.removeprefix(">")) for heading in headings]
+    cells = [[printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    if not _fits_to_width() or len(cells) > _MOST_FITTED_ROWS:
+        _print_padded(numeric, [titles, *([str(cell) for cell in row] for row in cells)])
         return
     from rich.table import Table
 
@@ -86,10 +94,10 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence["str | Text"]]) 
         table.add_column(title, justify="right" if right else "left", no_wrap=right, overflow="fold")
     for row in cells:
         table.add_row(*row)
-    show(table)
+    print_rich(table)
 
 
-def _show_padded(numeric: Sequence[bool], rows: Sequence[Sequence[str]]) -> None:
+def _print_padded(numeric: Sequence[bool], rows: Sequence[Sequence[str]]) -> None:
     from rich.cells import cell_len
 
     columns = []

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from foafrec.report.places import day, place, timestamp
+from foafrec.dates import day, timestamp
 from foafrec.report.status import verdict_in_colour
-from foafrec.report.terminal import counted, inert, say
+from foafrec.report.terminal import counted, print_text, printable, short_url
 from foafrec.store.addresses import UNREAD
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def print_verification(found: "Verification") -> None:
-    click.echo(f"{inert(place(found.url))}: {verdict_in_colour(found.verdict, counts=found.counts)}")
+    click.echo(f"{printable(short_url(found.url))}: {verdict_in_colour(found.verdict, counts=found.counts)}")
     lines = [found.reason] if found.reason else []
     if key := found.key:
         genuine = found.counts and found.signed_at is not None
@@ -31,7 +31,7 @@ def print_verification(found: "Verification") -> None:
         lines.append(holds + ("" if found.counts or not opinions else ", which would not count"))
     lines += [problem.message for problem in found.content.problems]
     for line in lines:
-        say(f"  {inert(line)}")
+        print_text(f"  {printable(line)}")
 
 
 def verification_json(found: "Verification") -> dict[str, object]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from foafrec.logic import Opinion
-from foafrec.report.terminal import say, show_table
+from foafrec.report.terminal import print_table, print_text
 from foafrec.weigh.analysis import Analysis, Conclusion, Weighed
 from foafrec.weigh.model import FALSE, TRUE, Hypothesis, Item, likelihood_word
 
@@ -64,10 +64,10 @@ def notes(analysis: Analysis) -> list[str]:
     return lines
 
 
-def show_analysis(analysis: Analysis) -> None:
+def print_analysis(analysis: Analysis) -> None:
     conclusion = analysis.conclusion
-    say(f"{analysis.model.question}\n{verdict(analysis)}\n")
-    show_table(
+    print_text(f"{analysis.model.question}\n{verdict(analysis)}\n")
+    print_table(
         ["Hypothesis", ">Likelihood", "In words", ">Base rate", ">Belief", ">Disbelief", ">Uncertainty"],
         [
             [
@@ -80,24 +80,24 @@ def show_analysis(analysis: Analysis) -> None:
         ],
     )
     if not analysis.items:
-        say("\nThere is no evidence yet, so these are the base rates. Add an item under [[evidence]].")
+        print_text("\nThere is no evidence yet, so these are the base rates. Add an item under [[evidence]].")
         return
-    say()
-    show_table(
+    print_text()
+    print_table(
         ["Evidence", "Value", ">Diagnosticity", ">Sensitivity"],
         [
             [row.item.name, value_words(row.item), f"{row.diagnosticity:.2f}", f"{row.sensitivity:.2f}"]
             for row in analysis.items
         ],
     )
-    say("\n" + "\n".join(risks(analysis)))
+    print_text("\n" + "\n".join(risks(analysis)))
     if questions := analysis.open_questions[:NEXT_SHOWN]:
-        say("\nFind out next:")
+        print_text("\nFind out next:")
         for place, row in enumerate(questions, 1):
-            say(
+            print_text(
                 f"  {place}. {row.item.name} (expected shift {row.worth:.2f})\n     {' '.join(outcomes(row))}"
             )
-    say("\n" + "\n".join(notes(analysis)))
+    print_text("\n" + "\n".join(notes(analysis)))
 
 
 def analysis_json(analysis: Analysis) -> dict[str, object]:

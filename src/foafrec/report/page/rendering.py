@@ -1,8 +1,8 @@
 """Filling the templates, so that other people's text stays text and the user's paths stay private."""
 
 import re
+import time
 from base64 import b64encode
-from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 
@@ -10,9 +10,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from foafrec import __version__
+from foafrec.dates import moment
 from foafrec.identity.opinions import is_thing
 from foafrec.report.page import triangle
-from foafrec.report.terminal import counted, inert
+from foafrec.report.terminal import counted, printable
 
 MAX_TEXT = 600
 _FOLDERS = re.compile(r"\bfile:/(?:\S*/)?", re.IGNORECASE)
@@ -22,7 +23,7 @@ _QUERY = re.compile(r"(https?://[^\s?#]*)\?[^\s#]*[^\s#.,;:)\"]")
 
 def publishable(text: str, longest: int = MAX_TEXT) -> str:
     """`text`, cut to length, and without the folders, passwords and query strings of addresses in it."""
-    text = _QUERY.sub(r"\1?…", _CREDENTIALS.sub("", _FOLDERS.sub("…/", inert(text[: 3 * MAX_TEXT]))))
+    text = _QUERY.sub(r"\1?…", _CREDENTIALS.sub("", _FOLDERS.sub("…/", printable(text[: 3 * MAX_TEXT]))))
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
@@ -48,13 +49,13 @@ def _environment() -> Environment:
         version=__version__,
         triangle=triangle,
         counted=counted,
-        now=lambda: datetime.now(UTC).timestamp(),
+        now=time.time,
     )
     environment.filters.update(
         clip=publishable,
         share=lambda x: f"{x:.2f}",
         percent=lambda x: f"{100 * x:.1f}%",
-        moment=lambda seconds: f"{datetime.fromtimestamp(seconds, UTC):%-d %b %Y at %H:%M} UTC",
+        moment=moment,
     )
     environment.tests["thing"] = is_thing
     return environment
