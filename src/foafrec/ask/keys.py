@@ -5,18 +5,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foafrec.ask.standpoint import Standpoint, steady
-from foafrec.errors import FoafrecError, InvalidValue, NotFound
+from foafrec.errors import InvalidValue, NotFound, Unreadable
 from foafrec.identity.key_bindings import USER
 from foafrec.identity.lookup import identifier_typed
 from foafrec.identity.people import Person
 from foafrec.model.addresses import document_url
-from foafrec.model.keys import Key
+from foafrec.model.documents import Verdict
+from foafrec.model.keys import Key, invalidity
 from foafrec.model.people import HASHED, as_fingerprint, mailbox_hash
 from foafrec.store import Store, decisions
 from foafrec.store.decisions import Pin
-from foafrec.store.keys import keys_with_id, load_key, save_key
 
 MOST_RIVALS = 20
+_STATES = {None: "live", Verdict.KEY_EXPIRED: "expired", Verdict.KEY_REVOKED: "revoked"}
 
 
 class KeyReport(NamedTuple):
@@ -61,13 +62,12 @@ def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
 
     def report(key: str) -> KeyReport:
         claims = facts.keys[key]
-        expired = claims.expires is not None and claims.expires <= time.time()
         voucher = next((x.voucher for x in vouches_for.get(key, ()) if x.voucher not in (USER, key)), None)
         rivals = {other for name in names[key] for other in holders[name][: MOST_RIVALS + 1]} - {key}
         return KeyReport(
             standpoint.described(key),
             tuple(claims.mailboxes),
-            "revoked" if claims.revoked else "expired" if expired else "live",
+            _STATES[invalidity(time.time(), claims.revoked, claims.expires)],
             standing(key),
             survey.person(survey.node(voucher)) if survey and voucher else None,
             tuple(sorted(rivals)[:MOST_RIVALS]),
@@ -139,34 +139,23 @@ def unpin(store: Store, person: str) -> list[Pin]:
 
 def import_keys(store: Store, source: str | Path) -> list[Key]:
     """Add the public keys in a file or at a URL. That vouches for none of them."""
-    from foafrec.verify import merge_keys, read_keys
+    from foafrec.crawl.keys import KnownKeys, learn_key
+    from foafrec.verify import loose_revocations, read_keys
     from foafrec.web import fetch
 
-    body = fetch(str(source), store.settings, max_bytes=store.settings.max_key_bytes).body
-    keys = []
+    settings = store.settings
+    body = fetch(str(source), settings, max_bytes=settings.max_key_bytes).body
+    revoked = KnownKeys(store, settings).revoked_by(loose_revocations(body, settings))
+    try:
+        found = read_keys(body, settings)
+    except Unreadable:
+        if not revoked:
+            raise
+        found = []
     with store.transaction():
-        for key in read_keys(_keys_revoked_by(store, body) or body, store.settings):
-            held = load_key(store, key.fingerprint)
-            keys.append(merge_keys(held, key) if held else key)
-            save_key(store, keys[-1])
+        keys = [learn_key(store, key) for key in (*found, *revoked)]
     _reconsider(store)
     return keys
-
-
-def _keys_revoked_by(store: Store, file: bytes) -> bytes:
-    """If the file is a bare revocation certificate: the stored keys that it names, each with it attached."""
-    from foafrec.verify.packets import read_frames
-    from foafrec.verify.signatures import key_id, read_signature
-
-    try:
-        signatures = [read_signature(frame) for frame in read_frames(file, b"PUBLIC KEY BLOCK")]
-    except FoafrecError:  # `read_keys` words the failure
-        return b""
-    return b"".join(
-        key.data + signature.data
-        for signature in (filter(None, signatures) if all(signatures) else ())
-        for key in keys_with_id(store, key_id(signature.issuer))
-    )
 
 
 def _reconsider(store: Store) -> None:

@@ -67,10 +67,11 @@ class KnownKeys:
             return []
 
 
-def learn_key(store: Store, key: Key) -> None:
-    """Add to the store whatever this copy of a key proves."""
+def learn_key(store: Store, key: Key) -> Key:
+    """Merge a copy of a key into the stored one, and return the result. Every key is stored this way."""
     stored = load_key(store, key.fingerprint)
     if stored and stored.data != key.data:
         key = verify.merge_keys(stored, key)
     if not stored or stored.data != key.data or key.revoked > stored.revoked:
         save_key(store, key)
+    return key

@@ -1,4 +1,4 @@
-"""OpenPGP keys, and what checking a signature finds."""
+"""OpenPGP keys, the result of checking a signature, and the rule for when either is no longer valid."""
 
 from typing import NamedTuple
 
@@ -33,6 +33,32 @@ class Check(NamedTuple):
     """When the signature, or the subkey that made it, expires."""
     issuers: tuple[str, ...] = ()
     """The key IDs that the signature names, for finding a missing key."""
+
+
+def has_expired(expires: float | None, now: float) -> bool:
+    """Whether something with this expiry time has expired. None means that it never does."""
+    return expires is not None and expires <= now
+
+
+def invalidity(
+    now: float, revoked: bool | None, key_expires: float | None, signature_expires: float | None = None
+) -> Verdict | None:
+    """Why a key, or a genuine signature by it, is not valid at `now`. None if it is valid.
+
+    A revocation is permanent. An expiry depends on the clock, so work it out when asked, and do not store it.
+    """
+    if revoked:
+        return Verdict.KEY_REVOKED
+    if has_expired(key_expires, now):
+        return Verdict.KEY_EXPIRED
+    if has_expired(signature_expires, now):
+        return Verdict.SIGNATURE_EXPIRED
+    return None
+
+
+def is_in_future(signed_at: float, now: float, clock_skew: float) -> bool:
+    """Whether a signature is dated later than two clocks can be expected to differ."""
+    return signed_at > now + clock_skew
 
 
 def read_user_id(user_id: bytes) -> tuple[str, str]:

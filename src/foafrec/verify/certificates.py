@@ -6,7 +6,7 @@ from operator import attrgetter
 from time import time
 from typing import NamedTuple, Self
 
-from foafrec.model.keys import Key, read_user_id
+from foafrec.model.keys import Key, has_expired, read_user_id
 from foafrec.verify.signatures import Signature, key_id
 
 _DATE = attrgetter("created")
@@ -134,7 +134,7 @@ class Certificate:
             (not binding.primary, body)
             for body, part in self.user_ids.items()
             if (binding := part.binding)
-            and (binding.expires is None or binding.expires > time())
+            and not has_expired(binding.expires, time())
             and all(each.created < binding.created for each in part.revocations)
         ]
         return [body for _, body in sorted(live)]

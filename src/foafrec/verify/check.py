@@ -8,7 +8,7 @@ from pysequoia.packet import SignatureType
 
 from foafrec.errors import FoafrecError
 from foafrec.model.documents import Verdict
-from foafrec.model.keys import Check, Key
+from foafrec.model.keys import Check, Key, has_expired, invalidity, is_in_future
 from foafrec.settings import Settings
 from foafrec.verify import sequoia
 from foafrec.verify.certificates import Certificate, Signer
@@ -65,7 +65,7 @@ def check_signature(
     checks = []
     for each, certificate, signer in claims[:MAX_SIGNATURES]:
         key = certificate.describe()
-        verdict, reason, counts = _lapse(each, key, signer, settings, now) or _prove(
+        verdict, reason, counts = _invalidity(each, key, signer, settings, now) or _prove(
             document, each, certificate, signer, settings
         )
         expires = min(filter(None, (each.expires, signer.expires)), default=None)
@@ -79,25 +79,22 @@ Finding = tuple[Verdict, str, bool]
 """A verdict, its reason, and whether the signature counts."""
 
 
-def _lapse(signature: Signature, key: Key, signer: Signer, settings: Settings, now: float) -> Finding | None:
+def _invalidity(
+    signature: Signature, key: Key, signer: Signer, settings: Settings, now: float
+) -> Finding | None:
     """Why the signature cannot count now, even if it is genuine."""
     name = key.key_ids[0]
-    if key.revoked:
-        return Verdict.KEY_REVOKED, f"Key {name} was revoked by its holder.", False
-    if key.expires is not None and key.expires <= now:
-        return Verdict.KEY_EXPIRED, f"Key {name} expired on {_day(key.expires)}.", False
-    if signer.revoked:
-        return Verdict.KEY_REVOKED, f"The signing subkey of key {name} was revoked by its holder.", False
-    if signer.expires is not None and signer.expires <= now:
-        return (
-            Verdict.KEY_EXPIRED,
-            f"The signing subkey of key {name} expired on {_day(signer.expires)}.",
-            False,
-        )
-    if signature.created > now + settings.clock_skew_seconds:
+    for what, revoked, expires in (
+        (f"Key {name}", key.revoked, key.expires),
+        (f"The signing subkey of key {name}", signer.revoked, signer.expires),
+    ):
+        if verdict := invalidity(now, revoked, expires):
+            cause = "was revoked by its holder" if revoked else f"expired on {_day(expires)}"
+            return verdict, f"{what} {cause}.", False
+    if is_in_future(signature.created, now, settings.clock_skew_seconds):
         when = f"{datetime.fromtimestamp(signature.created, UTC):%Y-%m-%d %H:%M} UTC"
         return Verdict.FUTURE, f"The signature is dated {when}, which is in the future.", False
-    if signature.expires is not None and signature.expires <= now:
+    if has_expired(signature.expires, now):
         return Verdict.SIGNATURE_EXPIRED, f"The signature expired on {_day(signature.expires)}.", False
     if signature.hash == BROKEN_HASH:
         return Verdict.WEAK, "The signature uses MD5, which can be forged and never counts.", False
@@ -147,7 +144,7 @@ def _is_plain(signature: Signature, certificate: Certificate, signer: Signer) ->
         signature.version == 4
         and signature.kind == SignatureType.Binary
         and max(renewed, signer.material.created) <= signature.created <= time()
-        and (signature.expires is None or signature.expires > time())
+        and not has_expired(signature.expires, time())
         and sequoia.can_use(certificate.current())
     )
 
@@ -178,5 +175,5 @@ def _mismatch(line_ends: bool) -> str:
     return "The signature does not match the document: it was changed after signing, or is forged."
 
 
-def _day(moment: float) -> str:
-    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d}"
+def _day(moment: float | None) -> str:
+    return f"{datetime.fromtimestamp(moment or 0, UTC):%Y-%m-%d}"
