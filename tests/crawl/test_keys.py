@@ -6,8 +6,9 @@ import pytest
 
 from foafrec import Store, verify
 from foafrec.crawl import fetching, reconsider
+from foafrec.model.hosts import host_of
 from foafrec.store.keys import save_key
-from foafrec.web import Client, host_of
+from foafrec.web import Client
 from tests.crawl.looking import asked, chain, crawl, documents, verdicts
 from tests.support.gpg import GpgKey, gpg, needs_gpg
 from tests.support.web import Signer

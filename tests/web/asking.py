@@ -9,7 +9,7 @@ from foafrec.web import Client, NetworkScope
 async def outcome(client, url, **how):
     """The response, or the failure."""
     try:
-        return await client.get(url, **{"reach": NetworkScope.FILES, "max_bytes": 1_000_000} | how)
+        return await client.get(url, **{"scope": NetworkScope.FILES, "max_bytes": 1_000_000} | how)
     except FoafrecError as error:
         return error
 

@@ -152,7 +152,7 @@ def test_fetch_works_where_an_event_loop_is_running(site):
     async def notebook():
         return fetch(site.put("a", "tea"), Settings(), max_bytes=10)
 
-    assert asyncio.run(notebook()).reach == NetworkScope.PRIVATE
+    assert asyncio.run(notebook()).scope == NetworkScope.PRIVATE
 
 
 def test_a_connection_that_the_server_drops_when_taken_up_again_costs_no_retry(site):

@@ -77,7 +77,7 @@ def test_an_ipv4_address_is_judged_the_same_inside_an_ipv6_one(ip: IPv4Address):
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_no_spelling_leads_from_public_to_loopback(site, spelling):
     url = site.put("a", "secret").replace("127.0.0.1", spelling)
-    assert failed(get(url, reach=NetworkScope.PUBLIC), Refused, "address")
+    assert failed(get(url, scope=NetworkScope.PUBLIC), Refused, "address")
     assert paths(site) == []
 
 
@@ -87,7 +87,7 @@ def test_an_open_connection_is_not_lent_to_a_public_document(site):
     async def story(client):
         order = [NetworkScope.PUBLIC, NetworkScope.PRIVATE, NetworkScope.PUBLIC]
         return [
-            await outcome(client, url, reach=reach, heed_robots=heed) for heed in (1, 0) for reach in order
+            await outcome(client, url, scope=scope, heed_robots=heed) for heed in (1, 0) for scope in order
         ]
 
     assert [isinstance(result, Refused) for result in session(story)] == [True, False, True] * 2
@@ -95,8 +95,8 @@ def test_an_open_connection_is_not_lent_to_a_public_document(site):
 
 
 def test_reach_shrinks_to_that_of_the_server(site, public):
-    assert get(site.put("a", "tea")).reach is NetworkScope.PRIVATE
-    assert get(site.put("b", moved(public.put("c", "tea")))).reach is NetworkScope.PUBLIC
+    assert get(site.put("a", "tea")).scope is NetworkScope.PRIVATE
+    assert get(site.put("b", moved(public.put("c", "tea")))).scope is NetworkScope.PUBLIC
 
 
 def test_a_public_server_cannot_redirect_inwards_even_from_a_seed(site, public):
@@ -108,13 +108,13 @@ def test_a_public_server_cannot_redirect_inwards_even_from_a_seed(site, public):
 
 def test_of_a_name_with_both_kinds_only_the_public_address_is_used(public):
     url = public.put("a", "tea").replace("127.0.0.2", "both.test")
-    assert get(url, reach=NetworkScope.PUBLIC).body == b"tea"
+    assert get(url, scope=NetworkScope.PUBLIC).body == b"tea"
 
 
-@pytest.mark.parametrize("reach", [NetworkScope.PUBLIC, NetworkScope.PRIVATE])
+@pytest.mark.parametrize("scope", [NetworkScope.PUBLIC, NetworkScope.PRIVATE])
 @pytest.mark.parametrize("scheme", ["file://", "FILE://", "file:", "file://localhost"])
-def test_nothing_from_the_network_leads_to_a_file(reach, scheme):
-    assert failed(get(scheme + __file__, reach=reach), Refused, "local file")
+def test_nothing_from_the_network_leads_to_a_file(scope, scheme):
+    assert failed(get(scheme + __file__, scope=scope), Refused, "local file")
 
 
 ODD = st.sampled_from([*"a.-_:@[]%/\\?# é\0", "xn--", "x" * 64, "%41", "\ud800", "。"])
@@ -124,7 +124,7 @@ ODD = st.sampled_from([*"a.-_:@[]%/\\?# é\0", "xn--", "x" * 64, "%41", "\ud800"
 @given(st.lists(ODD, max_size=6).map("".join))
 def test_any_address_fails_in_our_own_words(rest):
     # No name exists here but our own, and PUBLIC reaches none of those.
-    assert isinstance(get(f"http://{rest}", reach=NetworkScope.PUBLIC), Refused | Unreachable)
+    assert isinstance(get(f"http://{rest}", scope=NetworkScope.PUBLIC), Refused | Unreachable)
 
 
 def test_a_name_that_does_not_exist_is_unreachable():
@@ -134,15 +134,15 @@ def test_a_name_that_does_not_exist_is_unreachable():
 @pytest.mark.parametrize("host", ["outer.test", "known-to-the-proxy.test"])
 def test_the_proxy_is_used_though_it_is_private(public, proxy, host):
     proxy.pages[f"http://{host}/a"] = b"tea"
-    response = get(f"http://{host}/a", reach=NetworkScope.PUBLIC)
-    assert (response.body, get(f"http://{host}/a").reach) == (b"tea", NetworkScope.PUBLIC)
+    response = get(f"http://{host}/a", scope=NetworkScope.PUBLIC)
+    assert (response.body, get(f"http://{host}/a").scope) == (b"tea", NetworkScope.PUBLIC)
     password = base64.b64encode(b"me:secret").decode()
     assert {request.headers["Proxy-Authorization"] for request in proxy.requests} == {f"Basic {password}"}
 
 
 @pytest.mark.parametrize("host", [*SPELLINGS, "127.0.0.1.", "both.test", "localhost", "a.localhost"])
 def test_the_proxy_is_not_asked_for_private_addresses(public, proxy, host):
-    assert failed(get(f"http://{host}/a", reach=NetworkScope.PUBLIC), Refused, "address")
+    assert failed(get(f"http://{host}/a", scope=NetworkScope.PUBLIC), Refused, "address")
     assert paths(proxy) == []
 
 

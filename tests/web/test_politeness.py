@@ -9,7 +9,8 @@ import pytest
 
 import foafrec
 from foafrec.errors import Refused
-from foafrec.web import Unreachable, connections, host_of, robots
+from foafrec.model.hosts import host_of
+from foafrec.web import Unreachable, connections, robots
 from tests.hostile.servers import OK, raw, silent
 from tests.web.asking import failed, get, get_all, moved, outcome, paths, session
 

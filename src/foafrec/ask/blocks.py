@@ -1,13 +1,13 @@
 """Silencing a person or a host. A block counts from the next question on."""
 
 import re
-from urllib.parse import urlsplit
 
 from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.identity.lookup import identifier_typed, is_named
 from foafrec.identity.people import People
 from foafrec.model.addresses import document_url
+from foafrec.model.hosts import host_of
 from foafrec.model.people import usual_spelling
 from foafrec.store import Store, decisions
 from foafrec.store.decisions import Block
@@ -64,10 +64,14 @@ def _other_names(people: People, key: str, typed: str) -> set[str]:
 
 
 def _host(text: str) -> str:
-    url = document_url(text if "://" in text else f"http://{text}")
-    if not url or not (name := urlsplit(url).netloc) or "@" in name or len(text.split()) != 1:
+    name = _host_typed(text)
+    if not name or "@" in text or len(text.split()) != 1:
         raise InvalidValue(f'"{text}" is not a host. Give one such as spam.example or 127.0.0.1:8080.')
-    return name.removeprefix("*.").rstrip(".")
+    return name
+
+
+def _host_typed(text: str) -> str:
+    return host_of(document_url(text if "://" in text else f"http://{text}") or "")
 
 
 def list_blocks(store: Store) -> list[tuple[str, str]]:
@@ -78,11 +82,13 @@ def list_blocks(store: Store) -> list[tuple[str, str]]:
 def unblock(store: Store, text: str) -> list[str]:
     """Lift the block on a person or a host, and return its label."""
     held = decisions.blocks(store)
-    host = urlsplit(document_url(text if "://" in text else f"http://{text}") or "").netloc
+    host = _host_typed(text)
     labels = {
         x.label
         for x in held
-        if x.target in (text, host) or x.label.rpartition(" (")[0].casefold() == text.casefold()
+        if x.target == text
+        or (x.kind == "host" and _host_typed(x.target) == host)
+        or x.label.rpartition(" (")[0].casefold() == text.casefold()
     }
     if not labels and any(x.kind == "person" for x in held):
         with steady(store):

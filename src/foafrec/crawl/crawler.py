@@ -17,6 +17,7 @@ from foafrec.crawl.summary import Summary
 from foafrec.crawl.workers.pool import Crew, CrewClient
 from foafrec.errors import FoafrecError
 from foafrec.model.documents import Verdict
+from foafrec.model.hosts import is_on_host
 from foafrec.settings import MB, Settings
 from foafrec.store import Store, schedule
 from foafrec.store.addresses import (
@@ -30,7 +31,7 @@ from foafrec.store.addresses import (
     standing_of,
     unreached,
 )
-from foafrec.store.decisions import blocked_hosts, is_on_host
+from foafrec.store.decisions import blocked_hosts
 from foafrec.store.signatures import ask_recheck_of_weak
 from foafrec.subjects.discovery.vocabularies import refresh_vocabularies
 from foafrec.web import as_url

@@ -9,8 +9,9 @@ from tempfile import TemporaryFile, gettempdir
 from typing import IO, NamedTuple, Self
 
 from foafrec.errors import FoafrecError
+from foafrec.model.hosts import is_reserved
 from foafrec.settings import Settings
-from foafrec.web import NetworkScope, Response, Unreachable, is_reserved, key_directory_urls
+from foafrec.web import NetworkScope, Response, Unreachable, key_directory_urls
 
 Get = Callable[..., Awaitable[Response]]
 """`Client.get`, or the like."""
@@ -89,7 +90,7 @@ class Fetcher:
         """Get a file, unless it is still the `last` version."""
         url, _, etag, modified, *_ = last
         response = await self._get(
-            url, reach=reach, max_bytes=limit, etag=etag, last_modified=modified, **how
+            url, scope=reach, max_bytes=limit, etag=etag, last_modified=modified, **how
         )
         if response.status == 200:
             digest = sha256(response.body).hexdigest()[:32]

@@ -11,11 +11,12 @@ from foafrec.crawl.recorder import Recorder
 from foafrec.crawl.visit import Visit, VisitPlan
 from foafrec.crawl.workers.pool import Crew
 from foafrec.model.documents import Verdict
+from foafrec.model.hosts import host_of, is_on_host
 from foafrec.store import Store
 from foafrec.store.addresses import Address, count_addresses, load_address
-from foafrec.store.decisions import blocked_hosts, is_on_host
+from foafrec.store.decisions import blocked_hosts
 from foafrec.store.signatures import last_good
-from foafrec.web import NetworkScope, host_of
+from foafrec.web import NetworkScope
 
 Progress = Callable[[int, int], None]
 """Called with how many addresses have been visited, and how many more are in sight."""

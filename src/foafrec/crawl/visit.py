@@ -110,8 +110,8 @@ class _Visitor:
         last = known.document._replace(url=url) if known else Version(url)
         file = await self._fetch.document(last, reach)
         if known and (file.version.digest, file.version.final_url) == (last.digest, last.final_url):
-            if await self._same_signatures(known.signatures, file.response.reach):
-                await self._refresh_keys(known.keys, file.response.reach)
+            if await self._same_signatures(known.signatures, file.response.scope):
+                await self._refresh_keys(known.keys, file.response.scope)
                 return await self._finish(file)
             self._signatures.clear()
             if file.response.status == 304:
@@ -130,12 +130,12 @@ class _Visitor:
             versions = "" if isinstance(error, Refused) else Versions(file.version).dumps()
             return self._answered(response)._replace(failure=_failure(error), versions=versions)
         with self._room.holding(document):
-            return await self._finish(file, document, *await self._judge(document, response.reach))
+            return await self._finish(file, document, *await self._judge(document, response.scope))
 
     def _answered(self, response: Response) -> Visit:
         moved = bool(response.redirects) and all(redirect.permanent for redirect in response.redirects)
         return Visit(
-            self._request, response.url, moved=moved, reach=response.reach, fresh_for=response.max_age
+            self._request, response.url, moved=moved, reach=response.scope, fresh_for=response.max_age
         )
 
     async def _same_signatures(self, known: tuple[Version, ...], reach: NetworkScope) -> bool:

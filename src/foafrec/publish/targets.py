@@ -13,6 +13,7 @@ from foafrec.crawl import Verification, take_in, verify_document
 from foafrec.errors import FoafrecError, InvalidValue, NotFound
 from foafrec.model.addresses import document_url
 from foafrec.model.documents import Verdict
+from foafrec.model.hosts import is_reserved
 from foafrec.model.people import (
     Mention,
     as_fingerprint,
@@ -24,7 +25,7 @@ from foafrec.model.people import (
 from foafrec.publish.folder import publishable
 from foafrec.store import Store
 from foafrec.store.usage import named_expert
-from foafrec.web import as_url, is_reserved
+from foafrec.web import as_url
 
 _IRI = re.compile(r'[a-zA-Z][a-zA-Z0-9+.-]+:[^\s<>"{}|^`\\\x00-\x1f\ud800-\udfff]+')
 _MOST_SECOND_DOCUMENTS = 4

@@ -1,9 +1,9 @@
 """The user's own decisions: pinned keys, and blocked people and hosts."""
 
-from collections.abc import Collection
 from typing import Literal, NamedTuple
-from urllib.parse import urlsplit
 
+from foafrec.model.hosts import host_of
+from foafrec.model.hosts import is_on_host as is_on_host
 from foafrec.store.database import Store
 
 
@@ -44,13 +44,5 @@ def remove_block(store: Store, block: Block) -> None:
 
 
 def blocked_hosts(store: Store) -> frozenset[str]:
-    return frozenset(block.target for block in blocks(store) if block.kind == "host")
-
-
-def is_on_host(url: str, hosts: Collection[str]) -> bool:
-    """Whether `url` is on one of `hosts` or their subdomains. A host with a port matches that port alone."""
-    if not hosts:
-        return False
-    parts = urlsplit(url)
-    labels = (parts.hostname or "").rstrip(".").split(".")
-    return parts.netloc in hosts or any(".".join(labels[i:]) in hosts for i in range(len(labels)))
+    """Spelled as `is_on_host` needs them, however they were stored."""
+    return frozenset(host_of(f"http://{block.target}") for block in blocks(store) if block.kind == "host")

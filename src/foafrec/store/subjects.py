@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from foafrec.model.addresses import document_url
+from foafrec.model.hosts import is_on_host
 from foafrec.model.subjects import Authority, Label, Mapping, Vocabulary, label_key, last_part
 from foafrec.store.database import AMONG, Store, listed
-from foafrec.store.decisions import blocked_hosts, is_on_host
+from foafrec.store.decisions import blocked_hosts
 
 PREFERRED, ALTERNATIVE, LAST_PART = range(3)
 """The ranks of labels."""

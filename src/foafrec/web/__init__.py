@@ -2,20 +2,18 @@
 
 from foafrec.web.client import Client, fetch
 from foafrec.web.files import as_url
-from foafrec.web.names import host_of, is_reserved, key_directory_urls
-from foafrec.web.redirects import Hop
+from foafrec.web.key_directory import key_directory_urls
+from foafrec.web.redirects import Request
 from foafrec.web.responses import NetworkScope, Redirect, Response, Unreachable
 
 __all__ = [
     "Client",
-    "Hop",
     "NetworkScope",
     "Redirect",
+    "Request",
     "Response",
     "Unreachable",
     "as_url",
     "fetch",
-    "host_of",
-    "is_reserved",
     "key_directory_urls",
 ]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 from foafrec.errors import Refused
 from foafrec.settings import Settings
 from foafrec.web.files import as_url, read_file
-from foafrec.web.redirects import Hop, Send, follow
+from foafrec.web.redirects import Request, Send, follow
 from foafrec.web.responses import NetworkScope, Response, Unreachable
 from foafrec.web.threads import in_thread
 
@@ -43,7 +43,7 @@ class Client:
         self,
         url: str,
         *,
-        reach: NetworkScope,
+        scope: NetworkScope,
         max_bytes: int,
         accept: str = RDF_TYPES,
         etag: str = "",
@@ -56,13 +56,13 @@ class Client:
         `etag` and `last_modified` go to each address on the way, so a 304 is about `Response.url`.
         `send` takes each hop in place of `self.send`, and may hand it to another process's client.
         """
-        hop = Hop(url, NetworkScope(reach), max_bytes, accept, etag, last_modified, heed_robots)
+        hop = Request(url, NetworkScope(scope), max_bytes, accept, etag, last_modified, heed_robots)
         return await follow(hop, send or self.send, self._settings.max_redirects)
 
-    async def send(self, hop: Hop) -> Response:
+    async def send(self, hop: Request) -> Response:
         """Make one request, and follow no redirect."""
         if hop.url[:5].lower() == "file:":
-            if hop.reach < NetworkScope.FILES:
+            if hop.scope < NetworkScope.FILES:
                 raise Refused("it is a local file, and nothing from the network may lead to one")
             return read_file(hop.url, hop.max_bytes, hop.etag)
         if self._settings.offline:
@@ -87,7 +87,7 @@ def fetch(source: str, settings: Settings, *, max_bytes: int) -> Response:
 
     async def get() -> Response:
         async with Client(settings) as client:
-            return await client.get(url, reach=NetworkScope.FILES, max_bytes=max_bytes, heed_robots=False)
+            return await client.get(url, scope=NetworkScope.FILES, max_bytes=max_bytes, heed_robots=False)
 
     try:
         response = in_thread(lambda: asyncio.run(get())).result()  # a notebook's thread has its own loop

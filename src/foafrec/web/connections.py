@@ -66,7 +66,7 @@ class Line(asyncio.Protocol):
         self._connection, self._transport, self._handler, self._idle = connection, transport, handler, idle
         self.route = route
         peer = transport.get_extra_info("peername")
-        self.reach = guard.reach_at(peer[0]) if peer else NetworkScope.PUBLIC
+        self.scope = guard.reach_at(peer[0]) if peer else NetworkScope.PUBLIC
         self.weight = _TLS_WEIGHT if transport.get_extra_info("sslcontext") else 1
         self.rested_at = 0.0
         self._head_allowance = 0

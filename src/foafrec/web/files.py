@@ -32,14 +32,14 @@ def read_file(url: str, max_bytes: int, etag: str) -> Response:
     try:
         body = _read(Path(os.fsdecode(unquote_to_bytes(quoted))), max_bytes)
     except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: no file has such a name
-        return Response(url, 404, reach=NetworkScope.FILES)
+        return Response(url, 404, scope=NetworkScope.FILES)
     except OSError as error:
         raise Unreachable(f"the file cannot be read: {error.strerror}") from None
     # A digest, because an edit can leave both size and time of modification as they were.
     tag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
     if tag == etag:
-        return Response(url, 304, etag=tag, max_age=0.0, reach=NetworkScope.FILES)
-    return Response(url, 200, body, etag=tag, max_age=0.0, reach=NetworkScope.FILES)
+        return Response(url, 304, etag=tag, max_age=0.0, scope=NetworkScope.FILES)
+    return Response(url, 200, body, etag=tag, max_age=0.0, scope=NetworkScope.FILES)
 
 
 def _read(path: Path, max_bytes: int) -> bytes:

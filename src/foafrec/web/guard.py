@@ -34,16 +34,16 @@ def reach_at(address: str) -> NetworkScope:
     return NetworkScope.PUBLIC if is_public(address) else NetworkScope.PRIVATE
 
 
-def reach_behind_proxy(host: str, addresses: Sequence[str], reach: NetworkScope) -> NetworkScope:
+def reach_behind_proxy(host: str, addresses: Sequence[str], scope: NetworkScope) -> NetworkScope:
     """What a document from `host` may lead to, when a proxy connects and only our own look-up can be judged.
 
-    Raises Refused if `reach` does not allow the host.
+    Raises Refused if `scope` does not allow the host.
     """
     if addresses:
         private = [not is_public(address) for address in addresses]
     else:  # behind many proxies only the proxy can look up public names
         private = [bool(_LOCAL_NAME.search(host.rstrip(".")))]
-    if reach is NetworkScope.PUBLIC and any(private):
+    if scope is NetworkScope.PUBLIC and any(private):
         raise forbidden(host)
     return NetworkScope.PRIVATE if all(private) else NetworkScope.PUBLIC
 

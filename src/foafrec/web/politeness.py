@@ -14,13 +14,13 @@ import httpx
 from foafrec import __version__
 from foafrec.errors import Refused
 from foafrec.model.addresses import document_url
+from foafrec.model.hosts import host_of
 from foafrec.settings import Settings
 from foafrec.web import robots
 from foafrec.web.bodies import Body
 from foafrec.web.deadlines import Deadlines
 from foafrec.web.headers import Headers, by_name, freshness, retry_after, validators
-from foafrec.web.names import host_of
-from foafrec.web.redirects import Hop, RedirectError, follow
+from foafrec.web.redirects import RedirectError, Request, follow
 from foafrec.web.responses import NetworkScope, Redirect, Response, TransientError, Unreachable, too_large
 from foafrec.web.robots import NO_RULES, RuleBook, Rules, parse_rules
 from foafrec.web.throttle import Host, Hosts
@@ -43,7 +43,7 @@ class _Answer(NamedTuple):
     status: int
     headers: Headers
     body: bytes
-    reach: NetworkScope
+    scope: NetworkScope
 
 
 class _Denied(Unreachable):
@@ -68,12 +68,12 @@ class Network:
     def is_paced(self, host: str) -> bool:
         return self._hosts.is_paced(host)
 
-    async def send(self, hop: Hop) -> Response:
+    async def send(self, hop: Request) -> Response:
         request = _request(hop)
-        status, headers, body, reach = await self._ask_politely(request, hop)
+        status, headers, body, scope = await self._ask_politely(request, hop)
         if status in _REDIRECTS and "location" in headers:
             redirect = Redirect(_destination(hop.url, headers["location"]), _REDIRECTS[status])
-            return Response(hop.url, status, redirects=(redirect,), reach=reach)
+            return Response(hop.url, status, redirects=(redirect,), scope=scope)
         etag, modified = validators(headers)
         if status in _WHOLE:
             status = 200
@@ -83,15 +83,15 @@ class Network:
             raise (Unreachable if status >= 500 else _Denied)(_said(status))
         media_type = headers.get("content-type", "").partition(";")[0].strip().lower()
         media_type = media_type if media_type.isascii() else ""
-        return Response(hop.url, status, body, media_type, etag, modified, freshness(headers), (), reach)
+        return Response(hop.url, status, body, media_type, etag, modified, freshness(headers), (), scope)
 
-    async def _ask_politely(self, request: httpx.Request, hop: Hop) -> _Answer:
+    async def _ask_politely(self, request: httpx.Request, hop: Request) -> _Answer:
         settings = self._settings
         delay, name = settings.delay, host_of(hop.url)
         if hop.heed_robots:
-            # What a private reach learns, or a public one is denied, must not pass to the other.
-            origin = f"{request.url.scheme}://{name}", hop.reach is NetworkScope.PUBLIC
-            rules = self._rule_book.get(origin) or await self._await_rules(origin, hop.reach)
+            # What a private scope learns, or a public one is denied, must not pass to the other.
+            origin = f"{request.url.scheme}://{name}", hop.scope is NetworkScope.PUBLIC
+            rules = self._rule_book.get(origin) or await self._await_rules(origin, hop.scope)
             if rules.failure:
                 raise copy(rules.failure)
             if not rules.allow(request.extensions["target"]):
@@ -112,7 +112,7 @@ class Network:
             await asyncio.sleep(backoff * random.uniform(0.5, 1.5))
             attempt += 1
 
-    async def _ask(self, request: httpx.Request, host: Host, hop: Hop) -> _Answer:
+    async def _ask(self, request: httpx.Request, host: Host, hop: Request) -> _Answer:
         """One exchange. Its time starts now, when the host's turn has come."""
         stream = body = None
         try:
@@ -150,16 +150,16 @@ class Network:
                 host.pause(wait)
             raise TransientError(_said(status), wait)
         return _Answer(
-            status, headers, content, min(hop.reach, response.extensions.get("reach", NetworkScope.PUBLIC))
+            status, headers, content, min(hop.scope, response.extensions.get("scope", NetworkScope.PUBLIC))
         )
 
-    async def _await_rules(self, origin: tuple[str, bool], reach: NetworkScope) -> Rules:
+    async def _await_rules(self, origin: tuple[str, bool], scope: NetworkScope) -> Rules:
         if origin not in self._rules_coming:
-            self._rules_coming[origin] = asyncio.create_task(self._fetch_rules(origin, reach))
+            self._rules_coming[origin] = asyncio.create_task(self._fetch_rules(origin, scope))
         return await asyncio.shield(self._rules_coming[origin])  # others may be waiting for it too
 
-    async def _fetch_rules(self, origin: tuple[str, bool], reach: NetworkScope) -> Rules:
-        hop = Hop(f"{origin[0]}/robots.txt", reach, robots.MAX_BYTES, "*/*", heed_robots=False, cut=True)
+    async def _fetch_rules(self, origin: tuple[str, bool], scope: NetworkScope) -> Rules:
+        hop = Request(f"{origin[0]}/robots.txt", scope, robots.MAX_BYTES, "*/*", heed_robots=False, cut=True)
         try:
             rules = parse_rules((await follow(hop, self.send, robots.MAX_REDIRECTS)).body)
         except (RedirectError, _Denied):
@@ -174,7 +174,7 @@ class Network:
         return rules
 
 
-def _request(hop: Hop) -> httpx.Request:
+def _request(hop: Request) -> httpx.Request:
     """Its URL is the origin, parsed once for all requests there. The rest is httpx's "target" extension."""
     if len(hop.url) > _MAX_URL_LENGTH:
         raise Refused(f"its address is longer than the limit of {_MAX_URL_LENGTH:,} characters")
@@ -184,7 +184,7 @@ def _request(hop: Hop) -> httpx.Request:
         raise Refused("its address, or a header to send with it, holds a control character")
     headers = _headers(hop.accept, hop.etag, hop.last_modified)
     target = quote("/" + parts[2], safe="%/:?@!$&'()*+,;=[]").encode()
-    extensions = {"target": target, "reach": hop.reach}
+    extensions = {"target": target, "scope": hop.scope}
     return httpx.Request("GET", origin, headers=headers, stream=_NO_BODY, extensions=extensions)
 
 

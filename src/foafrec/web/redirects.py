@@ -7,9 +7,9 @@ from foafrec.errors import Refused
 from foafrec.web.responses import NetworkScope, Redirect, Response, Unreachable
 
 
-class Hop(NamedTuple):
+class Request(NamedTuple):
     url: str
-    reach: NetworkScope
+    scope: NetworkScope
     max_bytes: int
     accept: str
     etag: str = ""
@@ -19,14 +19,14 @@ class Hop(NamedTuple):
 
 
 # A hop that is redirected is answered by a Response with that one redirect.
-Send = Callable[[Hop], Awaitable[Response]]
+Send = Callable[[Request], Awaitable[Response]]
 
 
 class RedirectError(Refused):
     """Redirects that lead nowhere."""
 
 
-async def follow(hop: Hop, send: Send, max_redirects: int) -> Response:
+async def follow(hop: Request, send: Send, max_redirects: int) -> Response:
     response = await send(hop)
     redirects: tuple[Redirect, ...] = ()
     while response.redirects:
@@ -37,7 +37,7 @@ async def follow(hop: Hop, send: Send, max_redirects: int) -> Response:
             raise RedirectError(f"it redirects more than the limit of {max_redirects} times")
         redirects += response.redirects
         try:
-            response = await send(hop._replace(url=url, reach=response.reach))
+            response = await send(hop._replace(url=url, scope=response.scope))
         except (Refused, Unreachable) as error:
             error.args = (f"it redirects to {url:.200}: {error}",)
             raise

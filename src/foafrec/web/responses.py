@@ -29,7 +29,7 @@ class Response(NamedTuple):
     last_modified: str = ""
     max_age: float | None = None  # for how many more seconds it is fresh, if the server says
     redirects: tuple[Redirect, ...] = ()
-    reach: NetworkScope = NetworkScope.PUBLIC  # what the links in it may touch
+    scope: NetworkScope = NetworkScope.PUBLIC  # what the links in it may touch
 
 
 class Unreachable(FoafrecError):

@@ -1,6 +1,6 @@
 """An httpx transport on aiohttp's connections, which cost a fraction of httpx's own and can be guarded.
 
-A request's "target" extension is its path and query. Its "reach" says what it may touch, and the response's
+A request's "target" extension is its path and query. Its "scope" says what it may touch, and the response's
 says what its sender may lead to.
 """
 
@@ -48,13 +48,13 @@ class Transport(httpx.AsyncBaseTransport):
         self._unguarded = aiohttp.TCPConnector(limit=0, resolver=self._resolver)
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        url, reach = request.url, request.extensions["reach"]
+        url, scope = request.url, request.extensions["scope"]
         origin = url.scheme, url.netloc, url.userinfo
         route = self._route(*origin)
         proxied = route.target.proxy is not None
         if proxied:
-            reach = guard.reach_behind_proxy(route.host, await self._addresses(route.host), reach)
-        connector = self._guarded if reach is NetworkScope.PUBLIC and not proxied else self._unguarded
+            scope = guard.reach_behind_proxy(route.host, await self._addresses(route.host), scope)
+        connector = self._guarded if scope is NetworkScope.PUBLIC and not proxied else self._unguarded
         way = connector, origin  # so a private connection is never lent to a public document
         headers = [b"%b: %b\r\n" % header for header in request.headers.raw]
         message = b"".join([route.opening, request.extensions["target"], route.closing, *headers, b"\r\n"])
@@ -73,7 +73,7 @@ class Transport(httpx.AsyncBaseTransport):
                         raise
         except _FAILURES as error:
             raise _named(error, route.host) from None
-        stream, extensions = _Stream(line, body), {"reach": reach if proxied else line.reach}
+        stream, extensions = _Stream(line, body), {"scope": scope if proxied else line.scope}
         return httpx.Response(head.code, headers=head.raw_headers, stream=stream, extensions=extensions)
 
     async def aclose(self) -> None:

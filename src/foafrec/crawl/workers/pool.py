@@ -10,9 +10,9 @@ from typing import Any, Self
 from foafrec.crawl.visit import Visit, VisitPlan, failed
 from foafrec.crawl.workers.worker import Desk, Line, Lost
 from foafrec.errors import FoafrecError, Refused
+from foafrec.model.hosts import host_of, is_on_host
 from foafrec.settings import Settings
-from foafrec.store.decisions import is_on_host
-from foafrec.web import Client, Hop, Response, Unreachable, host_of
+from foafrec.web import Client, Request, Response, Unreachable
 
 _VISITS_EACH = 256
 _WORTH_WORKERS = 100  # addresses, visited or in sight. Fewer are done before a worker has started
@@ -88,7 +88,7 @@ class Crew:
             self._movable.add(host)
         return visit
 
-    async def send(self, hop: Hop) -> Response:
+    async def send(self, hop: Request) -> Response:
         """Have one request made by the hand that owns its host."""
         if is_on_host(hop.url, self._blocked):
             raise Refused("you have blocked its host")
@@ -102,7 +102,7 @@ class Crew:
     def _is_overloaded(self, hand: Hand | None) -> bool:
         return hand in self._open and self._load(hand) > 2 * min(map(self._load, self._open)) + _LOAD_SLACK
 
-    async def _call(self, host: str, job: VisitPlan | Hop) -> Any:
+    async def _call(self, host: str, job: VisitPlan | Request) -> Any:
         self._busy[host] += 1
         try:
             for _ in range(_MOST_LOSSES):
@@ -151,7 +151,7 @@ class CrewClient(Client):
         super().__init__(settings)
         self._crew = crew
 
-    async def send(self, hop: Hop) -> Response:
+    async def send(self, hop: Request) -> Response:
         return await self._crew.send(hop)
 
 

@@ -8,10 +8,11 @@ from typing import Any, Literal
 
 from foafrec.crawl.reading import Room
 from foafrec.crawl.visit import Visit, VisitPlan, visit
+from foafrec.model.hosts import host_of
 from foafrec.settings import Settings
-from foafrec.web import Client, Hop, Response, host_of
+from foafrec.web import Client, Request, Response
 
-Job = VisitPlan | Hop | None
+Job = VisitPlan | Request | None
 """A visit, one request, or only the question whether anyone is there."""
 Message = tuple[Literal["job", "result", "error"], int, Any]
 
@@ -25,7 +26,7 @@ class Desk:
     """
 
     def __init__(
-        self, client: Client, settings: Settings, elsewhere: Callable[[Hop], Awaitable[Response]]
+        self, client: Client, settings: Settings, elsewhere: Callable[[Request], Awaitable[Response]]
     ) -> None:
         self._client, self._settings, self._elsewhere = client, settings, elsewhere
         self.room = Room()
@@ -40,7 +41,7 @@ class Desk:
     def _get(self, url: str, **how: Any) -> Awaitable[Response]:
         return self._client.get(url, send=self._send, **how)
 
-    def _send(self, hop: Hop) -> Awaitable[Response]:
+    def _send(self, hop: Request) -> Awaitable[Response]:
         return self._client.send(hop) if host_of(hop.url) in ("", _own_host.get()) else self._elsewhere(hop)
 
 

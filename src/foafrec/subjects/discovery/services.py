@@ -108,7 +108,7 @@ async def _ask(
     url = endpoint + ("&" if "?" in endpoint else "?") + urlencode({"query": _query(terms)})
     limit = settings.max_lookup_bytes
     response = await client.get(
-        url, reach=NetworkScope.FILES, max_bytes=limit, accept=_ACCEPT, heed_robots=False
+        url, scope=NetworkScope.FILES, max_bytes=limit, accept=_ACCEPT, heed_robots=False
     )
     if response.status != 200:
         raise Unreachable(f"the server answered HTTP {response.status}")

@@ -10,10 +10,11 @@ from urllib.parse import urlsplit
 from foafrec.errors import Refused, Unreadable
 from foafrec.model.addresses import document_url
 from foafrec.model.documents import Problem
+from foafrec.model.hosts import is_on_host, is_reserved
 from foafrec.model.subjects import ANY_SUBJECT, Authority, Vocabulary
 from foafrec.sources.rdf.extract.vocabulary import extract_vocabulary
 from foafrec.store import Store
-from foafrec.store.decisions import blocked_hosts, is_on_host
+from foafrec.store.decisions import blocked_hosts
 from foafrec.store.lookups import Lookup, definitions_claimed, definitions_found, terms_used
 from foafrec.store.mappings import broader_terms
 from foafrec.subjects.curies import declared_prefixes
@@ -21,7 +22,7 @@ from foafrec.subjects.discovery.schedule import Ledger
 from foafrec.subjects.discovery.services import ask_services
 from foafrec.subjects.parsing import parse_large
 from foafrec.subjects.proximity import copies_by_distance
-from foafrec.web import Client, NetworkScope, Response, Unreachable, is_reserved
+from foafrec.web import Client, NetworkScope, Response, Unreachable
 
 _AT_ONCE = 8
 _BUILT_IN = document_url(ANY_SUBJECT)
@@ -168,7 +169,7 @@ class _Finder:
             response = await self._get(lookup.address, reach)
         reading = self._reading_of(response)
         if reading and reading.pointer and not self._is_off_limits(reading.pointer):
-            response = await self._get(reading.pointer, response.reach)
+            response = await self._get(reading.pointer, response.scope)
             response = response._replace(etag="", last_modified="")  # they would be sent to the page
             reading = self._reading_of(response)
         if not (reading and reading.has_rdf):
@@ -181,7 +182,7 @@ class _Finder:
                 origin=response.url,
                 etag=response.etag,
                 last_modified=response.last_modified,
-                reach=int(response.reach),
+                reach=int(response.scope),
             ),
             response.max_age,
             (reading.vocabulary, reading.problems),
@@ -191,7 +192,7 @@ class _Finder:
     async def _get(self, url: str, reach: int, etag: str = "", last_modified: str = "") -> Response:
         limit = self._settings.max_lookup_bytes
         response = await self._client.get(
-            url, reach=NetworkScope(reach), max_bytes=limit, etag=etag, last_modified=last_modified
+            url, scope=NetworkScope(reach), max_bytes=limit, etag=etag, last_modified=last_modified
         )
         if is_on_host(response.url, self._blocked):
             raise Refused("it leads to a host that you have blocked")
