@@ -67,7 +67,7 @@ def test_a_mapping_goes_when_its_author_deletes_it(web):
     alice.says(f"<{STARS}> skos:exactMatch <{TEA}> .")
     web.crawl()
     assert set(beliefs(web)) == {"bob", "zelda"}
-    alice.claims.pop()
+    alice.statements.pop()
     web.crawl()
     assert set(beliefs(web)) == {"bob"}
 
