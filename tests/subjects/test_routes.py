@@ -101,7 +101,7 @@ def test_reading_the_neighbourhood_finds_what_reading_everything_does():
             claims = [MappingClaim(mapping, by, "urn:file") for by, its in given.items() for mapping in its]
             every = Overlaps(terms[0], claims, store.settings).routes
             for wanted in (None, {terms[0], *chance.sample(terms, chance.randint(1, 6))}):
-                some = routes_from(store, wanted, terms[0]).shared
+                some = routes_from(store, wanted, terms[0], {}).shared
                 expected = {
                     uri: route.proportion for uri, route in every.items() if not wanted or uri in wanted
                 }

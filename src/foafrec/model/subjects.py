@@ -4,14 +4,18 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 from unicodedata import normalize
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from foafrec.logic import VACUOUS, Opinion, deduce
 
 ANY_SUBJECT = "https://w3id.org/foafrec/ns#AnySubject"
+PLAIN_SUBJECT = "urn:foafrec:subject:"
+"""How the URI of a plain subject starts: one that is named by its label, and is in no vocabulary."""
 IGNORED_MARKS = str.maketrans("-_(),", "     ", "'’")
 _URI = re.compile(r'(?:[a-z][a-z0-9+.-]*://|(?:urn|tag|info):)[^\s<>"]+', re.IGNORECASE)
 _UNSEEN = re.compile("[\u00ad\u0300-\u036f\u200b-\u2015\ud800-\udfff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
+_WORD = re.compile("[^\\s_\u2010-\u2015-]+")
 
 
 class Subject(NamedTuple):
@@ -185,3 +189,14 @@ def label_key(text: str) -> str:
     if not text.isascii():
         text = _UNSEEN.sub("", normalize("NFKD", text))
     return "".join(text.casefold().translate(IGNORED_MARKS).split())
+
+
+def fold_label(label: str) -> str:
+    """The words of a label, in lower case and with single spaces. Accents stay: "año" is not "ano"."""
+    text = normalize("NFKC", normalize("NFKC", _INVISIBLE.sub("", label)).casefold())
+    return " ".join(_WORD.findall(text.replace("’", "'")))
+
+
+def plain_subject_uri(label: str) -> str:
+    """The URI that everyone who types these words arrives at."""
+    return PLAIN_SUBJECT + quote(fold_label(label), safe="")

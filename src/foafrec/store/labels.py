@@ -1,6 +1,6 @@
 """Reading the labels and prefixes that vocabularies give."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from foafrec.model.subjects import Authority
@@ -21,18 +21,18 @@ class StoredLabel(NamedTuple):
 
 def stored_labels(store: Store, subjects: Collection[str]) -> list[StoredLabel]:
     """Without those that are only the last part of a URI."""
-    return _names(store, f"subject {AMONG} AND rank < {LAST_PART}", listed(subjects))
+    return _select(store, f"subject {AMONG} AND rank < {LAST_PART}", listed(subjects))
 
 
-def labels_with_key(store: Store, key: str) -> list[StoredLabel]:
-    return _names(store, "key = ?", key)
+def labels_with_keys(store: Store, keys: Iterable[str]) -> list[StoredLabel]:
+    return _select(store, f"key {AMONG}", listed(keys))
 
 
 def labels_starting(store: Store, key: str, most: int) -> list[StoredLabel]:
-    return _names(store, "key BETWEEN ? AND ? LIMIT ?", key, key + "\U0010ffff", most)
+    return _select(store, "key BETWEEN ? AND ? LIMIT ?", key, key + "\U0010ffff", most)
 
 
-def _names(store: Store, condition: str, *values: str | int) -> list[StoredLabel]:
+def _select(store: Store, condition: str, *values: str | int) -> list[StoredLabel]:
     rows = store.db.execute(
         "SELECT subject, text, language, rank, authority, vocabulary"
         f" FROM labels CROSS JOIN vocabularies ON id = vocabulary WHERE id NOT {AMONG} AND {condition}",
@@ -48,6 +48,15 @@ def labels_containing(store: Store, key: str, or_length_within: int = -1) -> lis
         f" AND vocabulary NOT {AMONG} ORDER BY rank DESC",
         (key, len(key), or_length_within, blocked_vocabularies(store)),
     ).fetchall()
+
+
+def labelled_subjects_ending(store: Store, text: str) -> set[str]:
+    """The labelled subjects whose URIs end in `text`, in either case."""
+    rows = store.db.execute(
+        "SELECT DISTINCT subject FROM labels WHERE lower(substr(subject, -length(:text))) = lower(:text)",
+        {"text": text},
+    )
+    return {uri for (uri,) in rows}
 
 
 def namespaces_of(store: Store, prefix: str) -> list[tuple[str, Authority]]:

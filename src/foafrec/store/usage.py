@@ -1,6 +1,7 @@
 """What stored copies say: which subjects they use, and whom they recommend."""
 
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 
 from foafrec.model.people import Mention
 from foafrec.store.copies import load_mention
@@ -29,15 +30,20 @@ def subjects_by_copy(store: Store, copies: Collection[int]) -> list[tuple[int, s
     ).fetchall()
 
 
-def subject_counts(store: Store) -> dict[str, tuple[int, int]]:
-    """How many recommendations and authors each subject has."""
+def subject_counts(store: Store, same_as: Mapping[str, str]) -> dict[str, tuple[int, int]]:
+    """How many recommendations and authors each subject has. Those in `same_as` count under its values."""
     rows = store.db.execute(
-        "SELECT uri, sum(said), count(DISTINCT signer)"
+        "SELECT uri, signer, said"
         " FROM (SELECT copy, subject, count(*) AS said FROM recommendations GROUP BY copy, subject)"
-        " JOIN copies ON copies.id = copy JOIN subjects ON subjects.id = subject"
-        " WHERE NOT waiting GROUP BY uri"
+        " JOIN copies ON copies.id = copy JOIN subjects ON subjects.id = subject WHERE NOT waiting"
     )
-    return {uri: (recommendations, authors) for uri, recommendations, authors in rows}
+    recommendations: Counter[str] = Counter()
+    authors = defaultdict(set)
+    for uri, signer, said in rows:
+        subject = same_as.get(uri, uri)
+        recommendations[subject] += said
+        authors[subject].add(signer)
+    return {uri: (count, len(authors[uri])) for uri, count in recommendations.items()}
 
 
 def own_copies(store: Store) -> set[int]:

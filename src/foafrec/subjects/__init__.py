@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from foafrec.subjects.labels import label_of
     from foafrec.subjects.loading import add_vocabulary, learn_overlaps, remove_source
     from foafrec.subjects.naming import find_subject
-    from foafrec.subjects.routes import relevance
+    from foafrec.subjects.related import relevance
     from foafrec.subjects.search import complete_subject
 else:
     __getattr__ = on_first_use(
@@ -19,7 +19,7 @@ else:
             "labels": ["label_of"],
             "loading": ["add_vocabulary", "learn_overlaps", "remove_source"],
             "naming": ["find_subject"],
-            "routes": ["relevance"],
+            "related": ["relevance"],
             "search": ["complete_subject"],
         },
     )

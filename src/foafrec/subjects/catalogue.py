@@ -10,7 +10,8 @@ from foafrec.store.subjects import list_sources as list_sources
 from foafrec.store.usage import subject_counts, subjects_by_copy
 from foafrec.subjects.labels import labels_of
 from foafrec.subjects.naming import find_subject
-from foafrec.subjects.routes import relevance
+from foafrec.subjects.plain import label_matches
+from foafrec.subjects.related import relevance
 from foafrec.subjects.search import search_labels
 
 
@@ -45,8 +46,10 @@ class SubjectProfile(NamedTuple):
 def list_subjects(store: Store, search: str = "") -> list[SubjectUsage]:
     """The subjects in use, the busiest first; or all that have `search` in a label, in any language."""
     with store.transaction(write=False):
-        counts = subject_counts(store)
-        matches = search_labels(store, search) if search.strip() else dict.fromkeys(counts, "")
+        same_as = label_matches(store)
+        counts = subject_counts(store, same_as)
+        found = search_labels(store, search) if search.strip() else dict.fromkeys(counts, "")
+        matches = {same_as.get(uri, uri): label for uri, label in found.items()}
         labels = labels_of(store, matches)
     entries = [
         SubjectUsage(uri, labels[uri], *counts.get(uri, (0, 0)), match) for uri, match in matches.items()
@@ -65,7 +68,7 @@ def describe_subject(store: Store, text: str) -> SubjectProfile:
                 documents.setdefault((uri, own[copy][uri]), []).append(url)
         routes: dict[tuple[str, Route], Collection[str]] = {**dict.fromkeys(shared.items(), ()), **documents}
         names = labels_of(store, {subject.uri, *(step.source for _, route in routes for step in route.steps)})
-        counts = subject_counts(store)
+        counts = subject_counts(store, {})
         given = stored_labels(store, [subject.uri])
 
     def entry(uri: str) -> SubjectUsage:

@@ -6,16 +6,26 @@ from functools import cached_property
 from typing import NamedTuple
 
 from foafrec.errors import InvalidValue, NotFound
-from foafrec.model.subjects import ANY_SUBJECT, PERSONAL, Authority, Subject, is_uri, label_key, last_part
+from foafrec.model.subjects import (
+    ANY_SUBJECT,
+    PERSONAL,
+    Authority,
+    Subject,
+    fold_label,
+    is_uri,
+    label_key,
+    last_part,
+)
 from foafrec.store import Store
-from foafrec.store.labels import StoredLabel, is_mentioned, labels_with_key, stored_labels
+from foafrec.store.labels import StoredLabel, is_mentioned, labels_with_keys, stored_labels
 from foafrec.store.mappings import count_claims
 from foafrec.store.subjects import LAST_PART, PREFERRED, vocabularies_defining
 from foafrec.store.usage import known_subjects, subjects_in
 from foafrec.subjects.curies import Prefixes
 from foafrec.subjects.labels import copies_by_vocabulary, label_of, labels_of
+from foafrec.subjects.plain import label_matches
 from foafrec.subjects.proximity import copies_by_distance
-from foafrec.subjects.routes import routes_from
+from foafrec.subjects.routes import synonyms
 from foafrec.subjects.search import near_misses
 
 _LISTED = 8
@@ -36,6 +46,12 @@ def find_subject(store: Store, text: str, *, allow_new: bool = False, near: Coll
     raise NotFound(f'There is no subject "{text}".{hint} `foafrec subjects` lists those in use.')
 
 
+def _as_typed(text: str) -> str:
+    """Without angle brackets, or bytes that the terminal could not decode."""
+    text = text.strip().encode(errors="replace").decode()
+    return text[1:-1] if text[:1] + text[-1:] == "<>" else text
+
+
 class _Group(NamedTuple):
     """The documents at one distance from the viewer."""
 
@@ -49,20 +65,24 @@ class SubjectFinder:
     """Finds subjects by name, remembering what one search learns for the next."""
 
     def __init__(self, store: Store, near: Collection[int] = ()) -> None:
-        self._store = store
+        self._store, self._near = store, near
         self._prefixes = Prefixes(store, near)
         self._further = copies_by_distance(store, near)
         self._groups: list[_Group] = []
 
     def find(self, text: str, *, allow_new: bool = False) -> Subject | None:
         """None if nothing has that name. Raises NotFound if several things have."""
-        text = text.encode(errors="replace").decode()
-        text = text[1:-1] if text[:1] + text[-1:] == "<>" else text
-        if self._is_known(text) or (allow_new and is_uri(text)):
-            return Subject(text, label_of(self._store, text))
-        return None if is_uri(text) else self._by_curie(text, allow_new) or self._by_label(text)
+        text = _as_typed(text)
+        return self.by_uri(text, allow_new=allow_new) or (None if is_uri(text) else self._by_label(text))
 
-    def _is_known(self, uri: str) -> bool:
+    def by_uri(self, text: str, *, allow_new: bool) -> Subject | None:
+        """The subject that a URI or a CURIE names."""
+        text = _as_typed(text)
+        if self.is_known(text) or (allow_new and is_uri(text)):
+            return Subject(text, label_of(self._store, text))
+        return None if is_uri(text) else self._by_curie(text, allow_new)
+
+    def is_known(self, uri: str) -> bool:
         return uri == ANY_SUBJECT or is_mentioned(self._store, uri)
 
     def _by_curie(self, text: str, allow_new: bool) -> Subject | None:
@@ -71,7 +91,7 @@ class SubjectFinder:
             return None
         namespaces, reliable = self._prefixes.namespaces(prefix)
         uris = sorted(namespace + local for namespace in namespaces)
-        uris = list(filter(self._is_known, uris)) or (uris if allow_new and reliable else [])
+        uris = list(filter(self.is_known, uris)) or (uris if allow_new and reliable else [])
         if len(uris) > 1:
             raise self._ambiguity(text, uris)
         if not uris:
@@ -84,9 +104,14 @@ class SubjectFinder:
             return None
         known, used = next(pair for pair in self._labels_by_group(names) if pair[0])
 
-        def mismatch(name: StoredLabel) -> tuple[bool, int, bool]:
+        def mismatch(name: StoredLabel) -> tuple[int, ...]:
             unused = name.subject not in used and (name.authority, name.rank) != (Authority.ADDED, PREFERRED)
-            return unused, name.rank, name.text.isascii() != text.isascii()
+            return (
+                unused,
+                name.rank,
+                name.text.isascii() != text.isascii(),
+                fold_label(name.text) != fold_label(text),
+            )
 
         least = min(map(mismatch, known))
         uris = sorted({name.subject for name in known if mismatch(name) == least})
@@ -108,7 +133,7 @@ class SubjectFinder:
         ending = self._by_last_part.get(key, [])
         labels = stored_labels(self._store, ending)
         labelled = {name.subject for name in labels if name.authority not in PERSONAL}
-        return labels_with_key(self._store, key) + [
+        return labels_with_keys(self._store, [key]) + [
             StoredLabel(
                 uri, last_part(uri), "", LAST_PART if uri in labelled else PREFERRED, Authority.FOUND, 0
             )
@@ -144,18 +169,24 @@ class SubjectFinder:
             self._groups.append(_Group(copies, subjects, vocabularies_defining(self._store, subjects)))
             yield self._groups[-1]
 
+    @cached_property
+    def _label_matches(self) -> dict[str, str]:
+        return label_matches(self._store, self._near)
+
     def _synonyms(self, uri: str, others: set[str]) -> set[str]:
-        """`uri`, and those of the others whose opinions count in it in full."""
-        if others <= {uri}:
-            return {uri}
-        routes = routes_from(self._store, others, uri).shared
-        return {other for other, route in routes.items() if route.proportion == 1}
+        return synonyms(self._store, uri, others, self._label_matches if others - {uri} else {})
 
     def _representative(self, uris: list[str]) -> str | None:
         """The one of these subjects that stands for them all, if they match exactly."""
+        if len(uris) == 1:
+            return uris[0]
         fitting = [uri for uri in uris[:_LISTED] if self._synonyms(uri, set(uris)).issuperset(uris)]
         # A term that the others point at is safer than one that points at them.
-        return min(fitting, key=lambda uri: count_claims(self._store, uri, uris), default=None)
+        return min(
+            fitting,
+            key=lambda uri: (uri in self._label_matches, count_claims(self._store, uri, uris)),
+            default=None,
+        )
 
     def _ambiguity(self, text: str, uris: list[str]) -> NotFound:
         lines = [f"  {uri} ({label})" for uri, label in labels_of(self._store, uris[:_LISTED]).items()]
