@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import pyoxigraph as ox
 
 from foafrec.exchange.sparql import PREFIXES
-from foafrec.sources.rdf.extract.index import tidy
+from foafrec.model.text import tidy
 
 # Where a spreadsheet may start a formula. In many countries it splits cells at semicolons.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*+[-=+@＝＋－＠])')

@@ -16,7 +16,7 @@ from foafrec.errors import InvalidValue, NotFound, Unreadable
 from foafrec.model.documents import Content, Copy, Problem, Recommendation, SourceKind
 from foafrec.model.people import Mention, identifier_of
 from foafrec.model.subjects import Subject, label_key
-from foafrec.sources.rdf.extract.index import tidy
+from foafrec.model.text import tidy
 from foafrec.sources.tables.cells import COUNTS, MASSES, Scale, date_in, opinion_in, person_in
 from foafrec.sources.tables.reader import Row, Table, read_table
 from foafrec.store import Store

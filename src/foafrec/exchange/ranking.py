@@ -8,9 +8,10 @@ from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.facts import Description
 from foafrec.model.keys import Key
 from foafrec.model.people import HASHED, Mention, identifiers_of, mention_of
+from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.extract.author import Authorship
-from foafrec.sources.rdf.extract.index import Index, as_iri, tidy
+from foafrec.sources.rdf.extract.index import Index, as_iri
 from foafrec.sources.rdf.extract.people import DescribedPeople
 from foafrec.sources.rdf.extract.terms import FOAF, SEE_ALSO, TYPE, WOT
 

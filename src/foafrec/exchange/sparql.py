@@ -10,7 +10,7 @@ import pyoxigraph as ox
 
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.ranking import RANK, XSD
-from foafrec.sources.rdf.extract.index import tidy
+from foafrec.model.text import tidy
 from foafrec.sources.rdf.extract.terms import DCT, FOAF, RDF, RDFS, REC, REV, WOT
 
 PREFIXES = {

@@ -14,8 +14,8 @@ from foafrec.logic.masses import completed
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.people import Mention, mention_of
+from foafrec.model.text import tidy
 from foafrec.settings import DAY
-from foafrec.sources.rdf.extract.index import tidy
 from foafrec.sources.tables.reader import number
 
 OBSERVATIONS = 10

@@ -223,7 +223,7 @@ import sys
 from tests.support.command import ROOT
 from tests.support.documents import *
 for document in {[TURTLE, rdf_xml(PERSON)]!r}:
-    Description(read(document).triples, URL).content(KEY)
+    RdfDocument(read(document).triples, URL).content(KEY)
 sys.exit("rdflib" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=False).returncode == 0
 

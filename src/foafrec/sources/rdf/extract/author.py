@@ -13,12 +13,14 @@ _NAMING_THE_AUTHOR = (MAKER, FOAF + "primaryTopic", DCT + "creator")
 
 
 class Authorship:
+    """Finds the author among a document's people: by what it declares, and by the key that signed it."""
+
     def __init__(self, index: Index, people: DescribedPeople) -> None:
         self._index, self._people = index, people
 
     @cached_property
     def document_nodes(self) -> set[str]:
-        """Its address, or else the one profile that it describes: a file may go by another name."""
+        """Its URL, or else the one profile that it describes: a file may go by another name."""
         index = self._index
         if not index.about(index.url):
             profiles = index.instances(FOAF + "PersonalProfileDocument") - index.objects(SEE_ALSO, ABOUT)

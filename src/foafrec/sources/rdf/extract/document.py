@@ -4,37 +4,44 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 
-from foafrec.model.documents import Content, Problem, Recommendation
+from foafrec.model.documents import Content, Problem, Recommendation, SourceKind
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention
 from foafrec.model.triples import Triple
+from foafrec.sources import OpinionSource
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index
+from foafrec.sources.rdf.extract.native import misplaced_terms, read_native
+from foafrec.sources.rdf.extract.opinions import StatedOpinions
 from foafrec.sources.rdf.extract.people import SPOKEN_OF, DescribedPeople
-from foafrec.sources.rdf.extract.recommendations import Opinions
+from foafrec.sources.rdf.extract.ratings import read_golbeck, read_konfidi, read_reviews
 from foafrec.sources.rdf.extract.terms import ABOUT, FOAF, HAS_KEY, REC, SAME_AS, SEE_ALSO, WOT
 from foafrec.sources.rdf.extract.vocabulary import extract_vocabulary
 
 _MOST_LOOK_UPS = 4  # of signatures, keys or mailboxes: each costs the crawl a request
 _MOST_PROBLEMS = 100
 _MOST_CHARACTERS = 20_000_000
+_VOCABULARIES = (read_native, read_konfidi, read_golbeck, read_reviews)
 _ASSURANCE, _KEY_ADDRESS = WOT + "assurance", WOT + "pubkeyAddress"
 
 
-class RdfDocument:
+class RdfDocument(OpinionSource[Key | None]):
     """What the document at `url` says. No result depends on the order of triples or on blank node labels."""
+
+    kind = SourceKind.SIGNED
 
     def __init__(self, triples: Sequence[Triple], url: str) -> None:
         self._triples = triples
         self._index = Index(triples, url)
         self._people = DescribedPeople(self._index)
         self._authorship = Authorship(self._index, self._people)
-        self._opinions = Opinions(self._index, self._people)
+        self._opinions = StatedOpinions(self._index, self._people, _VOCABULARIES)
+        self._misplaced = misplaced_terms(self._index)
 
     @property
     def holds_opinions(self) -> bool:
         """Whether a signature would make a difference, so that it is worth looking for one."""
-        return bool(self._opinions or self._index.having(REC + "proportion"))
+        return bool(self._opinions or self._misplaced or self._index.having(REC + "proportion"))
 
     @property
     def headcount(self) -> int:
@@ -48,7 +55,7 @@ class RdfDocument:
     def signatures(self) -> tuple[str, ...]:
         """Where it says that its signature is: on itself, or else on a node that is no other document."""
         index = self._index
-        return self._addresses(self._authorship.document_nodes, _ASSURANCE) or self._addresses(
+        return self._urls(self._authorship.document_nodes, _ASSURANCE) or self._urls(
             index.having(_ASSURANCE).keys() - index.objects(SEE_ALSO), _ASSURANCE
         )
 
@@ -58,16 +65,16 @@ class RdfDocument:
         index = self._index
         holders = self._authorship.likely | self._authorship.document_nodes
         own = self._with_keys(holders)
-        if found := self._addresses(own, _KEY_ADDRESS) or self._addresses(holders, HAS_KEY):
+        if found := self._urls(own, _KEY_ADDRESS) or self._urls(holders, HAS_KEY):
             return found
         friends = self._with_keys(index.objects(*SPOKEN_OF))
         anyone = index.having(_KEY_ADDRESS).keys()
         # Friends who know each other may leave no telling who the author is.
-        return self._addresses(anyone - friends if self._authorship.likely else anyone, _KEY_ADDRESS)
+        return self._urls(anyone - friends if self._authorship.likely else anyone, _KEY_ADDRESS)
 
     @cached_property
     def mailboxes(self) -> tuple[str, ...]:
-        """Its author's addresses, for Web Key Directory."""
+        """Its author's mailboxes, for Web Key Directory."""
         found = {address for node in self._authorship.likely for address in self._people[node].mailboxes}
         return tuple(sorted(found)[:_MOST_LOOK_UPS])
 
@@ -99,7 +106,7 @@ class RdfDocument:
                 "Dropped every person and opinion: written out, they take far more text than real ones do."
             )
             return Content(author, problems=(Problem("too-many", reason),))
-        listed = _abridged(sorted(problems + more_problems))
+        listed = _abridged(sorted(problems + more_problems + self._misplaced))
         return Content(author, everyone, recommendations, self._own_links(set(signer)), vocabulary, listed)
 
     def _own_links(self, authors: set[str]) -> tuple[str, ...]:
@@ -121,9 +128,9 @@ class RdfDocument:
     def _with_keys(self, people: set[str]) -> set[str]:
         return people.union(*(self._index.nodes(node, HAS_KEY) for node in people))
 
-    def _addresses(self, nodes: Iterable[str], predicate: str) -> tuple[str, ...]:
+    def _urls(self, nodes: Iterable[str], predicate: str) -> tuple[str, ...]:
         index = self._index
-        found = {index.address(value) for node in nodes for value in index.values(node, predicate)}
+        found = {index.url_in(value) for node in nodes for value in index.values(node, predicate)}
         return tuple(sorted(filter(None, found))[:_MOST_LOOK_UPS])
 
 

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from urllib.parse import urljoin
 
 from foafrec.model.addresses import LONGEST_IRI, document_url, link_from
+from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.extract.terms import INVERSES, SYNONYMS, TYPE
 
 Value = str | Literal
 
 _IRI = re.compile(r'[a-zA-Z][a-zA-Z0-9+.-]*:[^\s\x00-\x1f\x7f-\x9f<>"\ud800-\udfff]*')
-# Control characters, and those that turn the direction of the text around them.
-_UNFIT = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _RESPELLED = {TYPE, *SYNONYMS, *INVERSES}
 _NOTHING: Mapping[str, Sequence[Value]] = {}
 
@@ -104,8 +103,8 @@ class Index:
             self._links[value] = None if iri.startswith(self._here) else link_from(self.url, iri)
         return self._links[value]
 
-    def address(self, value: Value) -> str | None:
-        """Like `link`, for a property whose value is surely an address, so that a literal may be relative."""
+    def url_in(self, value: Value) -> str | None:
+        """Like `link`, for a property whose value is surely a URL, so that a literal may be relative."""
         if isinstance(value, str):
             return self.link(value)
         try:
@@ -117,13 +116,6 @@ class Index:
 def as_iri(value: Value) -> str | None:
     """`value`, if it is a well-formed IRI of a sane length."""
     return value if isinstance(value, str) and len(value) <= LONGEST_IRI and _IRI.fullmatch(value) else None
-
-
-def tidy(text: str, longest: int) -> str:
-    """Other people's text as one printable line, of at most `longest` characters."""
-    text = text.lstrip()[: 4 * longest]
-    line = " ".join((text if text.isprintable() else _UNFIT.sub(" ", text)).split())
-    return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
 def best_text(values: Sequence[Value], longest: int) -> str:

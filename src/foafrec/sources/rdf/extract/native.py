@@ -1,44 +1,46 @@
 """Opinions in foafrec's own vocabulary. `schemas/shapes.ttl` states the same rules."""
 
-from collections.abc import Iterator
 from difflib import get_close_matches
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
 from foafrec.logic.masses import completed
 from foafrec.model.documents import Problem
-from foafrec.sources.rdf.extract.claims import (
-    Claim,
-    Draft,
-    Fault,
+from foafrec.sources.rdf.extract.index import Index
+from foafrec.sources.rdf.extract.opinions import StatedOpinions
+from foafrec.sources.rdf.extract.terms import ABOUT, EXPERT, REC
+from foafrec.sources.rdf.extract.values import (
+    InvalidOpinion,
     Properties,
+    date_and_comment,
     local_name,
     number,
     only,
-    remarks,
     shown,
     subjects,
 )
-from foafrec.sources.rdf.extract.index import Index
-from foafrec.sources.rdf.extract.terms import ABOUT, EXPERT, REC
-
-"""Three numbers, each rounded to two places, can be this far from summing to 1."""
 
 _SHARES = (REC + "belief", REC + "disbelief", REC + "uncertainty", REC + "atomicity")
 _POSITIVE, _NEGATIVE = REC + "positiveEvidence", REC + "negativeEvidence"
 _RECOMMENDER, _FIELD = REC + "recommender", REC + "field"
 _PROPERTIES = {*_SHARES, _POSITIVE, _NEGATIVE, _RECOMMENDER, _FIELD, EXPERT, ABOUT}
-_MOST_SLIPS = 20
+_MOST_MISSPELT = 20
 
 
-def native_drafts(index: Index) -> Iterator[Draft]:
-    rated, slips = index.objects(ABOUT), _slips(index)
+def read_native(index: Index, opinions: StatedOpinions) -> None:
+    rated, misspelt = index.objects(ABOUT), _misspelt(index)
     for node in index.instances(REC + "Recommendation").union(index.having(EXPERT), index.having(ABOUT)):
-        # Someone else's recommendation is described only to say what is being rated.
-        if node not in rated or index.is_here(node):
-            said = index.about(node)
-            yield Draft(node, said.get(EXPERT, ()), said.get(ABOUT, ()), partial(_claim, said, slips))
+        if node in rated and not index.is_here(node):
+            continue  # someone else's recommendation, described only to say what is being rated
+        said = index.about(node)
+        with opinions.of(said.get(EXPERT, ()), said.get(ABOUT, ()), node) as add:
+            for term, meant in misspelt.items():
+                if term in said:  # without it, what is left might say the opposite
+                    reason = f"there is no property {shown(term)}; did you mean rec:{meant}?"
+                    raise InvalidOpinion("misspelt", reason)
+            speaker = only(said.get(_RECOMMENDER), _RECOMMENDER)
+            add(speaker, subjects(said, _FIELD), _opinion(said), *date_and_comment(said))
 
 
 def misplaced_terms(index: Index) -> list[Problem]:
@@ -49,24 +51,15 @@ def misplaced_terms(index: Index) -> list[Problem]:
     return [Problem("misspelt", f"Ignored {shown(min(wrong))}: the namespace must be exactly <{REC}>.")]
 
 
-def _slips(index: Index) -> dict[str, str]:
+def _misspelt(index: Index) -> dict[str, str]:
     """Each unknown property that is nearly a known one, with that one. Others may be a later version's."""
     unknown = sorted(term for term in index.properties() if term.startswith(REC) and term not in _PROPERTIES)
     names = sorted(map(local_name, _PROPERTIES)) if unknown else []
     return {
         term: meant
-        for term in unknown[:_MOST_SLIPS]
+        for term in unknown[:_MOST_MISSPELT]
         for meant in get_close_matches(local_name(term)[:40], names, n=1, cutoff=0.8)
     }
-
-
-def _claim(said: Properties, slips: dict[str, str]) -> Claim:
-    for term, meant in slips.items():
-        if term in said:  # without it, what is left might say the opposite
-            raise Fault("misspelt", f"there is no property {shown(term)}; did you mean rec:{meant}?")
-    return Claim(
-        only(said.get(_RECOMMENDER), _RECOMMENDER), subjects(said, _FIELD), _opinion(said), *remarks(said)
-    )
 
 
 def _opinion(said: Properties) -> Opinion:
@@ -76,7 +69,7 @@ def _opinion(said: Properties) -> Opinion:
     base_rate = 0.5 if atomicity is None else atomicity
     if _POSITIVE in said or _NEGATIVE in said:
         if (belief, disbelief, uncertainty) != (None, None, None):
-            raise Fault(
+            raise InvalidOpinion(
                 "ambiguous", "it gives both evidence counts and belief numbers; keep one or the other"
             )
         try:
@@ -84,7 +77,7 @@ def _opinion(said: Properties) -> Opinion:
                 number(said, _POSITIVE) or 0, number(said, _NEGATIVE) or 0, base_rate
             )
         except InvalidValue as error:
-            raise Fault("bad-number", str(error)) from None
+            raise InvalidOpinion("bad-number", str(error)) from None
     return _completed(belief, disbelief, uncertainty, base_rate)
 
 
@@ -93,15 +86,15 @@ def _completed(
     belief: float | None, disbelief: float | None, uncertainty: float | None, base_rate: float
 ) -> Opinion:
     if belief is None and disbelief is None:
-        raise Fault("no-opinion", "it gives no belief, disbelief or evidence")
+        raise InvalidOpinion("no-opinion", "it gives no belief, disbelief or evidence")
     try:
         return completed(belief, disbelief, uncertainty, base_rate)
     except InvalidValue as error:
-        raise Fault("bad-number", f"its {error}") from None
+        raise InvalidOpinion("bad-number", f"its {error}") from None
 
 
 def _share(said: Properties, term: str) -> float | None:
     share = number(said, term)
     if share is not None and not 0 <= share <= 1:
-        raise Fault("bad-number", f"its {local_name(term)} is {share:g}, not from 0 to 1")
+        raise InvalidOpinion("bad-number", f"its {local_name(term)} is {share:g}, not from 0 to 1")
     return share

@@ -9,8 +9,9 @@ from urllib.parse import unquote
 
 from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.people import Mention, as_fingerprint, as_mailbox, mailbox_spellings
+from foafrec.model.text import tidy
 from foafrec.model.triples import Literal
-from foafrec.sources.rdf.extract.index import Index, Value, as_iri, best_text, tidy
+from foafrec.sources.rdf.extract.index import Index, Value, as_iri, best_text
 from foafrec.sources.rdf.extract.terms import (
     EXPERT,
     FOAF,

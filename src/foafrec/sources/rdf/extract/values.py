@@ -1,14 +1,13 @@
-"""What the readers of every opinion vocabulary share."""
+"""The values of an opinion's properties: numbers, subjects, dates and comments."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import NamedTuple
 
-from foafrec.logic import Opinion
+from foafrec.model.text import tidy
 from foafrec.model.triples import Literal
-from foafrec.sources.rdf.extract.index import Value, as_iri, best_text, tidy
+from foafrec.sources.rdf.extract.index import Value, as_iri, best_text
 from foafrec.sources.rdf.extract.terms import DCT, RDFS
 
 Properties = Mapping[str, Sequence[Value]]
@@ -20,32 +19,12 @@ _DATE, _COMMENT = DCT + "date", RDFS + "comment"
 _YEAR_OR_MONTH = re.compile(r"\d{4}(-\d\d)?")
 
 
-class Fault(Exception):
+class InvalidOpinion(Exception):
     """Why one recommendation is dropped: the kind of problem, and the end of a sentence about it."""
 
     def __init__(self, kind: str, reason: str) -> None:
         super().__init__(reason)
         self.kind = kind
-
-
-class Claim(NamedTuple):
-    """An opinion as written, whose people and things are still nodes."""
-
-    speaker: Value | None
-    subjects: Sequence[str]
-    opinion: Opinion
-    date: float | None = None
-    comment: str = ""
-
-
-class Draft(NamedTuple):
-    """Something that is meant as an opinion. `read` raises a Fault if it falls short."""
-
-    node: str
-    """The node that others may rate, if there is one."""
-    experts: Sequence[Value]
-    things: Sequence[Value]
-    read: Callable[[], Claim]
 
 
 def shown(value: Value) -> str:
@@ -64,7 +43,9 @@ def only(values: Sequence[Value] | None, name: str) -> Value | None:
     if not values:
         return None
     if len(values) > 1:
-        raise Fault("ambiguous", f"it has {len(values)} values for {local_name(name)}, where one is allowed")
+        raise InvalidOpinion(
+            "ambiguous", f"it has {len(values)} values for {local_name(name)}, where one is allowed"
+        )
     return values[0]
 
 
@@ -74,7 +55,7 @@ def number(said: Properties, predicate: str) -> float | None:
     value = only(said[predicate], predicate)
     if isinstance(value, Literal) and _NUMBER.fullmatch(value.text):
         return float(value.text)
-    raise Fault(
+    raise InvalidOpinion(
         "bad-number", f"its {local_name(predicate)} is {shown(value or '')}, not a number such as 0.8"
     )
 
@@ -86,14 +67,16 @@ def subjects(said: Properties, predicate: str) -> Sequence[str]:
         return found
     name = local_name(predicate)
     if not values:
-        raise Fault("no-subject", f"it has no {name}; give a subject's IRI, or rec:AnySubject for all")
+        raise InvalidOpinion(
+            "no-subject", f"it has no {name}; give a subject's IRI, or rec:AnySubject for all"
+        )
     if len(values) > _MOST_SUBJECTS:
-        raise Fault("too-many", f"it has more than {_MOST_SUBJECTS} values for {name}")
+        raise InvalidOpinion("too-many", f"it has more than {_MOST_SUBJECTS} values for {name}")
     wrong = min(shown(value) for value in values if not as_iri(value))
-    raise Fault("no-subject", f"its {name} is {wrong}, not a subject's IRI")
+    raise InvalidOpinion("no-subject", f"its {name} is {wrong}, not a subject's IRI")
 
 
-def remarks(said: Properties) -> tuple[float | None, str]:
+def date_and_comment(said: Properties) -> tuple[float | None, str]:
     """The latest date, and the comment. Neither is worth dropping an opinion for."""
     if _DATE not in said and _COMMENT not in said:
         return None, ""
