@@ -1,6 +1,7 @@
 """The ways in which a time is written. Each takes seconds since 1970, and gives UTC."""
 
 from datetime import UTC, datetime
+from typing import overload
 
 
 def day(time: float) -> str:
@@ -14,6 +15,10 @@ def moment(time: float, *, seconds: bool = False) -> str:
     return f"{day(time)} {clock} UTC"
 
 
+@overload
+def timestamp(time: float) -> str: ...
+@overload
+def timestamp(time: None) -> None: ...
 def timestamp(time: float | None) -> str | None:
     """In ISO 8601, for JSON: "2026-03-01T14:05:00Z"."""
     if time is None:

@@ -24,12 +24,12 @@ class Outcome(NamedTuple):
 
     def checked(self, schema):
         """The JSON, once it has passed `schemas/SCHEMA.schema.json`."""
-        _validator(schema).validate(self.json)
+        validator(schema).validate(self.json)
         return self.json
 
 
 @cache
-def _validator(name):
+def validator(name):
     schema = json.loads((ROOT / "schemas" / f"{name}.schema.json").read_text())
     jsonschema.Draft202012Validator.check_schema(schema)
     return jsonschema.Draft202012Validator(schema)

@@ -24,7 +24,8 @@ def block_command(settings: Settings, target: str | None, host: bool, undo: bool
     foafrec block --undo spam.example
     """
     from foafrec.ask.blocks import block, list_blocks, unblock
-    from foafrec.report.terminal import print_json, print_table, print_text, printable
+    from foafrec.report.blocks import blocks_json, print_blocks
+    from foafrec.report.terminal import print_json, print_text, printable
     from foafrec.store import Store
 
     if target is None and (undo or host):
@@ -39,10 +40,8 @@ def block_command(settings: Settings, target: str | None, host: bool, undo: bool
             done = [f"Blocked the {kind} {label}. To lift it, add --undo."]
         blocks = list_blocks(store)
     if as_json:
-        print_json({"blocks": [{"kind": kind, "label": label} for kind, label in blocks]})
+        print_json(blocks_json(blocks))
     elif done:
         print_text("\n".join(map(printable, done)))
-    elif blocks:
-        print_table(["Kind", "Blocked"], blocks)
     else:
-        print_text("Nothing is blocked.")
+        print_blocks(blocks)

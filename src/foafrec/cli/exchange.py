@@ -195,14 +195,14 @@ def import_command(
     foafrec import club.csv --scale 1 5 --subject tea
     foafrec import --remove club
     """
-    from foafrec.report.tables import imported_json, print_imported, print_tables, table_json
+    from foafrec.report.tables import import_json, print_imported, print_tables
 
     if (table is not None) + listing + (remove is not None) != 1:
         raise InvalidValue("Give one of: a table to import, --list, or --remove NAME.")
     headings = {column.strip().lower(): heading for column, _, heading in (x.partition("=") for x in columns)}
     if not all(headings.values()):
         raise InvalidValue("--column takes a column and its heading in the table, such as rater=Judge.")
-    report: dict[str, object] = {}
+    imported = removed = None
     with Store(settings=settings, create=table is not None) as store:
         if table is not None:
             imported = exchange.import_table(
@@ -215,16 +215,14 @@ def import_command(
                 date_format=date_format,
                 encoding=encoding,
             )
-            report["imported"] = imported_json(imported)
         elif remove is not None:
             removed = exchange.remove_table(store, remove)
-            report["removed"] = table_json(removed)
         tables = exchange.imported_tables(store)
     if as_json:
-        print_json({**report, "tables": list(map(table_json, tables))})
-    elif listing:
-        print_tables(tables)
-    elif table is not None:
+        print_json(import_json(tables, imported, removed))
+    elif imported:
         print_imported(imported)
+    elif not removed:
+        print_tables(tables)
     else:
         print_text(f'Removed the table "{removed.name}" and its {counted(removed.ratings, "rating")}.')

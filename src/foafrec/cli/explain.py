@@ -64,11 +64,11 @@ def assess_command(
 
 def _print(explained: "Explained", settings: Settings, full: bool, as_json: bool) -> None:
     from foafrec.report.experts import print_notes
-    from foafrec.report.explain import explained_json, print_explained
+    from foafrec.report.explain import explanation_json, print_explanation
     from foafrec.report.terminal import print_json
 
     if as_json:
-        print_json(explained_json(explained, settings.base_rate))
+        print_json(explanation_json(explained, settings.base_rate))
     else:
-        print_explained(explained, full=full)
+        print_explanation(explained, full=full)
     print_notes([explained.subject], explained.unheard)

@@ -59,13 +59,13 @@ def drop_command(settings: Settings, seeds: tuple[str, ...]) -> None:
 def prune_command(settings: Settings, dry_run: bool, as_json: bool) -> None:
     """Delete the documents that no seed leads to."""
     from foafrec.crawl import prune
-    from foafrec.report.seeds import print_pruned
+    from foafrec.report.seeds import print_pruned, pruned_json
     from foafrec.report.terminal import print_json
     from foafrec.store import Store
 
     with Store(settings=settings, create=False) as store:
         urls = prune(store, dry_run=dry_run)
     if as_json:
-        print_json({"pruned": urls, "dry_run": dry_run})
+        print_json(pruned_json(urls, dry_run=dry_run))
     else:
         print_pruned(urls, dry_run=dry_run)

@@ -60,9 +60,9 @@ def _list(settings: Settings, words: tuple[str, ...], top: int | None, as_json: 
     with Store(settings=settings, create=False) as store:
         entries = subjects.list_subjects(store, search)
     if as_json:
-        print_json(report.entries_json(entries, _limit(top, as_json)))
+        print_json(report.subjects_json(entries, _limit(top, as_json)))
     else:
-        report.print_entries(entries, search, _limit(top, as_json))
+        report.print_subjects(entries, search, _limit(top, as_json))
 
 
 @subjects_command.command("show")
@@ -126,9 +126,9 @@ def _sources(settings: Settings, as_json: bool) -> None:
     with Store(settings=settings, create=False) as store:
         found = subjects.list_sources(store)
     if as_json:
-        print_json(report.sources_json(found))
+        print_json(report.vocabularies_json(found))
     else:
-        report.print_sources(found)
+        report.print_vocabularies(found)
 
 
 @subjects_command.command("remove")

@@ -4,10 +4,16 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import TypedDict
 
 from foafrec.crawl.summary import Change, Summary
 from foafrec.dates import day
 from foafrec.model.documents import Verdict
+from foafrec.report.json_types import (
+    Count,
+    DocumentProblemJson,
+    document_problem_json,
+)
 from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
 from foafrec.settings import Settings
 
@@ -107,15 +113,64 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
         )
 
 
-def summary_json(summary: Summary) -> dict[str, object]:
-    return summary._asdict() | {
-        "changes": [change._asdict() for change in summary.changes],
-        "failed_services": [{"url": url, "message": cause} for url, cause in summary.failed_services],
-        "dropped_from_seeds": [
-            {"url": url, **problem._asdict()} for url, problem in summary.dropped_from_seeds
+class ChangeJson(TypedDict):
+    url: str
+    before: Verdict
+    verdict: Verdict
+    reason: str
+
+
+class FailedServiceJson(TypedDict):
+    url: str
+    message: str
+
+
+class TroubledSeedJson(TypedDict):
+    url: str
+    verdict: Verdict
+    reason: str
+
+
+class SummaryJson(TypedDict):
+    visited: Count
+    """URLs requested in this run."""
+    new: Count
+    unchanged: Count
+    not_due: Count
+    """Documents that were passed without a request. 0 if nothing at all was due."""
+    changes: list[ChangeJson]
+    """Documents that were edited, or whose verdict changed."""
+    left: Count
+    """URLs that the limit on documents or on time left for the next run."""
+    too_deep: bool
+    """Whether the limit on depth cut off a link."""
+    verdicts: dict[Verdict, Count]
+    """How many documents in the store have each verdict."""
+    failed_services: list[FailedServiceJson]
+    seconds: float
+    troubled_seeds: list[TroubledSeedJson]
+    dropped_from_seeds: list[DocumentProblemJson]
+    """What was left out of the seeds that are new or edited."""
+
+
+def summary_json(summary: Summary) -> SummaryJson:
+    return {
+        "visited": summary.visited,
+        "new": summary.new,
+        "unchanged": summary.unchanged,
+        "not_due": summary.not_due,
+        "changes": [
+            {"url": change.url, "before": change.before, "verdict": change.verdict, "reason": change.reason}
+            for change in summary.changes
         ],
+        "left": summary.left,
+        "too_deep": summary.too_deep,
+        "verdicts": summary.verdicts,
+        "failed_services": [{"url": url, "message": cause} for url, cause in summary.failed_services],
+        "seconds": summary.seconds,
         "troubled_seeds": [
             {"url": seed.url, "verdict": seed.verdict, "reason": seed.reason}
             for seed in summary.troubled_seeds
         ],
+        "dropped_from_seeds": [document_problem_json(*dropped) for dropped in summary.dropped_from_seeds],
     }

@@ -2,34 +2,76 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Annotated, NotRequired, TypedDict
 
 from foafrec.ask.results import Comparison, Expert, Experts, Rivalry, Unheard
 from foafrec.identity.people import Person
 from foafrec.identity.unheard import Cause
 from foafrec.model.subjects import Subject
-from foafrec.report.opinions import LEGEND, bar, in_words, is_contested, result_json
+from foafrec.report.json_types import (
+    Constraint,
+    Method,
+    PersonJson,
+    SubjectJson,
+    person_json,
+    subject_json,
+)
+from foafrec.report.opinions import LEGEND, ResultJson, bar, in_words, is_contested, result_json
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
 from foafrec.settings import METHODS
 
 _REMARKS = 3
 
 
-def subject_json(subject: Subject) -> dict[str, str]:
-    return {"uri": subject.uri, "label": subject.label}
+class UnheardJson(PersonJson):
+    cause: Cause
+    detail: str
+    remedies: list[str]
 
 
-def unheard_json(unheard: Unheard) -> dict[str, object]:
+class ExpertJson(PersonJson, ResultJson):
+    rank: Annotated[int, Constraint(minimum=1)]
+
+
+class RivalKeyJson(PersonJson):
+    voucher: PersonJson
+
+
+class RivalryJson(TypedDict):
+    identifier: str
+    keys: list[RivalKeyJson]
+
+
+class ComparedJson(PersonJson):
+    methods: Annotated[dict[str, ExpertJson], Constraint(propertyNames={"enum": list(METHODS)})]
+
+
+class ExpertsJson(TypedDict):
+    viewer: PersonJson
+    subjects: list[SubjectJson]
+    match: Annotated[str, Constraint(enum=["all", "any"])]
+    method: Method
+    experts: list[ExpertJson]
+    more: bool
+    why_empty: str
+    unheard: list[UnheardJson]
+    rivals: list[RivalryJson]
+    comparison: NotRequired[list[ComparedJson]]
+    """With --compare."""
+
+
+def unheard_json(unheard: Unheard) -> UnheardJson:
     person, cause, detail, remedies = unheard
-    return {**person._asdict(), "cause": cause, "detail": detail, "remedies": remedies}
+    return {**person_json(person), "cause": cause, "detail": detail, "remedies": list(remedies)}
 
 
-def _expert_json(expert: Expert) -> dict[str, object]:
-    return {"rank": expert.rank, **expert.person._asdict(), **result_json(expert.result)}
+def _expert_json(expert: Expert) -> ExpertJson:
+    return {"rank": expert.rank, **person_json(expert.person), **result_json(expert.result)}
 
 
-def experts_json(answer: Experts) -> dict[str, object]:
+def experts_json(answer: Experts) -> ExpertsJson:
     return {
-        "viewer": answer.viewer._asdict(),
+        "viewer": person_json(answer.viewer),
         "subjects": [subject_json(subject) for subject in answer.subjects],
         "match": answer.match,
         "method": answer.method,
@@ -40,17 +82,17 @@ def experts_json(answer: Experts) -> dict[str, object]:
         "rivals": [
             {
                 "identifier": identifier,
-                "keys": [{**key._asdict(), "voucher": voucher._asdict()} for key, voucher in rivals],
+                "keys": [{**person_json(key), "voucher": person_json(voucher)} for key, voucher in rivals],
             }
             for identifier, rivals in answer.rivalries
         ],
     }
 
 
-def comparison_json(comparison: Comparison) -> dict[str, object]:
-    people = [
-        {**person._asdict(), "methods": {method: _expert_json(place) for method, place in places.items()}}
-        for person, places in comparison.people
+def comparison_json(comparison: Comparison) -> ExpertsJson:
+    people: list[ComparedJson] = [
+        {**person_json(person), "methods": {method: _expert_json(row) for method, row in rows.items()}}
+        for person, rows in comparison.people
     ]
     return {**experts_json(comparison.default), "comparison": people}
 

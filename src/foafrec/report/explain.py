@@ -1,19 +1,32 @@
 """An explanation, as text or as JSON."""
 
 from collections.abc import Iterator
+from typing import Annotated, TypedDict
 
 from foafrec.ask.results import Explained, Source
 from foafrec.logic import Opinion
-from foafrec.model.derivations import Chain, Derivation, Fusion, Ranked
-from foafrec.report.experts import subject_json, unheard_json
-from foafrec.report.opinions import bar, in_words, masses, numbers, result_json
-from foafrec.report.reasoning import Line, Reasoning
+from foafrec.model.derivations import Chain, Derivation, Fusion, Lowering, Ranked, Said
+from foafrec.report.experts import UnheardJson, unheard_json
+from foafrec.report.json_types import (
+    Constraint,
+    MappingJson,
+    Method,
+    PersonJson,
+    Share,
+    SubjectJson,
+    mapping_json,
+    person_json,
+    subject_json,
+)
+from foafrec.report.opinions import OpinionJson, ResultJson, bar, in_words, masses, opinion_json, result_json
+from foafrec.report.reasoning import Reasoning, TreeNode
 from foafrec.report.terminal import print_rich, print_table, print_text, print_wrapped
 
 _VOICES = 8
+_STEP_KINDS = {Said: "said", Lowering: "lowering", Chain: "chain", Fusion: "fusion"}
 
 
-def print_explained(explained: Explained, *, full: bool = False) -> None:
+def print_explanation(explained: Explained, *, full: bool = False) -> None:
     reasoning, (result, _, voices, *_) = Reasoning(explained), explained.explanation
     by = "" if explained.method == "subjective" else f", by {explained.method}"
     title = f"{explained.person.name} in {explained.subject.label}, as {explained.viewer.name} sees it{by}"
@@ -37,14 +50,14 @@ def print_explained(explained: Explained, *, full: bool = False) -> None:
         _print_tree(tree)
     if set_aside := reasoning.set_aside(None if full else 5):
         print_text()
-        _print_tree(Line("Set aside", children=set_aside))
+        _print_tree(TreeNode("Set aside", children=set_aside))
     if conclusions := reasoning.conclusions():
         print_text()
         for sentence in conclusions:
             print_wrapped(sentence)
 
 
-def _print_tree(root: Line) -> None:
+def _print_tree(root: TreeNode) -> None:
     pending = [(root, "", "")]
     while pending:
         line, branch, stem = pending.pop()
@@ -55,41 +68,91 @@ def _print_tree(root: Line) -> None:
             pending.append((child, stem + ("├─ " if place else "└─ "), stem + ("│  " if place else "   ")))
 
 
-def explained_json(explained: Explained, base_rate: float) -> dict[str, object]:
+class SourceJson(TypedDict):
+    url: str
+    stated: OpinionJson
+    subject: SubjectJson
+    overlap: Share
+    mappings: list[MappingJson]
+    date: float | None
+    comment: str
+    stale: bool
+    works: list[str]
+
+
+class VoiceJson(PersonJson):
+    said: OpinionJson
+    worth: OpinionJson
+    source: SourceJson | None
+
+
+_EndsJson = TypedDict("_EndsJson", {"from": PersonJson, "to": PersonJson})
+
+
+class StepJson(_EndsJson, OpinionJson):
+    parent: int | None
+    """The index of the step that this one is a part of."""
+    kind: Annotated[str, Constraint(enum=list(_STEP_KINDS.values()))]
+    source: SourceJson | None
+
+
+class SetAsideJson(PersonJson):
+    reason: str
+    source: SourceJson | None
+
+
+class DecisiveJson(PersonJson):
+    without: OpinionJson
+
+
+class ExplanationJson(PersonJson, ResultJson):
+    viewer: PersonJson
+    subject: SubjectJson
+    method: Method
+    reached: bool
+    why_none: str
+    voices: list[VoiceJson]
+    steps: list[StepJson]
+    set_aside: list[SetAsideJson]
+    decisive: DecisiveJson | None
+    unheard: list[UnheardJson]
+
+
+def explanation_json(explained: Explained, base_rate: float) -> ExplanationJson:
     """With no result, the numbers are those of complete ignorance, and `reached` is false."""
     explanation, people = explained.explanation, explained.people
     result = explanation.result or Ranked(explained.person.id, Opinion(0, 0, 1, base_rate))
     without = explanation.without_decisive or Opinion(0, 0, 1, base_rate)
     return {
-        "viewer": explained.viewer._asdict(),
+        "viewer": person_json(explained.viewer),
         "subject": subject_json(explained.subject),
         "method": explained.method,
-        **explained.person._asdict(),
+        **person_json(explained.person),
         "reached": explanation.result is not None,
         **result_json(result),
         "why_none": explained.why_none,
         "voices": [
             {
-                **people[voice.recommender]._asdict(),
-                "said": numbers(voice.said),
-                "worth": numbers(voice.worth),
+                **person_json(people[voice.recommender]),
+                "said": opinion_json(voice.said),
+                "worth": opinion_json(voice.worth),
                 "source": _source_json(explained.sources.get((voice.recommender, explained.person.id))),
             }
             for voice in explanation.voices
         ],
         "steps": list(_steps(explained)),
         "set_aside": [
-            {**author._asdict(), "reason": reason, "source": _source_json(source)}
+            {**person_json(author), "reason": reason, "source": _source_json(source)}
             for author, reason, source in explained.omitted
         ],
         "decisive": None
         if explanation.decisive is None
-        else {**people[explanation.decisive]._asdict(), "without": numbers(without)},
+        else {**person_json(people[explanation.decisive]), "without": opinion_json(without)},
         "unheard": [unheard_json(unheard) for unheard in explained.unheard],
     }
 
 
-def _steps(explained: Explained) -> Iterator[dict[str, object]]:
+def _steps(explained: Explained) -> Iterator[StepJson]:
     """The derivation as a flat list, which unlike nested JSON has no limit of depth."""
     root = explained.explanation.derivation
     steps: list[tuple[Derivation, int | None]] = [(root, None)] if root else []
@@ -99,25 +162,25 @@ def _steps(explained: Explained) -> Iterator[dict[str, object]]:
             steps += [(child, number) for child in part.parts]
         yield {
             "parent": parent,
-            "kind": type(part).__name__.lower(),
-            "from": explained.people[part.source]._asdict(),
-            "to": explained.people[part.target]._asdict(),
-            **numbers(part.opinion),
+            "kind": _STEP_KINDS[type(part)],
+            "from": person_json(explained.people[part.source]),
+            "to": person_json(explained.people[part.target]),
+            **opinion_json(part.opinion),
             "source": None if compound else _source_json(explained.sources.get((part.source, part.target))),
         }
 
 
-def _source_json(source: Source | None) -> dict[str, object] | None:
+def _source_json(source: Source | None) -> SourceJson | None:
     if source is None:
         return None
     return {
         "url": source.url,
-        "stated": numbers(source.opinion),
+        "stated": opinion_json(source.opinion),
         "subject": subject_json(source.subject),
         "overlap": source.route.proportion,
-        "mappings": [step._asdict() for step in source.route.steps],
+        "mappings": [mapping_json(step) for step in source.route.steps],
         "date": source.date,
         "comment": source.comment,
         "stale": source.stale,
-        "works": source.works,
+        "works": list(source.works),
     }

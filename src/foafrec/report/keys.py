@@ -1,23 +1,46 @@
 """The stored keys, as text or as JSON."""
 
 from collections.abc import Sequence
+from typing import Annotated, TypedDict
 
 from foafrec.ask.keys import KeyReport
+from foafrec.report.json_types import (
+    Constraint,
+    PersonJson,
+    person_json,
+)
 from foafrec.report.terminal import print_text, print_wrapped
 
 
-def keys_json(keys: Sequence[KeyReport]) -> dict[str, object]:
+class KeyJson(TypedDict):
+    fingerprint: str
+    name: str
+    url: str
+    mailboxes: list[str]
+    state: Annotated[str, Constraint(enum=["live", "expired", "revoked"])]
+    standing: Annotated[
+        str, Constraint(enum=["yours", "pinned", "keyring", "vouched", "unvouched", "blocked"])
+    ]
+    voucher: PersonJson | None
+    rivals: list[str]
+
+
+class KeysJson(TypedDict):
+    keys: list[KeyJson]
+
+
+def keys_json(keys: Sequence[KeyReport]) -> KeysJson:
     return {
         "keys": [
             {
                 "fingerprint": key.owner.id,
                 "name": key.owner.name,
                 "url": key.owner.url,
-                "mailboxes": key.mailboxes,
+                "mailboxes": list(key.mailboxes),
                 "state": key.state,
                 "standing": key.standing,
-                "voucher": key.voucher and key.voucher._asdict(),
-                "rivals": key.rivals,
+                "voucher": person_json(key.voucher) if key.voucher else None,
+                "rivals": list(key.rivals),
             }
             for key in keys
         ]

@@ -1,10 +1,13 @@
 """How an opinion is shown, wherever it appears."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.derivations import Ranked
+from foafrec.report.json_types import (
+    Share,
+)
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -52,14 +55,36 @@ def _number(mass: float) -> str:
     return f"{mass:.2f}" if mass >= 0.005 else "under 0.01"
 
 
-def numbers(opinion: Opinion) -> dict[str, float]:
-    """An opinion in JSON."""
-    return {**opinion._asdict(), "expectation": opinion.expectation}
+class MassesJson(TypedDict):
+    belief: Share
+    disbelief: Share
+    uncertainty: Share
 
 
-def result_json(result: Ranked) -> dict[str, object]:
+def masses_json(opinion: Opinion) -> MassesJson:
+    return {"belief": opinion.belief, "disbelief": opinion.disbelief, "uncertainty": opinion.uncertainty}
+
+
+class OpinionJson(MassesJson):
+    base_rate: Share
+    expectation: Share
+
+
+def opinion_json(opinion: Opinion) -> OpinionJson:
+    return {**masses_json(opinion), "base_rate": opinion.base_rate, "expectation": opinion.expectation}
+
+
+class ResultJson(OpinionJson):
+    word: str
+    contradiction: Share
+    contested: bool
+    total_conflict: bool
+    estimated: bool
+
+
+def result_json(result: Ranked) -> ResultJson:
     return {
-        **numbers(result.opinion),
+        **opinion_json(result.opinion),
         "word": EXPERTISE.word(result.opinion.expectation),
         "contradiction": result.contradiction,
         "contested": is_contested(result),

@@ -1,39 +1,81 @@
 """A query's answer, as a table, CSV or JSON."""
 
+from typing import Annotated, Literal, NotRequired, TypedDict
+
 import click
 import pyoxigraph as ox
 
 from foafrec.exchange.formats import as_csv, as_rdf
 from foafrec.exchange.querying import Answer, Term
 from foafrec.exchange.ranking import XSD
+from foafrec.report.json_types import (
+    Constraint,
+    PersonJson,
+    person_json,
+)
 from foafrec.report.terminal import print_note, print_table, print_text
 
 _FRACTIONS = (XSD + "double", XSD + "float", XSD + "decimal")
 _NUMBERS = (*_FRACTIONS, XSD + "integer")
 
 
-def answer_json(answer: Answer) -> dict[str, object]:
-    """In the SPARQL Query Results JSON Format."""
-    about = {"viewer": answer.ranking.viewer._asdict()} if answer.ranking else {}
+_LanguageJson = TypedDict("_LanguageJson", {"xml:lang": NotRequired[str]})
+
+
+class TermJson(_LanguageJson):
+    type: Literal["uri", "bnode", "literal", "triple"]
+    value: str | dict[str, object]
+    datatype: NotRequired[str]
+
+
+class HeadJson(TypedDict):
+    vars: NotRequired[list[str]]
+
+
+class BindingsJson(TypedDict):
+    bindings: list[dict[str, TermJson]]
+
+
+class AnswerJson(TypedDict):
+    """The SPARQL Query Results JSON Format. CONSTRUCT and DESCRIBE bind subject, predicate and object."""
+
+    viewer: NotRequired[PersonJson]
+    """With --subject."""
+    head: HeadJson
+    boolean: NotRequired[bool]
+    results: NotRequired[BindingsJson]
+
+
+AnswerWithOneResultJson = Annotated[
+    AnswerJson, Constraint(oneOf=[{"required": ["boolean"]}, {"required": ["results"]}])
+]
+
+
+def answer_json(answer: Answer) -> AnswerJson:
+    report: AnswerJson
     if answer.boolean is not None:
-        return {**about, "head": {}, "boolean": answer.boolean}
-    bindings = [
-        {name: _term_json(term) for name, term in zip(answer.variables, row, strict=True) if term is not None}
-        for row in answer.rows
-    ]
-    return {**about, "head": {"vars": answer.variables}, "results": {"bindings": bindings}}
+        report = {"head": {}, "boolean": answer.boolean}
+    else:
+        rows = (zip(answer.variables, row, strict=True) for row in answer.rows)
+        bindings = [{name: _term_json(term) for name, term in row if term is not None} for row in rows]
+        report = {"head": {"vars": list(answer.variables)}, "results": {"bindings": bindings}}
+    if answer.ranking:
+        report["viewer"] = person_json(answer.ranking.viewer)
+    return report
 
 
-def _term_json(term: Term) -> dict[str, object]:
+def _term_json(term: Term) -> TermJson:
     if isinstance(term, ox.Triple):
-        parts = {part: _term_json(getattr(term, part)) for part in ("subject", "predicate", "object")}
-        return {"type": "triple", "value": parts}
+        parts = ("subject", "predicate", "object")
+        return {"type": "triple", "value": {part: _term_json(getattr(term, part)) for part in parts}}
     if not isinstance(term, ox.Literal):
         return {"type": "uri" if isinstance(term, ox.NamedNode) else "bnode", "value": term.value}
-    literal: dict[str, object] = {"type": "literal", "value": term.value}
+    literal: TermJson = {"type": "literal", "value": term.value}
     if term.language:
-        return literal | {"xml:lang": term.language}
-    return literal if term.datatype.value == XSD + "string" else literal | {"datatype": term.datatype.value}
+        literal["xml:lang"] = term.language
+    elif term.datatype.value != XSD + "string":
+        literal["datatype"] = term.datatype.value
+    return literal
 
 
 def answer_csv(answer: Answer) -> str:

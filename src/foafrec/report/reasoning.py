@@ -19,12 +19,12 @@ _BRANCHES = 5
 
 
 @dataclass
-class Line:
+class TreeNode:
     """A sentence, what backs it up, and the lines that it follows from."""
 
     text: str
     notes: list[str] = field(default_factory=list)
-    children: list["Line"] = field(default_factory=list)
+    children: list["TreeNode"] = field(default_factory=list)
 
 
 class Reasoning:
@@ -35,7 +35,7 @@ class Reasoning:
     def name(self, node: Hashable) -> str:
         return self._names[str(node)]
 
-    def tree(self, most_lines: int | None = 40) -> Line | None:
+    def tree(self, most_lines: int | None = 40) -> TreeNode | None:
         """Who said what, and what it came to. The weightiest parts are unfolded first; None unfolds all."""
         derivation = self._explained.explanation.derivation
         if derivation is None:
@@ -52,7 +52,7 @@ class Reasoning:
                 line.text += f" ({counted(len(whole.parts), 'part')} folded)"
                 continue
             for part in _unfolded(whole, everything=most_lines is None):
-                child = Line(part) if isinstance(part, str) else self._line(part)
+                child = TreeNode(part) if isinstance(part, str) else self._line(part)
                 line.children.append(child)
                 lines += 1
                 if not isinstance(part, str):
@@ -60,28 +60,28 @@ class Reasoning:
                     heappush(pending, (weight * share, next(order), part, child))
         return root
 
-    def _line(self, part: Derivation) -> Line:
+    def _line(self, part: Derivation) -> TreeNode:
         source, target, worth = self.name(part.source), self.name(part.target), masses(part.opinion)
         if isinstance(part, Fusion):
-            return Line(f"{source} on {target}, fusing {counted(len(part.parts), 'way')}: {worth}")
+            return TreeNode(f"{source} on {target}, fusing {counted(len(part.parts), 'way')}: {worth}")
         if isinstance(part, Chain):
             between = dict.fromkeys(x.target for x in part.parts if x.target != part.target)
             names = [self.name(node) for node in between]
             through = ", ".join(names if len(names) <= 4 else [*names[:2], "…", names[-1]])
-            return Line(f"through {through}: {worth}" if names else f"{source} on {target}: {worth}")
+            return TreeNode(f"through {through}: {worth}" if names else f"{source} on {target}: {worth}")
         if isinstance(part, Lowering):
-            return Line(
+            return TreeNode(
                 f"{source}'s voice is scaled by {min(part.opinion.belief, 0.999):.3f}, as {part.reason}"
             )
         stated = self._explained.sources.get((part.source, part.target))
         if stated is None and is_thing(str(part.target)):
-            return Line(f"{source} made the recommendation {str(part.target)[1:-1]}")
+            return TreeNode(f"{source} made the recommendation {str(part.target)[1:-1]}")
         last = part.target == self._explained.person.id
         notes = self.provenance(stated, comment=last) if stated else []
         if not last and (part.source, part.target) in self._explained.referrals:
             verb = "vouches for the key of" if part.opinion.belief else "gives no key for"
-            return Line(f"{source} {verb} {target}, passing on {worth}", notes)
-        return Line(f"{source} says of {target}: {worth}", notes)
+            return TreeNode(f"{source} {verb} {target}, passing on {worth}", notes)
+        return TreeNode(f"{source} says of {target}: {worth}", notes)
 
     def provenance(self, source: Source, *, comment: bool = True) -> list[str]:
         """Where an opinion stands, and how it came to count in this subject."""
@@ -105,16 +105,16 @@ class Reasoning:
             notes.append(f"its author's base rate, {source.opinion.base_rate:g}, ranks nobody")
         return notes
 
-    def set_aside(self, most: int | None = 5) -> list[Line]:
+    def set_aside(self, most: int | None = 5) -> list[TreeNode]:
         omitted = self._explained.omitted
         lines = [
-            Line(
+            TreeNode(
                 f"{author.name}{f' ({masses(source.opinion)})' if source else ''}: {reason}",
                 self.provenance(source)[:1] if source else [],
             )
             for author, reason, source in omitted[:most]
         ]
-        return lines + [Line(f"and {len(omitted) - len(lines):,} more")] * (len(omitted) > len(lines))
+        return lines + [TreeNode(f"and {len(omitted) - len(lines):,} more")] * (len(omitted) > len(lines))
 
     def conclusions(self) -> list[str]:
         """The two sides of a dispute, the recommender who matters most, and any caveat."""

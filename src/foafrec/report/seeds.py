@@ -1,7 +1,11 @@
 """The seeds, and what none of them leads to."""
 
+from typing import TypedDict
+
 from foafrec.crawl.seeds import Seed
 from foafrec.dates import day, timestamp
+from foafrec.model.documents import Verdict
+from foafrec.report.json_types import Count, Timestamp
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable, short_url
 
 
@@ -38,8 +42,29 @@ def print_pruned(urls: list[str], *, dry_run: bool) -> None:
         print_text(f"Pruned {counted(len(urls), 'address', 'addresses')}.")
 
 
-def seeds_json(seeds: list[Seed], unreached: list[str]) -> dict[str, object]:
-    rows = [
+class PrunedJson(TypedDict):
+    pruned: list[str]
+    dry_run: bool
+
+
+def pruned_json(urls: list[str], *, dry_run: bool) -> PrunedJson:
+    return {"pruned": urls, "dry_run": dry_run}
+
+
+class SeedJson(TypedDict):
+    url: str
+    verdict: Verdict | None
+    visited: Timestamp | None
+
+
+class SeedsJson(TypedDict):
+    seeds: list[SeedJson]
+    unreached: Count
+    """Stored URLs that no seed leads to."""
+
+
+def seeds_json(seeds: list[Seed], unreached: list[str]) -> SeedsJson:
+    rows: list[SeedJson] = [
         {
             "url": url,
             "verdict": now.verdict if now else None,

@@ -1,6 +1,7 @@
 """Each document's verdict, and what was dropped."""
 
 from collections import Counter
+from typing import TypedDict
 
 import click
 
@@ -8,6 +9,13 @@ from foafrec.crawl.statuses import Status
 from foafrec.dates import day, timestamp
 from foafrec.model.documents import Verdict
 from foafrec.report.crawl import tally
+from foafrec.report.json_types import (
+    Count,
+    DocumentProblemJson,
+    Fingerprint,
+    Timestamp,
+    document_problem_json,
+)
 from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
 from foafrec.store.addresses import UNREAD, Standing
 
@@ -55,22 +63,60 @@ def _notes(document: Standing, status: Status) -> str:
     return " ".join(filter(None, notes))
 
 
-def status_json(status: Status) -> dict[str, object]:
-    documents = [
-        each._asdict()
-        | {
-            "fingerprint": each.fingerprint or None,
-            "visited": timestamp(each.visited),
-            "due": timestamp(max(each.due, each.visited)),
-            "stale": each.stale_until is not None,
-            "stale_until": timestamp(each.stale_until),
-            "reached": each.url not in status.unreached,
-        }
-        for each in status.documents
-    ]
+class DocumentJson(TypedDict):
+    url: str
+    """After redirects."""
+    verdict: Verdict
+    reason: str
+    people: Count
+    recommendations: Count
+    fingerprint: Fingerprint | None
+    """The primary key's fingerprint, if the key was found."""
+    visited: Timestamp | None
+    due: Timestamp | None
+    counts: bool
+    """Whether what the URL serves now may be believed."""
+    stale_until: Timestamp | None
+    stale: bool
+    """Whether an earlier copy counts in its place."""
+    reached: bool
+    """Whether a seed still leads to it."""
+
+
+class RedirectJson(TypedDict):
+    url: str
+    target: str
+
+
+class StatusJson(TypedDict):
+    documents: list[DocumentJson]
+    problems: list[DocumentProblemJson]
+    """What was dropped, while the rest was kept."""
+    redirects: list[RedirectJson]
+    unfinished: bool
+    """Whether a limit stopped the last crawl."""
+
+
+def status_json(status: Status) -> StatusJson:
     return {
-        "documents": documents,
-        "problems": [{"url": url, **problem._asdict()} for url, problem in status.problems],
+        "documents": [
+            {
+                "url": each.url,
+                "verdict": each.verdict,
+                "reason": each.reason,
+                "people": each.people,
+                "recommendations": each.recommendations,
+                "fingerprint": each.fingerprint or None,
+                "visited": timestamp(each.visited),
+                "due": timestamp(max(each.due, each.visited)),
+                "counts": each.counts,
+                "stale_until": timestamp(each.stale_until),
+                "stale": each.stale_until is not None,
+                "reached": each.url not in status.unreached,
+            }
+            for each in status.documents
+        ],
+        "problems": [document_problem_json(url, problem) for url, problem in status.problems],
         "redirects": [{"url": url, "target": target} for url, target in status.redirects],
         "unfinished": status.unfinished,
     }

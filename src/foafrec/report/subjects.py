@@ -1,9 +1,19 @@
 """Subjects and their sources, as text and as JSON."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
-from foafrec.model.subjects import Relation, Route
+from foafrec.model.subjects import Authority, Relation, Route
+from foafrec.report.json_types import (
+    Constraint,
+    Count,
+    MappingJson,
+    ProblemJson,
+    Share,
+    SubjectJson,
+    mapping_json,
+    problem_json,
+)
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
 from foafrec.store.subjects import StoredVocabulary
 from foafrec.subjects.catalogue import RelatedSubject, SubjectProfile, SubjectUsage
@@ -24,11 +34,40 @@ _LINKS = {
 }
 
 
-def entries_json(entries: Sequence[SubjectUsage], top: int) -> dict[str, object]:
-    return {"subjects": [entry._asdict() for entry in entries[: top or None]], "total": len(entries)}
+class UsageJson(SubjectJson):
+    # pydantic does not find the docstring of an inherited field.
+    recommendations: Annotated[Count, Constraint(description="By anyone in the store, trusted or not.")]
+    authors: Count
 
 
-def print_entries(entries: Sequence[SubjectUsage], search: str, top: int) -> None:
+def _usage_json(usage: SubjectUsage) -> UsageJson:
+    return {
+        "uri": usage.uri,
+        "label": usage.label,
+        "recommendations": usage.recommendations,
+        "authors": usage.authors,
+    }
+
+
+class FoundSubjectJson(UsageJson):
+    matched: str
+    """The label that a search found, or empty."""
+
+
+class SubjectsJson(TypedDict):
+    subjects: list[FoundSubjectJson]
+    total: Count
+    """How many there are, whatever --top says."""
+
+
+def subjects_json(entries: Sequence[SubjectUsage], top: int) -> SubjectsJson:
+    return {
+        "subjects": [{**_usage_json(entry), "matched": entry.matched} for entry in entries[: top or None]],
+        "total": len(entries),
+    }
+
+
+def print_subjects(entries: Sequence[SubjectUsage], search: str, top: int) -> None:
     if not entries:
         print_note(
             f'No subject has "{search}" in a label. `foafrec subjects` lists those in use.'
@@ -51,20 +90,38 @@ def _print_more(total: int, top: int) -> None:
         print_note(f"And {total - top:,} more. `--top 0` shows them all.")
 
 
-def profile_json(profile: SubjectProfile, top: int) -> dict[str, object]:
-    def entry(its: SubjectUsage) -> dict[str, object]:
-        return {name: value for name, value in its._asdict().items() if name != "matched"}
+class LabelJson(TypedDict):
+    text: str
+    language: str
+    preferred: bool
 
+
+class RelatedSubjectJson(UsageJson):
+    proportion: Share
+    steps: list[MappingJson]
+    only_for: list[str]
+    """If not empty, the route moves only the opinions in these documents."""
+
+
+class ProfileJson(TypedDict):
+    subject: UsageJson
+    labels: list[LabelJson]
+    feeds: list[RelatedSubjectJson]
+    total: Count
+    """How many there are, whatever --top says."""
+
+
+def profile_json(profile: SubjectProfile, top: int) -> ProfileJson:
     return {
-        "subject": entry(profile.entry),
+        "subject": _usage_json(profile.entry),
         "labels": [
             {"text": text, "language": tag, "preferred": first} for _, text, tag, first in profile.labels
         ],
         "feeds": [
-            entry(feed.entry)
-            | {
+            {
+                **_usage_json(feed.entry),
                 "proportion": feed.route.proportion,
-                "steps": [step._asdict() for step in feed.route.steps],
+                "steps": list(map(mapping_json, feed.route.steps)),
                 "only_for": list(feed.only_for),
             }
             for feed in profile.feeds[: top or None]
@@ -112,11 +169,27 @@ def _short(url: str) -> str:
     return url.rpartition("/")[2] if url.startswith("file:") else url
 
 
-def sources_json(sources: Sequence[StoredVocabulary]) -> dict[str, object]:
-    return {"sources": [source._asdict() for source in sources]}
+class VocabularyJson(TypedDict):
+    authority: Authority
+    address: str
+    labels: Count
+    mappings: Count
 
 
-def print_sources(sources: Sequence[StoredVocabulary]) -> None:
+def _vocabulary_json(vocabulary: StoredVocabulary) -> VocabularyJson:
+    authority, address, labels, mappings = vocabulary
+    return {"authority": authority, "address": address, "labels": labels, "mappings": mappings}
+
+
+class VocabulariesJson(TypedDict):
+    sources: list[VocabularyJson]
+
+
+def vocabularies_json(vocabularies: Sequence[StoredVocabulary]) -> VocabulariesJson:
+    return {"sources": list(map(_vocabulary_json, vocabularies))}
+
+
+def print_vocabularies(sources: Sequence[StoredVocabulary]) -> None:
     if not sources:
         print_note("There are no vocabularies yet. A crawl finds them, and `foafrec subjects add` loads one.")
         return
@@ -124,9 +197,18 @@ def print_sources(sources: Sequence[StoredVocabulary]) -> None:
     print_table(("Kind", ">Labels", ">Mappings", "Address"), rows)
 
 
-def loaded_json(loaded: "Loaded") -> dict[str, object]:
-    problems = [problem._asdict() for problem in loaded.problems]
-    return {"source": loaded.source._asdict(), "documents": loaded.documents, "problems": problems}
+class LoadedJson(TypedDict):
+    """Also the result of `foafrec subjects learn --json`."""
+
+    source: VocabularyJson
+    documents: int | None
+    """How many a corpus has; null for add."""
+    problems: list[ProblemJson]
+
+
+def loaded_json(loaded: "Loaded") -> LoadedJson:
+    problems = list(map(problem_json, loaded.problems))
+    return {"source": _vocabulary_json(loaded.source), "documents": loaded.documents, "problems": problems}
 
 
 def print_loaded(loaded: "Loaded", typed: str) -> None:

@@ -3,9 +3,18 @@
 import shlex
 from collections.abc import Sequence
 from itertools import islice
+from typing import NotRequired, TypedDict
 
 from foafrec.dates import moment, timestamp
 from foafrec.exchange.importing import Imported
+from foafrec.report.json_types import (
+    Count,
+    ProblemJson,
+    SubjectJson,
+    Timestamp,
+    problem_json,
+    subject_json,
+)
 from foafrec.report.terminal import counted, print_note, print_table, print_text
 from foafrec.store.tables import Kept
 
@@ -13,20 +22,63 @@ _PROBLEMS = 20
 _SUBJECTS = 5
 
 
-def table_json(table: Kept) -> dict[str, object]:
-    return table._asdict() | {"imported_at": timestamp(table.imported_at)}
+class TableJson(TypedDict):
+    name: str
+    raters: Count
+    ratings: Count
+    imported_at: Timestamp
 
 
-def imported_json(imported: Imported) -> dict[str, object]:
+class TableSubjectJson(SubjectJson):
+    ratings: Count
+
+
+class ImportedJson(TableJson):
+    people: Count
+    columns: dict[str, str]
+    """Each column that was read, with its heading."""
+    subjects: list[TableSubjectJson]
+    superseded: Count
+    of_self: Count
+    replaced: bool
+    problems: list[ProblemJson]
+
+
+class ImportJson(TypedDict):
+    imported: NotRequired[ImportedJson]
+    removed: NotRequired[TableJson]
+    tables: list[TableJson]
+    """Every table that the store now holds."""
+
+
+def import_json(tables: Sequence[Kept], imported: Imported | None, removed: Kept | None) -> ImportJson:
+    report: ImportJson = {"tables": list(map(_table_json, tables))}
+    if imported:
+        report["imported"] = _imported_json(imported)
+    if removed:
+        report["removed"] = _table_json(removed)
+    return report
+
+
+def _table_json(table: Kept) -> TableJson:
     return {
-        **table_json(imported.table),
+        "name": table.name,
+        "raters": table.raters,
+        "ratings": table.ratings,
+        "imported_at": timestamp(table.imported_at),
+    }
+
+
+def _imported_json(imported: Imported) -> ImportedJson:
+    return {
+        **_table_json(imported.table),
         "people": imported.people,
-        "columns": imported.columns,
-        "subjects": [{"uri": x.uri, "label": x.label, "ratings": n} for x, n in imported.subjects.items()],
+        "columns": dict(imported.columns),
+        "subjects": [{**subject_json(subject), "ratings": n} for subject, n in imported.subjects.items()],
         "superseded": imported.superseded,
         "of_self": imported.of_self,
         "replaced": imported.replaced,
-        "problems": [problem._asdict() for problem in imported.problems],
+        "problems": list(map(problem_json, imported.problems)),
     }
 
 

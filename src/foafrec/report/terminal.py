@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Control characters, the marks that reorder or break a line, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+SCHEMA_VERSION = 1
 _MOST_FITTED_ROWS = 1000  # fitting takes a second for every 6,000
 _WIDEST_PADDING = 200  # or one stranger's long text would widen every row
 
@@ -66,7 +67,7 @@ def print_note(text: str) -> None:
 
 def print_json(report: Mapping[str, object]) -> None:
     """Print a report as JSON, with its schema number."""
-    click.echo(json.dumps({"schema": 1, **report}, indent=2, allow_nan=False))
+    click.echo(json.dumps({"schema": SCHEMA_VERSION, **report}, indent=2, allow_nan=False))
 
 
 def print_rich(renderable: "RenderableType") -> None:

@@ -1,10 +1,18 @@
 """The verdict on one document."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 import click
 
 from foafrec.dates import day, timestamp
+from foafrec.model.documents import Verdict
+from foafrec.report.json_types import (
+    Count,
+    DocumentProblemJson,
+    Fingerprint,
+    Timestamp,
+    document_problem_json,
+)
 from foafrec.report.status import verdict_in_colour
 from foafrec.report.terminal import counted, print_text, printable, short_url
 from foafrec.store.addresses import UNREAD
@@ -34,16 +42,34 @@ def print_verification(found: "Verification") -> None:
         print_text(f"  {printable(line)}")
 
 
-def verification_json(found: "Verification") -> dict[str, object]:
+class VerificationJson(TypedDict):
+    url: str
+    """After redirects."""
+    verdict: Verdict
+    reason: str
+    counts: bool
+    """Unless this is true, the other fields are only claims."""
+    fingerprint: Fingerprint | None
+    """The primary key's fingerprint, if the key was found."""
+    mailboxes: list[str]
+    """As the key's user IDs claim them."""
+    signed_at: Timestamp | None
+    people: Count
+    recommendations: Count
+    problems: list[DocumentProblemJson]
+    """What was dropped, while the rest was kept."""
+
+
+def verification_json(found: "Verification") -> VerificationJson:
     return {
         "url": found.url,
         "verdict": found.verdict,
         "reason": found.reason,
         "counts": found.counts,
         "fingerprint": found.key.fingerprint if found.key else None,
-        "mailboxes": found.key.mailboxes if found.key else [],
+        "mailboxes": list(found.key.mailboxes) if found.key else [],
         "signed_at": timestamp(found.signed_at),
         "people": found.people,
         "recommendations": len(found.content.recommendations),
-        "problems": [{"url": found.url, **problem._asdict()} for problem in found.content.problems],
+        "problems": [document_problem_json(found.url, problem) for problem in found.content.problems],
     }

@@ -1,8 +1,12 @@
 """An analysis of competing hypotheses, in words, as tables and as JSON."""
 
 from collections.abc import Iterable
+from typing import Annotated, TypedDict
 
-from foafrec.logic import Opinion
+from foafrec.report.json_types import (
+    Constraint,
+)
+from foafrec.report.opinions import MassesJson, masses_json
 from foafrec.report.terminal import print_table, print_text
 from foafrec.weigh.analysis import Analysis, Conclusion, Weighed
 from foafrec.weigh.model import FALSE, TRUE, Hypothesis, Item, likelihood_word
@@ -100,11 +104,61 @@ def print_analysis(analysis: Analysis) -> None:
     print_text("\n" + "\n".join(notes(analysis)))
 
 
-def analysis_json(analysis: Analysis) -> dict[str, object]:
+Probability = Annotated[float, Constraint(minimum=0, maximum=1 + 1e-9)]  # rounding may pass 1
+Leaders = Annotated[list[str], Constraint(minItems=1)]
+
+
+class ConclusionJson(TypedDict):
+    leaders: Leaders
+    likelihoods: dict[str, Probability]
+
+
+class HypothesisJson(MassesJson):
+    id: str
+    label: str
+    likelihood: Probability
+    """The expectation, scaled so that all sum to 1."""
+    word: str
+    base_rate: Probability
+    expectation: Probability
+
+
+class EvidenceJson(TypedDict):
+    name: str
+    kind: Annotated[str, Constraint(enum=["causal", "derivative"])]
+    value: MassesJson
+    live: str | None
+    """For a live value, whose opinion of what it is."""
+    relevance: dict[str, Probability]
+    diagnosticity: Probability
+    sensitivity: Probability
+    changes_lead: bool
+    expected_shift: Probability
+    scenarios: Annotated[
+        dict[str, ConclusionJson],
+        Constraint(required=["unknown"], propertyNames={"enum": ["unknown", "true", "false"]}),
+    ]
+    """The conclusion with this item's value replaced. A case that rules out every hypothesis is absent."""
+
+
+class AnalysisJson(TypedDict):
+    question: str
+    fusion: Annotated[str, Constraint(enum=list(FUSION_NAMES))]
+    leaders: Leaders
+    hypotheses: Annotated[list[HypothesisJson], Constraint(minItems=2)]
+    """The most likely first."""
+    evidence: list[EvidenceJson]
+    """The most diagnostic first."""
+    find_out_next: list[str]
+    by_fusion: Annotated[dict[str, ConclusionJson], Constraint(required=list(FUSION_NAMES))]
+    notes: list[str]
+
+
+def analysis_json(analysis: Analysis) -> AnalysisJson:
     model, conclusion = analysis.model, analysis.conclusion
     keys = [h.key for h in model.hypotheses]
 
-    def summary(case: Conclusion) -> dict[str, object]:
+    def summary(case: Conclusion) -> ConclusionJson:
         likelihoods = dict(zip(keys, case.likelihoods, strict=True))
         return {"leaders": [h.key for h in case.leaders], "likelihoods": likelihoods}
 
@@ -119,7 +173,7 @@ def analysis_json(analysis: Analysis) -> dict[str, object]:
                 "likelihood": conclusion.likelihoods[h],
                 "word": likelihood_word(conclusion.likelihoods[h]),
                 "base_rate": model.hypotheses[h].base_rate,
-                **_masses(conclusion.opinions[h]),
+                **masses_json(conclusion.opinions[h]),
                 "expectation": conclusion.opinions[h].expectation,
             }
             for h in analysis.ranked
@@ -128,7 +182,7 @@ def analysis_json(analysis: Analysis) -> dict[str, object]:
             {
                 "name": row.item.name,
                 "kind": row.item.kind,
-                "value": _masses(row.item.value),
+                "value": masses_json(row.item.value),
                 "live": row.item.heard or None,
                 "relevance": {key: x.relevance for key, x in zip(keys, row.item.bearings, strict=True)},
                 "diagnosticity": row.diagnosticity,
@@ -143,10 +197,6 @@ def analysis_json(analysis: Analysis) -> dict[str, object]:
         "by_fusion": {name: summary(case) for name, case in analysis.by_fusion.items()},
         "notes": notes(analysis),
     }
-
-
-def _masses(opinion: Opinion) -> dict[str, float]:
-    return {"belief": opinion.belief, "disbelief": opinion.disbelief, "uncertainty": opinion.uncertainty}
 
 
 def _labels(hypotheses: Iterable[Hypothesis]) -> str:

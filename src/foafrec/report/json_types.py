@@ -1,0 +1,88 @@
+"""The parts that several JSON results share.
+
+Every JSON result is a TypedDict. mypy checks the function that builds it, and `scripts/write_schemas.py`
+writes its JSON Schema, with the docstrings as descriptions. A field that is added after a release is
+`NotRequired`, so that the release's output still validates.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict
+
+from foafrec.model.subjects import Relation, Step, Subject
+from foafrec.settings import METHODS
+
+if TYPE_CHECKING:
+    from foafrec.identity.people import Person
+    from foafrec.model.documents import Problem
+
+
+class Constraint:
+    """JSON Schema keywords for an `Annotated` type."""
+
+    def __init__(self, **keywords: object) -> None:
+        self._keywords = keywords
+
+    def __get_pydantic_json_schema__(self, core: object, generate: Callable[[object], Any]) -> Any:
+        return generate(core) | self._keywords
+
+
+Count = Annotated[int, Constraint(minimum=0)]
+Share = Annotated[float, Constraint(minimum=0, maximum=1)]
+Timestamp = Annotated[str, Constraint(format="date-time")]
+Fingerprint = Annotated[str, Constraint(pattern="^([0-9A-F]{40}|[0-9A-F]{64})$")]
+Method = Annotated[str, Constraint(enum=list(METHODS))]
+
+
+class PersonJson(TypedDict):
+    id: str
+    name: str
+    url: str
+
+
+def person_json(person: "Person") -> PersonJson:
+    return {"id": person.id, "name": person.name, "url": person.url}
+
+
+class SubjectJson(TypedDict):
+    uri: str
+    label: str
+
+
+def subject_json(subject: Subject) -> SubjectJson:
+    return {"uri": subject.uri, "label": subject.label}
+
+
+class MappingJson(TypedDict):
+    source: str
+    target: str
+    relation: Relation
+    """How the target stands to the source."""
+    proportion: Share
+    origin: str
+
+
+def mapping_json(step: Step) -> MappingJson:
+    return {
+        "source": step.source,
+        "target": step.target,
+        "relation": step.relation,
+        "proportion": step.proportion,
+        "origin": step.origin,
+    }
+
+
+class ProblemJson(TypedDict):
+    kind: str
+    message: str
+
+
+def problem_json(problem: "Problem") -> ProblemJson:
+    return {"kind": problem.kind, "message": problem.message}
+
+
+class DocumentProblemJson(ProblemJson):
+    url: str
+
+
+def document_problem_json(url: str, problem: "Problem") -> DocumentProblemJson:
+    return {"url": url, **problem_json(problem)}
