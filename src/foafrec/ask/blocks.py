@@ -2,10 +2,10 @@
 
 import re
 
-from foafrec.ask.standpoint import Standpoint, steady
+from foafrec.ask.context import Context
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.identity.lookup import identifier_typed, is_named
-from foafrec.identity.people import People
+from foafrec.identity.people import Identities
 from foafrec.model.addresses import document_url
 from foafrec.model.hosts import host_of
 from foafrec.model.people import usual_spelling
@@ -35,28 +35,28 @@ def block(store: Store, target: str, *, host: bool = False) -> tuple[str, str]:
 
 def _block_person(store: Store, person: str) -> str:
     """Drop a person's opinions and vouches, and leave them out of rankings."""
-    with steady(store):
-        standpoint = Standpoint(store)
-        found, survey = standpoint.find(person), standpoint.survey
-    if survey and found == survey.walk.viewer:
+    with store.transaction(write=False):
+        context = Context(store)
+        found, identities = context.find(person), context.identities
+    if identities and found == identities.walk.viewer:
         raise InvalidValue(f'"{person}" is you. Blocking yourself would leave nothing to rank.')
-    typed = None if document_url(person) else identifier_typed(standpoint.directory, person)
+    typed = None if document_url(person) else identifier_typed(context.directory, person)
     if typed:
         # Anyone can tie a mailbox to an honest key, so the key goes only on its own word or the user's.
-        vouches = survey.walk.vouches.get(typed, ()) if survey else ()
+        vouches = identities.walk.bindings.get(typed, ()) if identities else ()
         on_users_word = any(vouch.key == found and vouch.trust >= 1 for vouch in vouches)
-        found = found if on_users_word or typed in standpoint.directory.claims(found) else typed
+        found = found if on_users_word or typed in context.directory.claims(found) else typed
         targets = {typed, found}
     else:
-        targets = {found, *(_other_names(survey, found, person) if survey else ())}
-    label = f"{standpoint.described(found).name} ({found})"
+        targets = {found, *(_other_names(identities, found, person) if identities else ())}
+    label = f"{context.described(found).name} ({found})"
     with store.transaction():
         for target in targets:
             decisions.add_block(store, Block("person", target, label))
     return label
 
 
-def _other_names(people: People, key: str, typed: str) -> set[str]:
+def _other_names(people: Identities, key: str, typed: str) -> set[str]:
     """The identifiers that go with a key. One that only claims a mailbox must not take its owner down too."""
     names = {identifier for identifier, node in people.merged.items() if node == key}
     node = people.node(key)
@@ -91,12 +91,12 @@ def unblock(store: Store, text: str) -> list[str]:
         or x.label.rpartition(" (")[0].casefold() == text.casefold()
     }
     if not labels and any(x.kind == "person" for x in held):
-        with steady(store):
-            standpoint = Standpoint(store)
-            spellings = standpoint.directory.facts.spellings
-            meant = {identifier_typed(standpoint.directory, text)}
+        with store.transaction(write=False):
+            context = Context(store)
+            spellings = context.directory.facts.spellings
+            meant = {identifier_typed(context.directory, text)}
             if meant.isdisjoint(usual_spelling(x.target, spellings) for x in held):
-                meant |= standpoint.candidates(text)
+                meant |= context.candidates(text)
         labels = {x.label for x in held if usual_spelling(x.target, spellings) in meant}
     if not labels:
         raise NotFound(f'"{text}" is not blocked. `foafrec block` lists the blocks.')

@@ -3,15 +3,15 @@
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
-from foafrec.ask import remarks
-from foafrec.ask.results import Explained, Omitted, Source
-from foafrec.ask.standpoint import file_url
+from foafrec.ask import warnings
+from foafrec.ask.context import file_url
+from foafrec.ask.results import Explained, Omitted, Provenance
 from foafrec.errors import NotFound
 from foafrec.identity.omissions import Omissions
 from foafrec.identity.opinions import is_thing, thing_node
 from foafrec.model.addresses import document_url
 from foafrec.model.derivations import Chain, Derivation, Explanation, Fusion
-from foafrec.model.facts import Statement
+from foafrec.model.facts import StoredOpinion
 from foafrec.model.subjects import Route, Subject
 from foafrec.store.statements import comment_on, subjects_about, things_rated
 from foafrec.subjects import label_of
@@ -23,8 +23,8 @@ MOST_OMITTED = 200
 
 
 def account(inquiry: "Inquiry", node: str, *, strangers: bool) -> Explained:
-    drawn, omissions = inquiry.drawn, Omissions(inquiry.drawn)
-    evaluated = node in drawn.graph and node != drawn.viewer
+    network, omissions = inquiry.network, Omissions(inquiry.network)
+    evaluated = node in network.graph and node != network.viewer
     explanation = inquiry.evaluation.explain(node) if evaluated else Explanation(None)
     edges = _edges(explanation, node)
     sourcing = _Sourcing(inquiry)
@@ -33,15 +33,15 @@ def account(inquiry: "Inquiry", node: str, *, strangers: bool) -> Explained:
         Omitted(inquiry.person(aside.author), aside.reason, sources.get((aside.author, node)))
         for aside in explanation.set_aside
     ]
-    left_out = omissions.left_out(node)[:MOST_OMITTED] if strangers and node != drawn.viewer else []
+    left_out = omissions.left_out(node)[:MOST_OMITTED] if strangers and node != network.viewer else []
     omitted += [
-        Omitted(inquiry.person(drawn.people.node(x.author)), x.reason, sourcing.of_statement(x.statement))
+        Omitted(inquiry.person(network.people.node(x.author)), x.reason, sourcing.of_statement(x.statement))
         for x in left_out
     ]
     chain = omissions.broken_chain(node) if left_out and not explanation.result else []
     unheard_authors = (*chain, *(x.author for x in left_out))
-    concerned = {node, *unheard_authors, *(drawn.people.node(str(author)) for author, _ in edges)}
-    concerned.update(*map(drawn.walk.directory.claims, unheard_authors))
+    concerned = {node, *unheard_authors, *(network.people.node(str(author)) for author, _ in edges)}
+    concerned.update(*map(network.walk.directory.claims, unheard_authors))
     return Explained(
         inquiry.viewer,
         inquiry.subject,
@@ -50,11 +50,11 @@ def account(inquiry: "Inquiry", node: str, *, strangers: bool) -> Explained:
         explanation,
         people={end: inquiry.person(end) for edge in edges for end in edge},
         sources=sources,
-        referrals=frozenset(edge for edge in edges if "referral" in drawn.graph.edges.get(edge, ())),
+        referrals=frozenset(edge for edge in edges if "referral" in network.graph.edges.get(edge, ())),
         labels=sourcing.labels,
         omitted=tuple(omitted),
         why_none="" if explanation.result else _why_none(inquiry, omissions, node, chain, bool(omitted)),
-        unheard=remarks.unheard(inquiry, concerned),
+        unheard=warnings.unheard(inquiry, concerned),
     )
 
 
@@ -76,20 +76,20 @@ def _leaves(derivation: Derivation | None) -> Iterator[Derivation]:
 
 class _Sourcing:
     def __init__(self, inquiry: "Inquiry") -> None:
-        self._inquiry, self._walk = inquiry, inquiry.drawn.walk
+        self._inquiry, self._walk = inquiry, inquiry.network.walk
         self.labels: dict[str, str] = {}
 
-    def of_edge(self, author: Hashable, target: Hashable) -> Source | None:
-        heard = self._inquiry.drawn.heard(str(author), str(target))
+    def of_edge(self, author: Hashable, target: Hashable) -> Provenance | None:
+        heard = self._inquiry.network.heard(str(author), str(target))
         if heard is None:
             return None
         source = self.of_statement(heard.statement)
         if heard.works:
             works = tuple(work.about or "" for work in heard.works)
-            return Source(source.url, heard.opinion, self._inquiry.subject, Route(1.0), works=works)
+            return Provenance(source.url, heard.opinion, self._inquiry.subject, Route(1.0), works=works)
         return source
 
-    def of_statement(self, statement: Statement) -> Source:
+    def of_statement(self, statement: StoredOpinion) -> Provenance:
         store, document = self._inquiry.store, self._walk.directory.document(statement.document)
         route = self._walk.opinions.route(statement) or Route(0.0)
         for uri in (statement.subject, *(step.target for step in route.steps)):
@@ -97,7 +97,7 @@ class _Sourcing:
                 self.labels[uri] = label_of(store, uri)
         subject = Subject(statement.subject, self.labels[statement.subject])
         comment = comment_on(store, statement)
-        return Source(
+        return Provenance(
             document.url, statement.opinion, subject, route, statement.date, comment, bool(document.stale)
         )
 
@@ -105,14 +105,14 @@ class _Sourcing:
 def _why_none(
     inquiry: "Inquiry", omissions: Omissions, node: str, chain: list[str], any_omitted: bool
 ) -> str:
-    drawn, name = inquiry.drawn, inquiry.person(node).name
-    blocked = drawn.walk.directory.facts.blocked
-    if node == drawn.viewer:
+    network, name = inquiry.network, inquiry.person(node).name
+    blocked = network.walk.directory.facts.blocked
+    if node == network.viewer:
         return f"{name} is the viewer, and opinions of the viewer change nothing. Try --as someone else."
     if node in blocked:
         return f"You blocked {name}. `foafrec block` lists the blocks, and `foafrec block --undo` lifts one."
     if chain:
-        names = [inquiry.person(drawn.people.node(link)).name for link in chain]
+        names = [inquiry.person(network.people.node(link)).name for link in chain]
         reason = "whom you blocked" if chain[0] in blocked else omissions.why_unheard(chain[0])
         return (
             f"The chain {' → '.join(names)} breaks at {names[0]}: {reason.replace('its author', names[0])}."

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from foafrec.ask.standpoint import Standpoint, steady
+from foafrec.ask.context import Context
 from foafrec.errors import InvalidValue, NotFound, Unreadable
 from foafrec.identity.key_bindings import USER
 from foafrec.identity.lookup import identifier_typed
@@ -34,12 +34,12 @@ class KeyReport(NamedTuple):
 
 
 def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
-    """Every stored key, or those that anyone connects with `person`, from the user's standpoint."""
-    with steady(store):
-        standpoint = Standpoint(store)
-        survey, pinned = standpoint.survey, {pin.fingerprint for pin in decisions.pins(store)}
-    directory, facts = standpoint.directory, standpoint.directory.facts
-    vouches_for = survey.walk.vouches_for_key if survey else {}
+    """Every stored key, or those that anyone connects with `person`, from the user's context."""
+    with store.transaction(write=False):
+        context = Context(store)
+        identities, pinned = context.identities, {pin.fingerprint for pin in decisions.pins(store)}
+    directory, facts = context.directory, context.directory.facts
+    vouches_for = identities.walk.bindings_by_key if identities else {}
     names = {
         key: directory.claims(key).union(*(vouch.identifiers for vouch in vouches_for.get(key, ())))
         for key in facts.keys
@@ -53,7 +53,7 @@ def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
     def standing(key: str) -> str:
         tests = {
             "blocked": key in facts.blocked,
-            "yours": survey is not None and key == survey.walk.viewer,
+            "yours": identities is not None and key == identities.walk.viewer,
             "pinned": key in pinned,
             "keyring": key in valid,
             "vouched": key in vouches_for,
@@ -65,17 +65,17 @@ def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
         voucher = next((x.voucher for x in vouches_for.get(key, ()) if x.voucher not in (USER, key)), None)
         rivals = {other for name in names[key] for other in holders[name][: MOST_RIVALS + 1]} - {key}
         return KeyReport(
-            standpoint.described(key),
+            context.described(key),
             tuple(claims.mailboxes),
             _STATES[invalidity(time.time(), claims.revoked, claims.expires)],
             standing(key),
-            survey.person(survey.node(voucher)) if survey and voucher else None,
+            identities.person(identities.node(voucher)) if identities and voucher else None,
             tuple(sorted(rivals)[:MOST_RIVALS]),
         )
 
     wanted = set(facts.keys)
     if person:
-        found = standpoint.candidates(person)
+        found = context.candidates(person)
         wanted &= found.union(
             *map(holders.__getitem__, {name for key in found for name in names.get(key, ())})
         )
@@ -87,10 +87,10 @@ def pin(store: Store, person: str, fingerprint: str) -> Pin:
     key = as_fingerprint(fingerprint)
     if key is None:
         raise InvalidValue(f'"{fingerprint}" is not a full fingerprint. `foafrec keys` lists them.')
-    with steady(store):
-        standpoint = Standpoint(store)
-        identifier = _identifier(standpoint, person)
-    if key not in standpoint.directory.facts.keys:
+    with store.transaction(write=False):
+        context = Context(store)
+        identifier = _identifier(context, person)
+    if key not in context.directory.facts.keys:
         raise NotFound(
             f"The store has no key {key}. Check it against `foafrec keys`, "
             "crawl a document that it signed, or load it with `foafrec keys import FILE`."
@@ -101,18 +101,18 @@ def pin(store: Store, person: str, fingerprint: str) -> Pin:
     return made
 
 
-def _identifier(standpoint: Standpoint, person: str) -> str:
+def _identifier(context: Context, person: str) -> str:
     """The mailbox or WebID that a pin is for. A name or an address goes by what recommenders call them."""
-    directory = standpoint.directory
+    directory = context.directory
     typed = identifier_typed(directory, person)
     if typed and (
         not document_url(typed) or any(typed in x.identifiers for x in directory.facts.descriptions.values())
     ):
         return typed
-    found = standpoint.find(person)
+    found = context.find(person)
     if found not in directory.facts.keys:
         return found
-    vouches = standpoint.survey.walk.vouches_for_key.get(found, ()) if standpoint.survey else ()
+    vouches = context.identities.walk.bindings_by_key.get(found, ()) if context.identities else ()
     known_as = [identifier for vouch in vouches for identifier in vouch.identifiers]
     claimed = [HASHED + mailbox_hash(mailbox) for mailbox in directory.facts.keys[found].mailboxes]
     if not known_as and len(claimed) != 1:
@@ -122,12 +122,12 @@ def _identifier(standpoint: Standpoint, person: str) -> str:
 
 def unpin(store: Store, person: str) -> list[Pin]:
     """Lift the pins on a person, or on a fingerprint."""
-    with steady(store):
-        standpoint = Standpoint(store)
+    with store.transaction(write=False):
+        context = Context(store)
         held = decisions.pins(store)
         found = [x for x in held if x.label == person or x.fingerprint == as_fingerprint(person)]
         if not found and held:
-            identifier = _identifier(standpoint, person)
+            identifier = _identifier(context, person)
             found = [x for x in held if x.person == identifier]
     if not found:
         raise NotFound(f'No key is pinned for "{person}". `foafrec keys` shows the pins.')

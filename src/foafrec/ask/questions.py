@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import networkx as nx
 
 from foafrec.ask.combining import combine
+from foafrec.ask.context import Context
 from foafrec.ask.inquiry import Inquiry, believed
 from foafrec.ask.results import Comparison, Expert, Experts, Explained
-from foafrec.ask.standpoint import Standpoint, steady
 from foafrec.errors import InvalidValue
 from foafrec.identity.people import Person
 from foafrec.settings import METHODS
@@ -27,9 +27,9 @@ def experts(
     names = [subjects] if isinstance(subjects, str) else subjects
     if match not in ("all", "any") or not names:
         raise InvalidValue('Give at least one subject, and a match of "all" or "any".')
-    with steady(store):
-        standpoint = Standpoint(store)
-        asked = (Inquiry(store, name, viewer, standpoint=standpoint) for name in names)
+    with store.transaction(write=False):
+        context = Context(store)
+        asked = (Inquiry(store, name, viewer, context=context) for name in names)
         # Neither operator is idempotent, so a subject that is named twice must count once.
         inquiries = list({inquiry.subject.uri: inquiry for inquiry in asked}.values())
         if len(inquiries) == 1:
@@ -41,7 +41,7 @@ def compare_methods(
     store: Store, subject: str, *, viewer: str | None = None, top: int = 20, include_distrusted: bool = False
 ) -> Comparison:
     """Everyone who is in the top under some calculus, with their place under each."""
-    with steady(store):
+    with store.transaction(write=False):
         inquiry = Inquiry(store, subject, viewer)
         rankings = {store.settings.method: inquiry.evaluation.ranking()}
         rankings |= {x: inquiry.evaluation_by(x).ranking() for x in METHODS if x not in rankings}
@@ -63,19 +63,19 @@ def compare_methods(
 
 def explain(store: Store, person: str, subject: str, *, viewer: str | None = None) -> Explained:
     """Why a person has their result, or has none."""
-    with steady(store):
+    with store.transaction(write=False):
         return Inquiry(store, subject, viewer).explain(person)
 
 
 def assess(store: Store, thing: str, subject: str, *, viewer: str | None = None) -> Explained:
     """The viewer's opinion of a document, recommendation or claim, from those who rated it."""
-    with steady(store):
+    with store.transaction(write=False):
         return Inquiry(store, subject, viewer).assess(thing)
 
 
 def opinion_graph(store: Store, subject: str, viewer: str | None = None) -> "nx.DiGraph[str]":
     """The graph for `rank_experts`. Nodes have a `name`, and the viewer's is `graph.graph["viewer"]`."""
-    with steady(store):
+    with store.transaction(write=False):
         inquiry = Inquiry(store, subject, viewer)
         for node, attributes in inquiry.graph.nodes(data=True):
             attributes["name"] = inquiry.person(node).name

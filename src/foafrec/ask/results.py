@@ -62,7 +62,7 @@ class Comparison(NamedTuple):
     people: tuple[tuple[Person, Mapping[str, Expert]], ...]
 
 
-class Source(NamedTuple):
+class Provenance(NamedTuple):
     """Where an opinion was stated, and in which words."""
 
     url: str
@@ -79,7 +79,7 @@ class Source(NamedTuple):
 class Omitted(NamedTuple):
     author: Person
     reason: str
-    source: Source | None
+    source: Provenance | None
 
 
 class Explained(NamedTuple):
@@ -91,7 +91,7 @@ class Explained(NamedTuple):
     explanation: Explanation
     people: Mapping[Hashable, Person]
     """Every node that the explanation names. A named recommendation is called after its author."""
-    sources: Mapping[tuple[Hashable, Hashable], Source]
+    sources: Mapping[tuple[Hashable, Hashable], Provenance]
     """For each edge that the explanation uses, unless it is a vouch or leads to a recommendation."""
     referrals: frozenset[tuple[Hashable, Hashable]]
     """The edges that pass on another voice than their opinion, because somebody else vouches for the key."""

@@ -10,7 +10,6 @@ import pyoxigraph as ox
 
 from foafrec.ask import Inquiry
 from foafrec.ask.results import Experts
-from foafrec.ask.standpoint import steady
 from foafrec.errors import InvalidValue
 from foafrec.exchange.documents import Nodes, as_quads, verified
 from foafrec.exchange.formats import as_csv, as_rdf
@@ -55,7 +54,7 @@ def export(
         )
     if format != "nquads" and not subject:
         raise InvalidValue("A graph or a ranking is of one subject. Choose it with --subject.")
-    with steady(store), _opened(store, file, private) as out:
+    with store.transaction(write=False), _opened(store, file, private) as out:
         if not subject:
             for copy, url, triples in verified(store, viewer):
                 out.write(as_rdf(as_quads(triples, Nodes(f"d{copy}"), url), ox.RdfFormat.N_QUADS).encode())

@@ -12,7 +12,6 @@ import pyoxigraph as ox
 
 from foafrec import ask
 from foafrec.ask.results import Experts
-from foafrec.ask.standpoint import steady
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.documents import Nodes, as_quads, verified
 from foafrec.exchange.ranking import PERSON, RANK, RANKING, RESULT, Recogniser, ranking_triples
@@ -54,7 +53,7 @@ def query(
         raise InvalidValue("The query asks about a ranking. Choose its subject with --subject.")
     names_graphs = re.search("graph|from", sparql, re.IGNORECASE)
     engine = ox.Store()
-    with steady(store):
+    with store.transaction(write=False):
         inquiry = ask.Inquiry(store, subject, viewer) if subject else None
         ranking = inquiry.experts(top=top, include_distrusted=include_distrusted) if inquiry else None
         for graph, nodes, triples in _graphs(store, viewer, inquiry, ranking, wanted):

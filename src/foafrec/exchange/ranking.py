@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from foafrec import ask
 from foafrec.ask.results import Expert, Experts
 from foafrec.model.addresses import LONGEST_IRI
-from foafrec.model.facts import Description
+from foafrec.model.facts import StoredMention
 from foafrec.model.keys import Key
 from foafrec.model.people import HASHED, Mention, identifiers_of, mention_of
 from foafrec.model.text import tidy
@@ -67,7 +67,7 @@ class Recogniser:
     """Joins results to the nodes that stand for the same people, as the viewer would tell who is who."""
 
     def __init__(self, inquiry: "ask.Inquiry", ranking: Experts) -> None:
-        self._people, self._directory = inquiry.drawn.people, inquiry.standpoint.directory
+        self._people, self._directory = inquiry.network.people, inquiry.context.directory
         self._results = {expert.person.id: _result(expert) for expert in ranking.experts}
         self._nodes: dict[Mention, str | None] = {}
 
@@ -95,7 +95,7 @@ class Recogniser:
                 HASHED + usual if (usual := spellings.get(name.removeprefix(HASHED))) else name
                 for name in identifiers_of(mention)
             )
-            key = self._directory.key_of(Description(identifiers, mention.fingerprints, mention.links, ""))
+            key = self._directory.key_of(StoredMention(identifiers, mention.fingerprints, mention.links, ""))
             handles = filter(None, (key, *(identifiers or mention.links)))
             self._nodes[mention] = next(filter(None, map(self._people.find, handles)), None)
         return self._nodes[mention]

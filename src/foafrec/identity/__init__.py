@@ -1,4 +1,4 @@
-"""Who speaks for whom, from one viewer's standpoint. docs/identity.md gives the rules.
+"""Who speaks for whom, from one viewer's context. docs/identity.md gives the rules.
 
 directory     what keys, addresses and descriptions say of each other, whoever asks; `lookup` searches it
 walk          goes out from the viewer, most trusted first, and for each speaker asks

@@ -4,17 +4,19 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from foafrec.identity.directory import Directory, newest_first
-from foafrec.identity.key_bindings import Vouch
-from foafrec.model.facts import Document
+from foafrec.identity.key_bindings import Binding
+from foafrec.model.facts import StoredDocument
 
 
 class Home(NamedTuple):
-    documents: list[Document]
+    documents: list[StoredDocument]
     ceiling: float = 1.0
     """The trust in whoever gave this address, if a better-vouched one leads nowhere."""
 
 
-def find_home(directory: Directory, key: str, vouches: Iterable[Vouch], *, last_chance: bool) -> Home | None:
+def find_home(
+    directory: Directory, key: str, vouches: Iterable[Binding], *, last_chance: bool
+) -> Home | None:
     """The key's own documents, or None while a voucher may yet give an address."""
     signed = directory.signed_by.get(key)
     if not signed:

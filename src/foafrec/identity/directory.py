@@ -4,27 +4,27 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from foafrec.model.facts import Description, Document, Facts
+from foafrec.model.facts import Facts, StoredDocument, StoredMention
 from foafrec.model.people import HASHED, mailbox_hash
 
 
 class Directory:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
-        self.signed_by: dict[str, list[Document]] = {}
-        self.tables_by: dict[str, list[Document]] = {}
+        self.signed_by: dict[str, list[StoredDocument]] = {}
+        self.tables_by: dict[str, list[StoredDocument]] = {}
         for index, documents in ((self.signed_by, facts.documents), (self.tables_by, facts.tables)):
             for document in documents.values():
                 index.setdefault(document.signer, []).append(document)
         self.pinned = {person: max(keys, key=self._last_signed) for person, keys in facts.pins.items()}
         self.pinned_keys = set(self.pinned.values())
-        self.seeded: dict[str, list[Document]] = {}
+        self.seeded: dict[str, list[StoredDocument]] = {}
         """Each seed signer's seeds. The user's own file stands alone: what they published may be older."""
         for addresses in (set(self.addresses(facts.seeds)), {facts.own_document}):
             signers = {signing.signer for url in addresses for signing in facts.signings.get(url, ())}
             self.seeded |= {key: roots for key in signers if (roots := self.documents_at(addresses, key))}
 
-    def document(self, number: int) -> Document:
+    def document(self, number: int) -> StoredDocument:
         return self.facts.documents.get(number) or self.facts.tables[number]
 
     def addresses(self, links: Iterable[str]) -> list[str]:
@@ -71,10 +71,10 @@ class Directory:
         claimants = Counter(identifier for identifier, _ in pairs)
         return sorted(pair for pair in pairs if claimants[pair[0]] == 1)
 
-    def documents_at(self, urls: Sequence[str] | set[str], signer: str) -> list[Document]:
+    def documents_at(self, urls: Sequence[str] | set[str], signer: str) -> list[StoredDocument]:
         return [document for document in self.signed_by.get(signer, ()) if document.url in urls]
 
-    def key_of(self, person: Description) -> str | None:
+    def key_of(self, person: StoredMention) -> str | None:
         """The key that a description vouches for, unless the user has settled who that person is."""
         pins = (self.pin(identifier, person.links) for identifier in person.identifiers)
         return next(filter(None, pins), None) or self.key_given(person)
@@ -83,7 +83,7 @@ class Directory:
         """The key that the user vouches for."""
         return self.successor(self.pinned[identifier], links) if identifier in self.pinned else None
 
-    def key_given(self, person: Description) -> str | None:
+    def key_given(self, person: StoredMention) -> str | None:
         """The key that a description itself leads to, by fingerprint or else by link."""
         if person.fingerprints:
             named = [self.successor(fingerprint, person.links) for fingerprint in person.fingerprints]
@@ -154,7 +154,7 @@ class Directory:
         )
         return {handle: x.name for x in named for handle in (*x.identifiers, *x.fingerprints)}
 
-    def own_name(self, key: str, documents: Sequence[Document] = ()) -> str:
+    def own_name(self, key: str, documents: Sequence[StoredDocument] = ()) -> str:
         """What a key's owner calls themselves: in these documents or their newest, else on the key."""
         for document in documents or sorted(self.signed_by.get(key, ()), key=newest_first):
             if name := self.facts.descriptions[document.author].name:
@@ -162,7 +162,7 @@ class Directory:
         held = self.facts.keys.get(key)
         return (held.name or next(iter(held.mailboxes), "")) if held else ""
 
-    def with_linked(self, roots: list[Document]) -> list[Document]:
+    def with_linked(self, roots: list[StoredDocument]) -> list[StoredDocument]:
         """These documents of one key, and those that they link to and the same key signed."""
         if len(everything := self.signed_by[roots[0].signer]) == 1:
             return roots
@@ -185,7 +185,7 @@ class Directory:
                 return True
         return not self.claims(key).isdisjoint(identifiers)
 
-    def _calls_another(self, key: str, person: Description) -> bool:
+    def _calls_another(self, key: str, person: StoredMention) -> bool:
         """Whether the key's documents describe `person` as someone other than their author."""
         wanted = set(person.identifiers)
         return any(
@@ -195,5 +195,5 @@ class Directory:
         )
 
 
-def newest_first(document: Document) -> tuple[float, str]:
+def newest_first(document: StoredDocument) -> tuple[float, str]:
     return -document.signed_at, document.url

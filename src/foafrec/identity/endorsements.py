@@ -1,14 +1,14 @@
 """Opinions of other people's named recommendations."""
 
 from foafrec.identity.directory import Directory
-from foafrec.identity.opinions import Heard, Opinions, thing_node
-from foafrec.model.facts import NamedStatement
+from foafrec.identity.opinions import HeldOpinion, OpinionSelector, thing_node
+from foafrec.model.facts import NamedOpinion
 
 
 class Endorsements:
-    def __init__(self, directory: Directory, opinions: Opinions) -> None:
+    def __init__(self, directory: Directory, opinions: OpinionSelector) -> None:
         self._directory = directory
-        self._named: dict[str, list[NamedStatement]] = {}
+        self._named: dict[str, list[NamedOpinion]] = {}
         self.nodes: dict[tuple[int, int], str] = {}
         """The node of each rated statement, by document and position."""
         self.authors: set[str] = set()
@@ -20,20 +20,20 @@ class Endorsements:
                 self.nodes |= {named.statement[:2]: thing_node(iri) for named in live}
                 self.authors.update(map(self.author, live))
 
-    def _counts(self, named: NamedStatement) -> bool:
+    def _counts(self, named: NamedOpinion) -> bool:
         document = self._directory.facts.documents.get(named.statement.document)
         return bool(
             document and not document.waiting and document.signer not in self._directory.facts.blocked
         )
 
-    def named(self, node: str) -> NamedStatement | None:
+    def named(self, node: str) -> NamedOpinion | None:
         """The recommendation that a thing is, if it is one in our subject."""
         return self._named[node][0] if node in self._named else None
 
-    def author(self, named: NamedStatement) -> str:
+    def author(self, named: NamedOpinion) -> str:
         return self._directory.document(named.statement.document).signer
 
-    def holds(self, rater: str, rating: Heard) -> bool:
+    def holds(self, rater: str, rating: HeldOpinion) -> bool:
         """False for a rating of one's own recommendation, or of one that has since been turned to another."""
         named = self.named(rating.target.id)
         if named is None or (expert := named.statement.person) is None:

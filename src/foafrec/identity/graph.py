@@ -8,8 +8,8 @@ from typing import Any, cast
 
 import networkx as nx
 
-from foafrec.identity.opinions import Heard, Holdings, is_thing
-from foafrec.identity.people import People
+from foafrec.identity.opinions import HeldOpinion, HeldOpinions, is_thing
+from foafrec.identity.people import Identities
 from foafrec.identity.referrals import Edge, Referrals
 from foafrec.identity.walk import Walk
 from foafrec.logic import Opinion
@@ -22,9 +22,9 @@ class OpinionGraph:
     person's key is something else, that is its `referral`."""
 
     def __init__(self, walk: Walk) -> None:
-        self.walk, self.people = walk, People(walk)
+        self.walk, self.people = walk, Identities(walk)
         self.viewer = self.people.node(walk.viewer)
-        self._said: dict[str, tuple[list[str], Holdings]] = {}
+        self._said: dict[str, tuple[list[str], HeldOpinions]] = {}
         for speaker, holdings in walk.heard.items():
             if not is_thing(speaker):
                 self._gather(self.people.node(speaker), holdings)
@@ -38,12 +38,12 @@ class OpinionGraph:
         for node in filter(is_thing, self.graph) if walk.opinions.statements.ratings else ():
             self.graph.nodes[node]["ranked"] = False
 
-    def heard(self, author: str, node: str) -> Heard | None:
+    def heard(self, author: str, node: str) -> HeldOpinion | None:
         """What an edge's opinion was made from."""
         nodes, holdings = self._said.get(author, ([], None))
         return holdings.row(nodes.index(node)) if holdings and node in nodes else None
 
-    def _gather(self, author: str, holdings: Holdings) -> None:
+    def _gather(self, author: str, holdings: HeldOpinions) -> None:
         """Keep one opinion of each node, now that it is known which keys and identifiers are one person."""
         people, blocked = self.people, self.walk.directory.facts.blocked
         merging = people.merged or people.apart
@@ -58,12 +58,12 @@ class OpinionGraph:
                 rows[node] = max(heard, rows.get(node, heard), key=self.walk.opinions.precedence)
         self._keep(author, rows)
 
-    def _rows(self, author: str) -> dict[str, Heard]:
+    def _rows(self, author: str) -> dict[str, HeldOpinion]:
         nodes, holdings = self._said.get(author, ([], None))
         return dict(zip(nodes, holdings.rows(), strict=True)) if holdings else {}
 
-    def _keep(self, author: str, rows: dict[str, Heard]) -> None:
-        self._said[author] = (list(rows), Holdings.of(list(rows.values())))
+    def _keep(self, author: str, rows: dict[str, HeldOpinion]) -> None:
+        self._said[author] = (list(rows), HeldOpinions.of(list(rows.values())))
 
     def _interpose_endorsed(self) -> list[tuple[str, str]]:
         """Put each rated recommendation between author and expert, and return the authors' edges."""
@@ -96,7 +96,7 @@ class OpinionGraph:
             yield from zip(repeat(author), nodes, holdings.targets, holdings.opinions)
 
 
-def _digraph(said: dict[str, tuple[list[str], Holdings]]) -> "nx.DiGraph[str]":
+def _digraph(said: dict[str, tuple[list[str], HeldOpinions]]) -> "nx.DiGraph[str]":
     """What `add_edges_from` would build, in half its time, by filling the graph's three tables directly."""
     successors: dict[str, dict[str, Any]] = {}
     predecessors: dict[str, dict[str, Any]] = defaultdict(dict)

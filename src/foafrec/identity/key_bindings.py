@@ -7,14 +7,14 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from foafrec.identity.directory import Directory
-from foafrec.identity.opinions import Target
-from foafrec.model.facts import Description
+from foafrec.identity.opinions import Rated
+from foafrec.model.facts import StoredMention
 
 USER = ""
 """The voucher of a pin, and of a key that is valid in the user's keyring."""
 
 
-class Vouch(NamedTuple):
+class Binding(NamedTuple):
     """Somebody's word that `key` speaks for the person with these identifiers."""
 
     voucher: str
@@ -34,7 +34,7 @@ class Speaker(NamedTuple):
     own_links: Sequence[str] = ()
 
 
-def _insert(vouch: Vouch, vouches: list[Vouch]) -> None:
+def _insert(vouch: Binding, vouches: list[Binding]) -> None:
     """Speakers are read in order of trust, except for those who had to wait for an address."""
     if vouches and vouches[-1].trust < vouch.trust:
         insort(vouches, vouch, key=lambda other: -other.trust)
@@ -42,7 +42,7 @@ def _insert(vouch: Vouch, vouches: list[Vouch]) -> None:
         vouches.append(vouch)
 
 
-class Vouching:
+class KeyBindings:
     """Each list of vouches has the most trusted voucher's first.
 
     `rated` holds whoever has been recommended so far, and `noted` is told of each vouch. No link on a
@@ -55,11 +55,11 @@ class Vouching:
         viewer: str,
         *,
         rated: Container[str],
-        noted: Callable[[Vouch], None],
+        noted: Callable[[Binding], None],
         overruled: Container[str],
     ) -> None:
-        self.by_identifier: dict[str, list[Vouch]] = defaultdict(list)
-        self.by_key: dict[str, list[Vouch]] = defaultdict(list)
+        self.by_identifier: dict[str, list[Binding]] = defaultdict(list)
+        self.by_key: dict[str, list[Binding]] = defaultdict(list)
         self._directory, self._viewer = directory, viewer
         self._rated, self._noted, self._overruled = rated, noted, overruled
         self._viewers_names = directory.claims(viewer) - directory.pinned.keys()
@@ -70,12 +70,12 @@ class Vouching:
         # Of descriptions: the same words from a less trusted speaker add nothing, so each is read once.
         size = max(directory.facts.descriptions, default=0) + 1
         self._read_at = [0.0] * size  # the trust in whoever gave it
-        self._targets: list[Target | None] = [None] * size
-        self._vouches: dict[int, Vouch] = {}
+        self._targets: list[Rated | None] = [None] * size
+        self._vouches: dict[int, Binding] = {}
         self._keyless: set[int] = set()
         self._ambiguous: set[int] = set()
 
-    def note(self, vouch: Vouch) -> None:
+    def note(self, vouch: Binding) -> None:
         _insert(vouch, self.by_key[vouch.key])
         for identifier in vouch.identifiers:
             _insert(vouch, self.by_identifier[identifier])
@@ -89,7 +89,7 @@ class Vouching:
             for number in sorted(unread, key=descriptions.__getitem__):
                 self._read_description(speaker, number, descriptions[number])
 
-    def _read_description(self, speaker: Speaker, number: int, person: Description) -> None:
+    def _read_description(self, speaker: Speaker, number: int, person: StoredMention) -> None:
         key, names = self._vouched_by(person)
         handles, blocked = person.identifiers or person.links, self._directory.facts.blocked
         if key != speaker.id:  # what a key says of itself is only a claim, though others may say the same
@@ -97,17 +97,17 @@ class Vouching:
         if blocked and (key in blocked or not blocked.isdisjoint(handles)):
             return
         if key and key != speaker.id:
-            self._targets[number] = Target(key, names[0] if names else key, True, number)
+            self._targets[number] = Rated(key, names[0] if names else key, True, number)
             self._keyless.discard(number)
-            self._vouches[number] = vouch = Vouch(speaker.id, speaker.trust, key, names, person.links)
+            self._vouches[number] = vouch = Binding(speaker.id, speaker.trust, key, names, person.links)
             self.note(vouch)
         elif handles and not person.fingerprints:
-            self._targets[number] = Target(handles[0], handles[0], False, number)
+            self._targets[number] = Rated(handles[0], handles[0], False, number)
             self._keyless.add(number)
             if len(handles) > 1:
                 self._ambiguous.add(number)
 
-    def _vouched_by(self, person: Description) -> tuple[str | None, Sequence[str]]:
+    def _vouched_by(self, person: StoredMention) -> tuple[str | None, Sequence[str]]:
         """The key that a description leads to, and the identifiers for which it vouches."""
         directory, names = self._directory, person.identifiers
         if self._settled.isdisjoint(names):
@@ -118,7 +118,7 @@ class Vouching:
         # Listing a mailbox beside one whose key is settled does not make that its key too.
         return key, [x for x in names if x in self._viewers_names or directory.pin(x, person.links) == key]
 
-    def _confirmed(self, key: str | None, person: Description) -> str | None:
+    def _confirmed(self, key: str | None, person: StoredMention) -> str | None:
         """If the best voucher for an address names its new key, those who give only the link follow."""
         if key is None or not person.fingerprints:
             return key and self._replaced.get(key, key)
@@ -130,7 +130,7 @@ class Vouching:
                     self._replaced.setdefault(old, key)
         return key
 
-    def whom(self, speaker: Speaker, numbers: Sequence[int]) -> list[Target | None]:
+    def whom(self, speaker: Speaker, numbers: Sequence[int]) -> list[Rated | None]:
         """Whom a speaker means by each description: nobody, if it is themselves or someone who is blocked."""
         targets = list(map(self._targets.__getitem__, numbers))
         if self._keyless.isdisjoint(numbers):
@@ -145,16 +145,16 @@ class Vouching:
             for number, target in zip(numbers, targets, strict=True)
         ]
 
-    def _whom_without_key(self, speaker: Speaker, own: dict[str, str], number: int) -> Target | None:
+    def _whom_without_key(self, speaker: Speaker, own: dict[str, str], number: int) -> Rated | None:
         """A description with no key stands for one of its identifiers, which makes none of them the same."""
         person = self._directory.facts.descriptions[number]
         handles = person.identifiers or person.links
         for handle in handles:
             if key := own.get(handle):
-                return None if key == speaker.id else Target(key, handle, True, number)
+                return None if key == speaker.id else Rated(key, handle, True, number)
         for handle in handles if len(handles) > 1 else ():
             if handle in self.by_identifier or handle in self._rated:
-                return Target(handle, handle, False, number)
+                return Rated(handle, handle, False, number)
         return self._targets[number]
 
     def _own_vouches(self, speaker: Speaker) -> dict[str, str]:
@@ -169,7 +169,7 @@ class Vouching:
             for identifier, key in directory.claimed_through(links, rest, {speaker.id, *own.values()}):
                 if identifier not in self._overruled:
                     own[identifier] = key
-                    self.note(Vouch(speaker.id, speaker.trust, key, (identifier,), links, direct=False))
+                    self.note(Binding(speaker.id, speaker.trust, key, (identifier,), links, direct=False))
         return own
 
     def contradicted(self) -> set[str]:

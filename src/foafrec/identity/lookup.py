@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 
 from foafrec.identity.directory import Directory
-from foafrec.model.facts import Description
+from foafrec.model.facts import StoredMention
 from foafrec.model.people import HASHED, Mention, as_fingerprint, identifiers_of, mention_of, usual_spelling
 
 
@@ -76,7 +76,7 @@ def _likeness(wanted: str, name: str) -> int:
 
 
 def _described(
-    directory: Directory, matches: Callable[[Description], bool], identifier: str = ""
+    directory: Directory, matches: Callable[[StoredMention], bool], identifier: str = ""
 ) -> set[str]:
     """The key, or failing that an identifier, of each matching description that is still in use."""
     facts = directory.facts

@@ -1,4 +1,4 @@
-"""The opinions that were left out before the graph was drawn, and why."""
+"""The opinions that were left out before the graph was network, and why."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -6,26 +6,26 @@ from typing import NamedTuple
 
 from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.opinions import is_thing
-from foafrec.model.facts import Statement
+from foafrec.model.facts import StoredOpinion
 
 
 class LeftOut(NamedTuple):
     author: str
-    statement: Statement
+    statement: StoredOpinion
     reason: str
 
 
 class Omissions:
     """Finds the stored opinions of one person or thing that the graph lacks, and says why."""
 
-    def __init__(self, drawn: OpinionGraph) -> None:
-        self._drawn, self._walk, self._directory = drawn, drawn.walk, drawn.walk.directory
+    def __init__(self, network: OpinionGraph) -> None:
+        self._network, self._walk, self._directory = network, network.walk, network.walk.directory
 
     def left_out(self, node: str) -> list[LeftOut]:
         counted = {
             statement[:2]
-            for author in (self._drawn.graph.pred.get(node) or ())
-            if (heard := self._drawn.heard(author, node))
+            for author in (self._network.graph.pred.get(node) or ())
+            if (heard := self._network.heard(author, node))
             for statement in (heard.statement, *heard.works)
         }
         found = [
@@ -39,8 +39,8 @@ class Omissions:
 
     def descriptions(self, node: str) -> set[int]:
         """Every description that may be of this person."""
-        key = self._drawn.people.key(node)
-        vouches = self._walk.vouches_for_key.get(key, ())
+        key = self._network.people.key(node)
+        vouches = self._walk.bindings_by_key.get(key, ())
         names = {node, *(name for vouch in vouches for name in vouch.identifiers)}
         names |= set() if vouches else self._directory.claims(key)
         urls = {document.url for document in self._directory.signed_by.get(key, ())} | {node}
@@ -52,7 +52,7 @@ class Omissions:
             or not urls.isdisjoint(person.links)
         }
 
-    def _statements_about(self, node: str) -> Iterator[tuple[str, Statement]]:
+    def _statements_about(self, node: str) -> Iterator[tuple[str, StoredOpinion]]:
         facts, opinions = self._directory.facts, self._walk.opinions
         meant = set() if is_thing(node) else self.descriptions(node)
         about = node[1:-1] if is_thing(node) else None
@@ -69,8 +69,8 @@ class Omissions:
                 if matches and opinions.route(statement):
                     yield document.signer, statement
 
-    def _reason(self, author: str, statement: Statement, node: str) -> str:
-        walk, people = self._walk, self._drawn.people
+    def _reason(self, author: str, statement: StoredOpinion, node: str) -> str:
+        walk, people = self._walk, self._network.people
         if author in self._directory.facts.blocked:
             return "you blocked its author"
         if people.node(author) == node or node in self._directory.claims(author):
@@ -81,7 +81,7 @@ class Omissions:
             return "it is in a copy, which is not at its author's own address"
         if node in self._directory.facts.blocked:
             return "you blocked them"
-        if self._drawn.heard(people.node(author), node):
+        if self._network.heard(people.node(author), node):
             return "its author has a newer opinion, or one in a closer subject"
         if is_thing(node):
             return "it is the author's own, or the recommendation has since been turned to someone else"
@@ -89,11 +89,11 @@ class Omissions:
 
     def why_unheard(self, key: str) -> str:
         walk = self._walk
-        node = self._drawn.people.find(key)
-        if node and self._drawn.graph.pred.get(node):
+        node = self._network.people.find(key)
+        if node and self._network.graph.pred.get(node):
             return "nobody who is heard has any belief in its author"
         claims = self._directory.claims(key)
-        if any(walk.vouches.get(name, ()) and walk.vouches[name][0].key != key for name in claims):
+        if any(walk.bindings.get(name, ()) and walk.bindings[name][0].key != key for name in claims):
             return "its key claims to be someone for whom another key is vouched"
         if not claims.isdisjoint(walk.unvouched):
             return "nobody who is heard vouches for its author's key"

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from foafrec.identity.key_bindings import USER, Vouch
-from foafrec.identity.opinions import Target, is_thing
+from foafrec.identity.key_bindings import USER, Binding
+from foafrec.identity.opinions import Rated, is_thing
 from foafrec.identity.walk import Walk
 
 
@@ -17,7 +17,7 @@ class Person(NamedTuple):
     """Their own document, once their key is established."""
 
 
-class People:
+class Identities:
     """Gives each key and identifier that a walk met its node in the graph."""
 
     def __init__(self, walk: Walk) -> None:
@@ -28,15 +28,15 @@ class People:
         """Each identifier that is ranked apart from the key that is vouched for as theirs."""
         self._keys: dict[str, str] = {}
         lent = walk.unvouched.keys() | (walk.directory.tables_by.keys() & walk.trust.keys())
-        best_vouches: dict[str, dict[str, Vouch]] = defaultdict(dict)
-        for identifier in sorted(lent & walk.vouches.keys()):
-            vouch = walk.vouches[identifier][0]
+        best_vouches: dict[str, dict[str, Binding]] = defaultdict(dict)
+        for identifier in sorted(lent & walk.bindings.keys()):
+            vouch = walk.bindings[identifier][0]
             if vouch.key != identifier:
                 best_vouches[vouch.key][identifier] = vouch
         for key, vouches in best_vouches.items():
             self._join(key, vouches)
 
-    def _join(self, key: str, vouches: dict[str, Vouch]) -> None:
+    def _join(self, key: str, vouches: dict[str, Binding]) -> None:
         """Settle which are one person with `key`, of the identifiers that were recommended without it."""
         firm = {
             identifier
@@ -50,7 +50,7 @@ class People:
             return
         # The key speaks for them, but it does not get to name them, nor to bring its other names along.
         self.merged[key], self._keys[chief] = chief, key
-        vouched_as = [vouch.identifiers for vouch in self.walk.vouches_for_key[key]]
+        vouched_as = [vouch.identifiers for vouch in self.walk.bindings_by_key[key]]
         alongside = set().union(*(names for names in vouched_as if chief in names))
         others = (set().union(*vouched_as) - alongside) | (vouches.keys() - {chief})
         self.apart |= {(identifier, key) for identifier in others}
@@ -60,7 +60,7 @@ class People:
         walk = self.walk
         if walk.viewer in (key, identifier) or identifier in walk.directory.tables_by:
             return False
-        agree = [identifier in vouch.identifiers for vouch in walk.vouches_for_key[key]]
+        agree = [identifier in vouch.identifiers for vouch in walk.bindings_by_key[key]]
         return all(agree) or (agree[0] and identifier in walk.directory.claims(key))
 
     def _recommender_trust(self, target: str) -> float:
@@ -70,7 +70,7 @@ class People:
     def node(self, key_or_identifier: str) -> str:
         return self.merged.get(key_or_identifier, key_or_identifier)
 
-    def rated(self, target: Target) -> str:
+    def rated(self, target: Rated) -> str:
         """The node of the person whom an opinion is of."""
         return self.node(target.identifier if (target.identifier, target.id) in self.apart else target.id)
 
@@ -83,9 +83,9 @@ class People:
         walk = self.walk
         if self.was_met(key_or_identifier):
             return self.node(key_or_identifier)
-        if vouches := walk.vouches.get(key_or_identifier):
+        if vouches := walk.bindings.get(key_or_identifier):
             return self.node(vouches[0].key)
-        return key_or_identifier if key_or_identifier in walk.vouches_for_key else None
+        return key_or_identifier if key_or_identifier in walk.bindings_by_key else None
 
     def was_met(self, key_or_identifier: str) -> bool:
         """Whether the viewer hears them, or hears of them."""
@@ -94,13 +94,13 @@ class People:
 
     def best_known_as(self, identifier: str) -> str | None:
         """The node of the key with the best voucher for an identifier."""
-        vouches = self.walk.vouches.get(identifier)
+        vouches = self.walk.bindings.get(identifier)
         return self.node(vouches[0].key) if vouches else None
 
     def best_vouched_names(self, key: str) -> list[str]:
         """What the key's best voucher knows it by, unless another key is better vouched for as that."""
-        names = self.walk.vouches_for_key[key][0].identifiers
-        return [name for name in names if self.walk.vouches[name][0].key == key]
+        names = self.walk.bindings_by_key[key][0].identifiers
+        return [name for name in names if self.walk.bindings[name][0].key == key]
 
     def person(self, node: str) -> Person:
         walk, directory = self.walk, self.walk.directory
@@ -109,7 +109,7 @@ class People:
         trust, target = walk.first_recommender.get(node, (0.0, None))
         target = target or self._first_rated_apart.get(node)
         given = directory.facts.descriptions[target.description].name if target and target.description else ""
-        vouches = walk.vouches_for_key.get(node)
+        vouches = walk.bindings_by_key.get(node)
         if node in directory.facts.keys and (not vouches or vouches[0].trust >= trust):
             documents = [x for x in walk.documents.get(node, ()) if x.id in directory.facts.documents]
             name = directory.own_name(node, documents) or given
@@ -119,19 +119,19 @@ class People:
         return Person(node, given or node)
 
     @cached_property
-    def _first_rated_apart(self) -> dict[str, Target]:
+    def _first_rated_apart(self) -> dict[str, Rated]:
         """How each identifier that is ranked apart from its key was first given."""
         targets = (
             (x for held in reversed(self.walk.heard.values()) for x in held.targets) if self.apart else ()
         )
         return {x.identifier: x for x in targets if (x.identifier, x.id) in self.apart}
 
-    def rivals(self) -> dict[str, list[Vouch]]:
+    def rivals(self) -> dict[str, list[Binding]]:
         """For each identifier with several vouched keys: each key's best vouch, the best first."""
         found = {}
-        for identifier, vouches in self.walk.vouches.items():
+        for identifier, vouches in self.walk.bindings.items():
             if len(vouches) > 1 and vouches[0].voucher != USER:
-                best: dict[str, Vouch] = {}
+                best: dict[str, Binding] = {}
                 for vouch in vouches:
                     best.setdefault(vouch.key, vouch)
                 if len(best) > 1:

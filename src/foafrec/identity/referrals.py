@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from foafrec.identity.key_bindings import Vouch
-from foafrec.identity.opinions import Target
-from foafrec.identity.people import People
+from foafrec.identity.key_bindings import Binding
+from foafrec.identity.opinions import Rated
+from foafrec.identity.people import Identities
 from foafrec.logic import VACUOUS, Opinion, consensus, discount
 
 if TYPE_CHECKING:
     from networkx import DiGraph
 
-Edge = tuple[str, str, Target, Opinion]
+Edge = tuple[str, str, Rated, Opinion]
 """The author's node, the rated node, whom the author meant, and the opinion."""
 
 
@@ -24,13 +24,13 @@ class _Loan(NamedTuple):
     author: str
     node: str
     opinion: Opinion
-    vouch: Vouch
+    vouch: Binding
 
 
 class Referrals:
     """Sets `referral` on a graph's edges, and adds the edges that have nothing else."""
 
-    def __init__(self, graph: "DiGraph[str]", people: People) -> None:
+    def __init__(self, graph: "DiGraph[str]", people: Identities) -> None:
         self._graph, self._people, self._walk = graph, people, people.walk
 
     def pass_namesakes(self, edges: Iterable[Edge]) -> None:
@@ -70,7 +70,7 @@ class Referrals:
     def _loans(self, edges: Iterable[Edge]) -> list[_Loan]:
         """The weightiest first."""
         walk, node_of = self._walk, self._people.node
-        best = {name: walk.vouches[name][0] for name in walk.unvouched.keys() & walk.vouches.keys()}
+        best = {name: walk.bindings[name][0] for name in walk.unvouched.keys() & walk.bindings.keys()}
         loans = [
             _Loan(self._trust(author) * opinion.belief, author, node, opinion, vouch)
             for author, node, target, opinion in (edges if best else ())
@@ -80,7 +80,7 @@ class Referrals:
         ]
         return sorted(loans, key=lambda loan: (-loan.worth, loan.author, loan.node))
 
-    def _refer_through(self, vouch: Vouch, speaker: str, worth: float) -> None:
+    def _refer_through(self, vouch: Binding, speaker: str, worth: float) -> None:
         """Make the voucher's edge carry `worth` on top of their own opinion, as far as their voice allows."""
         voucher = self._people.node(vouch.voucher)
         edge = self._graph.get_edge_data(voucher, speaker) or {"opinion": VACUOUS}

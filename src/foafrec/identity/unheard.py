@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from foafrec.identity.people import People
+from foafrec.identity.people import Identities
 from foafrec.identity.walk import Walk
 
 
@@ -27,20 +27,20 @@ class Gap(NamedTuple):
     links: tuple[str, ...] = ()
 
 
-def gaps(people: People) -> list[Gap]:
+def gaps(people: Identities) -> list[Gap]:
     """The recommended people who are not heard in full, those with the most trusted recommenders first."""
     found = [*_without_keys(people), *_without_documents(people)]
     return [gap for _, gap in sorted(found, key=lambda pair: (-pair[0], pair[1]))]
 
 
-def _without_keys(people: People) -> Iterator[tuple[float, Gap]]:
+def _without_keys(people: Identities) -> Iterator[tuple[float, Gap]]:
     """Those whose recommenders vouch for no key, each with the worth of their best recommendation."""
     walk, directory = people.walk, people.walk.directory
     for identifier, worth in walk.unvouched.items():
         if not worth or identifier in directory.tables_by:
             continue
         node = people.node(identifier)
-        if vouches := walk.vouches.get(identifier):
+        if vouches := walk.bindings.get(identifier):
             if vouches[0].trust < worth and _has_opinions(walk, vouches[0].key):
                 yield worth, Gap(node, Cause.FAINT_VOUCHER, identifier, (vouches[0].key,))
         elif keys := [key for key in directory.claimants.get(identifier, ()) if _has_opinions(walk, key)]:
@@ -49,11 +49,11 @@ def _without_keys(people: People) -> Iterator[tuple[float, Gap]]:
             yield worth, Gap(node, Cause.NO_DOCUMENT, identifier, links=links)
 
 
-def _without_documents(people: People) -> Iterator[tuple[float, Gap]]:
+def _without_documents(people: Identities) -> Iterator[tuple[float, Gap]]:
     """The keys whose address gives no document of theirs now, each with the trust in it."""
     walk, directory = people.walk, people.walk.directory
     for key, documents in walk.documents.items():
-        if (documents and not documents[0].stale) or key not in walk.vouches_for_key or key == walk.viewer:
+        if (documents and not documents[0].stale) or key not in walk.bindings_by_key or key == walk.viewer:
             continue
         links = _links(walk, key)
         seen = {x.signer for url in directory.addresses(links) for x in directory.facts.signings.get(url, ())}

@@ -6,11 +6,11 @@ from heapq import heappop, heappush
 from foafrec.identity.authoritative import find_home
 from foafrec.identity.directory import Directory
 from foafrec.identity.endorsements import Endorsements
-from foafrec.identity.key_bindings import USER, Speaker, Vouch, Vouching
-from foafrec.identity.opinions import Heard, Holdings, Opinions, Target, is_thing
+from foafrec.identity.key_bindings import USER, Binding, KeyBindings, Speaker
+from foafrec.identity.opinions import HeldOpinion, HeldOpinions, OpinionSelector, Rated, is_thing
 from foafrec.logic import Opinion, discount
 from foafrec.model.documents import PRIVATE
-from foafrec.model.facts import Document
+from foafrec.model.facts import StoredDocument
 
 _FAINTEST = 1e-300  # a long chain fades, but never to nothing
 
@@ -25,7 +25,7 @@ class Walk:
     def __init__(
         self,
         directory: Directory,
-        opinions: Opinions,
+        opinions: OpinionSelector,
         viewer: str,
         *,
         overruled: frozenset[str] = frozenset(),
@@ -33,15 +33,15 @@ class Walk:
         self.directory, self.opinions, self.viewer = directory, opinions, viewer
         self.endorsements = Endorsements(directory, opinions)
         self.trust: dict[str, float] = {}
-        self.documents: dict[str, list[Document]] = {}
-        self.heard: dict[str, Holdings] = {}
-        self.first_recommender: dict[str, tuple[float, Target]] = {}
+        self.documents: dict[str, list[StoredDocument]] = {}
+        self.heard: dict[str, HeldOpinions] = {}
+        self.first_recommender: dict[str, tuple[float, Rated]] = {}
         self.unvouched: dict[str, float] = {}
         """For each identifier, the worth of the best opinion whose author vouches for no key."""
-        self._vouching = Vouching(
+        self._vouching = KeyBindings(
             directory, viewer, rated=self.first_recommender, noted=self._act_on, overruled=overruled
         )
-        self.vouches, self.vouches_for_key = self._vouching.by_identifier, self._vouching.by_key
+        self.bindings, self.bindings_by_key = self._vouching.by_identifier, self._vouching.by_key
 
         self._queue: list[tuple[float, str]] = []
         self._homeless: list[tuple[float, str]] = []
@@ -51,7 +51,7 @@ class Walk:
         self._run()
 
     @classmethod
-    def from_viewer(cls, directory: Directory, opinions: Opinions, viewer: str) -> "Walk":
+    def from_viewer(cls, directory: Directory, opinions: OpinionSelector, viewer: str) -> "Walk":
         """A link on a document will do only if nobody links from the person, which takes a walk to know."""
         walk = cls(directory, opinions, viewer)
         contradicted = frozenset(walk._vouching.contradicted())
@@ -60,9 +60,9 @@ class Walk:
     def _run(self) -> None:
         directory, viewer = self.directory, self.viewer
         for identifier, key in sorted(directory.pinned.items()):
-            self._vouching.note(Vouch(USER, 1.0, directory.successor(key), (identifier,)))
+            self._vouching.note(Binding(USER, 1.0, directory.successor(key), (identifier,)))
         for identifier in sorted(directory.claims(viewer)):
-            self._vouching.note(Vouch(viewer, 1.0, viewer, (identifier,)))
+            self._vouching.note(Binding(viewer, 1.0, viewer, (identifier,)))
             self._offer_table(identifier, 1.0)
         self.trust[viewer] = self._offered[viewer] = 1.0
         self._listen(viewer, last_chance=True)
@@ -83,10 +83,10 @@ class Walk:
         if identifier in self.directory.tables_by:
             self._offer(identifier, trust)
 
-    def _act_on(self, vouch: Vouch) -> None:
+    def _act_on(self, vouch: Binding) -> None:
         """A vouch may give voice to earlier opinions, or an address to a key that had none."""
         for identifier in vouch.identifiers:
-            if self.unvouched.get(identifier) and self.vouches[identifier][0] is vouch:
+            if self.unvouched.get(identifier) and self.bindings[identifier][0] is vouch:
                 self._offer(vouch.key, min(self.unvouched[identifier], vouch.trust))
         untried = self._untried.get(vouch.key)
         if untried and (addresses := untried.intersection(self.directory.addresses(vouch.links))):
@@ -96,7 +96,7 @@ class Walk:
     def _admit(self, speaker: str, trust: float) -> bool:
         """Settle the trust in a speaker, unless their critics put them further back in the queue."""
         against = self._criticism.get(speaker, 0.0)
-        if vouches := self.vouches_for_key.get(speaker):
+        if vouches := self.bindings_by_key.get(speaker):
             for identifier in vouches[0].identifiers:
                 against = max(against, self._criticism.get(identifier, 0.0))
         if against:
@@ -114,7 +114,7 @@ class Walk:
         if is_thing(speaker):
             self._pass_on(speaker, self._endorsed(speaker))
             return
-        trust, vouches = self.trust[speaker], self.vouches_for_key.get(speaker, ())
+        trust, vouches = self.trust[speaker], self.bindings_by_key.get(speaker, ())
         home = find_home(self.directory, speaker, vouches, last_chance=last_chance)
         if home is None:
             if speaker not in self._untried:
@@ -128,10 +128,12 @@ class Walk:
         holdings = self._read(speaker, documents)
         if ceiling < trust:
             volume = Opinion(ceiling / trust, 0, 1 - ceiling / trust)
-            holdings = Holdings.of([x._replace(opinion=discount(volume, x.opinion)) for x in holdings.rows()])
+            holdings = HeldOpinions.of(
+                [x._replace(opinion=discount(volume, x.opinion)) for x in holdings.rows()]
+            )
         self._pass_on(speaker, holdings)
 
-    def _read(self, author: str, documents: list[Document]) -> Holdings:
+    def _read(self, author: str, documents: list[StoredDocument]) -> HeldOpinions:
         people: list[int] = []
         own_links: list[str] = []
         for document in documents:
@@ -141,17 +143,17 @@ class Walk:
         self._vouching.read(speaker)
         holdings = self.opinions.of(documents, partial(self._vouching.whom, speaker))
         if self.endorsements.nodes and isinstance(holdings.source, list):
-            return Holdings.of([x for x in holdings.source if self.endorsements.holds(author, x)])
+            return HeldOpinions.of([x for x in holdings.source if self.endorsements.holds(author, x)])
         return holdings
 
-    def _tables(self, speaker: str) -> list[Document]:
+    def _tables(self, speaker: str) -> list[StoredDocument]:
         tables = self.directory.tables_by.get(speaker)
         if not tables:
             return []
-        is_viewer = any(vouch.voucher == self.viewer == vouch.key for vouch in self.vouches.get(speaker, ()))
+        is_viewer = any(vouch.voucher == self.viewer == vouch.key for vouch in self.bindings.get(speaker, ()))
         return [table for table in tables if is_viewer or speaker == self.viewer or table.url != PRIVATE]
 
-    def _endorsed(self, node: str) -> Holdings:
+    def _endorsed(self, node: str) -> HeldOpinions:
         """An endorsed recommendation is heard on its endorser's word, even if its author is not."""
         self.documents[node] = []
         if (named := self.endorsements.named(node)) and (person := named.statement.person):
@@ -159,10 +161,10 @@ class Walk:
             self._vouching.read(speaker)
             [target] = self._vouching.whom(speaker, [person])
             if target and (opinion := self.opinions.reexpressed(named.statement)):
-                return Holdings.of([Heard(target, opinion, named.statement)])
-        return Holdings.of([])
+                return HeldOpinions.of([HeldOpinion(target, opinion, named.statement)])
+        return HeldOpinions.of([])
 
-    def _pass_on(self, speaker: str, holdings: Holdings) -> None:
+    def _pass_on(self, speaker: str, holdings: HeldOpinions) -> None:
         self.heard[speaker] = holdings
         trust, criticism = self.trust[speaker], self._criticism
         for target, opinion in zip(holdings.targets, holdings.opinions, strict=True):
@@ -172,7 +174,7 @@ class Walk:
             if opinion.disbelief > belief and trust * opinion.disbelief > criticism.get(target.id, 0.0):
                 criticism[target.id] = trust * opinion.disbelief
 
-    def _recommend(self, target: Target, trust: float, belief: float) -> None:
+    def _recommend(self, target: Rated, trust: float, belief: float) -> None:
         """Act on the best opinion of `target` so far."""
         whom = target.id
         target.best_worth = worth = belief and (trust * belief or _FAINTEST)
@@ -181,7 +183,7 @@ class Walk:
         if not target.vouched and target.description is not None:
             if worth > self.unvouched.setdefault(whom, 0.0):
                 self.unvouched[whom] = worth
-                if vouches := self.vouches.get(whom):
+                if vouches := self.bindings.get(whom):
                     self._offer(vouches[0].key, min(worth, vouches[0].trust))
         elif worth:
             self._offer(whom, worth)

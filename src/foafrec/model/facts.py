@@ -12,7 +12,7 @@ from foafrec.logic import Opinion
 from foafrec.model.documents import SourceKind
 
 
-class Description(NamedTuple):
+class StoredMention(NamedTuple):
     """A stored `Mention`."""
 
     identifiers: tuple[str, ...]
@@ -21,7 +21,7 @@ class Description(NamedTuple):
     name: str
 
 
-class Document(NamedTuple):
+class StoredDocument(NamedTuple):
     """A stored `Copy`. People are keys of `Facts.descriptions`."""
 
     id: int
@@ -52,10 +52,10 @@ class KeyClaims(NamedTuple):
 
 
 class Facts(NamedTuple):
-    descriptions: Mapping[int, Description]
-    documents: Mapping[int, Document]
+    descriptions: Mapping[int, StoredMention]
+    documents: Mapping[int, StoredDocument]
     """Those that count now: not expired, revoked, stale for too long, or on a blocked host."""
-    tables: Mapping[int, Document]
+    tables: Mapping[int, StoredDocument]
     """The user's own unsigned sources."""
     signings: Mapping[str, Sequence[Signing]]
     keys: Mapping[str, KeyClaims]
@@ -70,7 +70,7 @@ class Facts(NamedTuple):
     """The usual hash of each mailbox that has others."""
 
 
-class Statement(NamedTuple):
+class StoredOpinion(NamedTuple):
     """A stored `Recommendation`."""
 
     document: int
@@ -87,7 +87,7 @@ ROW = Struct("<qqddddd")
 """A packed opinion of a person: position, person, the opinion's four numbers, and the date or NaN."""
 
 
-class Batch(NamedTuple):
+class OpinionBatch(NamedTuple):
     """One document's opinions of people in one subject, by column."""
 
     document: int
@@ -96,16 +96,18 @@ class Batch(NamedTuple):
     opinions: Sequence[Opinion]
     packed: bytes
 
-    def statement(self, row: int) -> Statement:
+    def statement(self, row: int) -> StoredOpinion:
         position, person, *_, date = ROW.unpack_from(self.packed, row * ROW.size)
         dated = None if isnan(date) else date
-        return Statement(self.document, position, self.subject, person, None, self.opinions[row], dated, None)
+        return StoredOpinion(
+            self.document, position, self.subject, person, None, self.opinions[row], dated, None
+        )
 
 
-class NamedStatement(NamedTuple):
+class NamedOpinion(NamedTuple):
     """A recommendation that somebody has rated."""
 
-    statement: Statement
+    statement: StoredOpinion
     former_experts: Mapping[int, float]
     """Whom it used to be about, and until when."""
     first_ratings: Mapping[str, float]
@@ -113,14 +115,14 @@ class NamedStatement(NamedTuple):
 
 
 class Statements(NamedTuple):
-    batches: Mapping[int, Sequence[Batch]]
+    batches: Mapping[int, Sequence[OpinionBatch]]
     """The opinions of people, by document."""
-    ratings: Mapping[int, Sequence[Statement]]
+    ratings: Mapping[int, Sequence[StoredOpinion]]
     """The opinions of things, by document."""
-    named: Mapping[str, Sequence[NamedStatement]]
+    named: Mapping[str, Sequence[NamedOpinion]]
     """By IRI, one for each of its subjects."""
 
-    def of(self, document: int) -> Iterator[Statement]:
+    def of(self, document: int) -> Iterator[StoredOpinion]:
         for batch in self.batches.get(document, ()):
             yield from map(batch.statement, range(len(batch.people)))
         yield from self.ratings.get(document, ())

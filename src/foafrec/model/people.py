@@ -1,4 +1,4 @@
-"""How people are named."""
+"""How people are named, and when two descriptions are of the same person."""
 
 import re
 from collections.abc import Mapping
@@ -72,6 +72,24 @@ def identifiers_of(person: Mention) -> tuple[str, ...]:
 def identifier_of(person: Mention) -> str:
     """The one identifier that stands for the person best."""
     return (*identifiers_of(person), *person.fingerprints, *person.links)[0]
+
+
+def handles_of(person: Mention) -> set[str]:
+    """All that tells the person from others: fingerprints, their WebID, and every hash of their mailboxes."""
+    webid = {person.webid} - {"", *person.links}
+    return webid.union(person.hashes, person.fingerprints, *map(mailbox_spellings, person.mailboxes))
+
+
+def same_person(one: Mention | None, other: Mention) -> bool:
+    """Whether they share a mailbox, key or WebID or, if either is known by nothing else, a document.
+
+    This takes both descriptions at their word, so it suits those of one author, or the user's own. What
+    different authors say is only a claim: `foafrec.identity` weighs it by the viewer's trust in them.
+    """
+    if one is None:
+        return False
+    mine, theirs = handles_of(one), handles_of(other)
+    return bool(mine & theirs if mine and theirs else set(one.links) & set(other.links))
 
 
 def mailbox_hash(address: str) -> str:

@@ -18,10 +18,11 @@ from foafrec.model.people import (
     Mention,
     as_fingerprint,
     as_mailbox,
+    handles_of,
     mailbox_hash,
-    mailbox_spellings,
     mention_of,
 )
+from foafrec.model.people import same_person as same_person
 from foafrec.publish.folder import publishable
 from foafrec.store import Store
 from foafrec.store.usage import named_expert
@@ -38,19 +39,6 @@ class Target(NamedTuple):
     about: str = ""
     maker: Mention | None = None
     endorsed: Mention | None = None
-
-
-def same_person(one: Mention | None, other: Mention) -> bool:
-    """Whether they share a mailbox, key or WebID or, if either is known by nothing else, a document."""
-    if one is None:
-        return False
-    mine, theirs = _handles(one), _handles(other)
-    return bool(mine & theirs if mine and theirs else set(one.links) & set(other.links))
-
-
-def _handles(person: Mention) -> set[str]:
-    webid = {person.webid} - {"", *person.links}
-    return webid.union(person.hashes, person.fingerprints, *map(mailbox_spellings, person.mailboxes))
 
 
 class Finder:
@@ -215,7 +203,7 @@ def public_person(person: Mention, folder: Path, remarks: list[str]) -> Mention:
         webid=webid or "",
         links=tuple(filter(None, links)),
     )
-    if not (_handles(public) or public.links or public.webid):
+    if not (handles_of(public) or public.links or public.webid):
         raise InvalidValue(
             f"{person.name or 'That person'} has no mailbox, key or public address to be known by. "
             "Give one, or use --private."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, TypedDict
 
-from foafrec.ask.results import Explained, Source
+from foafrec.ask.results import Explained, Provenance
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Chain, Derivation, Fusion, Lowering, Ranked, Said
 from foafrec.report.experts import UnheardJson, unheard_json
@@ -170,7 +170,7 @@ def _steps(explained: Explained) -> Iterator[StepJson]:
         }
 
 
-def _source_json(source: Source | None) -> SourceJson | None:
+def _source_json(source: Provenance | None) -> SourceJson | None:
     if source is None:
         return None
     return {

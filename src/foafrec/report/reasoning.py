@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import count
 
-from foafrec.ask.results import Explained, Source
+from foafrec.ask.results import Explained, Provenance
 from foafrec.dates import day
 from foafrec.identity.opinions import is_thing
 from foafrec.logic import Opinion
@@ -83,7 +83,7 @@ class Reasoning:
             return TreeNode(f"{source} {verb} {target}, passing on {worth}", notes)
         return TreeNode(f"{source} says of {target}: {worth}", notes)
 
-    def provenance(self, source: Source, *, comment: bool = True) -> list[str]:
+    def provenance(self, source: Provenance, *, comment: bool = True) -> list[str]:
         """Where an opinion stands, and how it came to count in this subject."""
         labels = self._explained.labels
         date = f", {day(source.date)}" if source.date else ""

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from foafrec.model.documents import SourceKind
-from foafrec.model.facts import Description, Document, Facts, KeyClaims, Signing
+from foafrec.model.facts import Facts, KeyClaims, Signing, StoredDocument, StoredMention
 from foafrec.model.people import HASHED, mailbox_hash, usual_spelling
 from foafrec.store import decisions
 from foafrec.store.database import Store
@@ -53,7 +53,7 @@ def load_facts(
     )
 
 
-def _descriptions(db: sqlite3.Connection, spellings: Mapping[str, str]) -> dict[int, Description]:
+def _descriptions(db: sqlite3.Connection, spellings: Mapping[str, str]) -> dict[int, StoredMention]:
     descriptions = {}
     for number, hashes, fingerprints, webid, links, name in db.execute("SELECT * FROM mentions"):
         if " " in hashes:
@@ -62,13 +62,15 @@ def _descriptions(db: sqlite3.Connection, spellings: Mapping[str, str]) -> dict[
             identifiers = (HASHED + spellings.get(hashes, hashes),) if hashes else ()
         if webid:
             identifiers += (webid,)
-        descriptions[number] = _record(Description, (identifiers, fingerprints.split(), links.split(), name))
+        descriptions[number] = _record(
+            StoredMention, (identifiers, fingerprints.split(), links.split(), name)
+        )
     return descriptions
 
 
 def _documents(
     store: Store, now: float, spellings: Mapping[str, str]
-) -> tuple[dict[int, Document], dict[int, Document]]:
+) -> tuple[dict[int, StoredDocument], dict[int, StoredDocument]]:
     rows = store.db.execute(
         """SELECT id, url, signer, signed_at, waiting, stale_until IS NOT NULL, author, people, own_links,
            kind FROM copies WHERE coalesce(expires, 1e99) > :now AND coalesce(stale_until, 1e99) > :now
@@ -80,7 +82,7 @@ def _documents(
     kinds = {kind.value: kind for kind in SourceKind}
     documents, tables = {}, {}
     for row, described in zip(rows, people, strict=True):
-        document = _record(Document, (*row[:7], described, row[8].split(), kinds[row[9]]))
+        document = _record(StoredDocument, (*row[:7], described, row[8].split(), kinds[row[9]]))
         if document.kind is not SourceKind.SIGNED:
             signer = usual_spelling(document.signer, spellings)
             tables[document.id] = document if signer == document.signer else document._replace(signer=signer)

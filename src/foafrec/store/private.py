@@ -6,7 +6,7 @@ from functools import partial
 
 from foafrec.logic import Opinion
 from foafrec.model.documents import PRIVATE, Content, Copy, Recommendation, SourceKind
-from foafrec.model.people import Mention, identifiers_of
+from foafrec.model.people import Mention, same_person
 from foafrec.store.copies import CopyWriter, load_mention
 from foafrec.store.database import Store
 
@@ -24,7 +24,7 @@ def withdraw_private(store: Store, signer: str, person: Mention | None, about: s
     def is_meant(said: Recommendation) -> bool:
         if said.subject != subject or said.about != about:
             return False
-        return bool(about or (person and said.expert and _handles(person) & _handles(said.expert)))
+        return bool(about or (said.expert and same_person(person, said.expert)))
 
     with store.transaction():
         held = private_opinions(store, signer)
@@ -55,10 +55,6 @@ def private_opinions(store: Store, signer: str) -> list[Recommendation]:
         )
         for subject, person, about, makers, date, comment, *numbers in rows
     ]
-
-
-def _handles(person: Mention) -> set[str]:
-    return {*identifiers_of(person), *person.fingerprints} or set(person.links)
 
 
 def _replace(store: Store, signer: str, opinions: list[Recommendation]) -> None:

@@ -9,7 +9,7 @@ from struct import iter_unpack
 from typing import Any
 
 from foafrec.logic import Opinion
-from foafrec.model.facts import ROW, Batch, NamedStatement, Statement, Statements
+from foafrec.model.facts import ROW, NamedOpinion, OpinionBatch, Statements, StoredOpinion
 from foafrec.store.database import AMONG, Store, listed
 
 _IN_SUBJECTS = f"subject {AMONG}"
@@ -28,25 +28,29 @@ def load_statements(store: Store, subjects: Collection[str] | None) -> Statement
     return Statements(_batches(db, uris, wanted), dict(ratings), _named(db, uris, wanted) if ratings else {})
 
 
-def _statement(row: Sequence[Any], uris: Mapping[int, str]) -> Statement:
+def _statement(row: Sequence[Any], uris: Mapping[int, str]) -> StoredOpinion:
     copy, position, subject, person, about, *numbers, date, makers = row
     opinion = Opinion.clamped(*numbers)
-    return Statement(
+    return StoredOpinion(
         copy, position, uris[subject], person, about, opinion, date, makers and json.loads(makers)
     )
 
 
-def _batches(db: sqlite3.Connection, uris: Mapping[int, str], wanted: list[str]) -> dict[int, list[Batch]]:
+def _batches(
+    db: sqlite3.Connection, uris: Mapping[int, str], wanted: list[str]
+) -> dict[int, list[OpinionBatch]]:
     rows = db.execute(f"SELECT copy, subject, packed FROM batches WHERE {_IN_SUBJECTS}", wanted).fetchall()
     # Unpacked all at once, so that no Python code runs for each opinion.
     everything = b"".join([packed for _, _, packed in rows])
     people = list(chain.from_iterable(iter_unpack("<8xq40x", everything)))
     opinions = list(map(tuple.__new__, repeat(Opinion), iter_unpack("<16x4d8x", everything)))
-    batches: dict[int, list[Batch]] = {}
+    batches: dict[int, list[OpinionBatch]] = {}
     start = 0
     for copy, subject, packed in rows:
         end = start + len(packed) // ROW.size
-        batch = tuple.__new__(Batch, (copy, uris[subject], people[start:end], opinions[start:end], packed))
+        batch = tuple.__new__(
+            OpinionBatch, (copy, uris[subject], people[start:end], opinions[start:end], packed)
+        )
         batches.setdefault(copy, []).append(batch)
         start = end
     return batches
@@ -54,7 +58,7 @@ def _batches(db: sqlite3.Connection, uris: Mapping[int, str], wanted: list[str])
 
 def _named(
     db: sqlite3.Connection, uris: Mapping[int, str], wanted: list[str]
-) -> dict[str, list[NamedStatement]]:
+) -> dict[str, list[NamedOpinion]]:
     named = defaultdict(list)
     for iri, *row in db.execute(
         f"SELECT iri, {_STATEMENT} FROM recommendations"
@@ -63,11 +67,11 @@ def _named(
     ).fetchall():
         former = dict(db.execute("SELECT person, until FROM former_experts WHERE iri = ?", (iri,)))
         raters = dict(db.execute("SELECT signer, signed_at FROM first_ratings WHERE about = ?", (iri,)))
-        named[iri].append(NamedStatement(_statement(row, uris), former, raters))
+        named[iri].append(NamedOpinion(_statement(row, uris), former, raters))
     return dict(named)
 
 
-def comment_on(store: Store, statement: Statement) -> str:
+def comment_on(store: Store, statement: StoredOpinion) -> str:
     row = store.db.execute(
         "SELECT comment FROM recommendations WHERE copy = ? AND position = ?", statement[:2]
     ).fetchone()

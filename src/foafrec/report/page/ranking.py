@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from markupsafe import Markup
 
 from foafrec.ask import Inquiry
-from foafrec.ask.results import Expert, Explained, Source
-from foafrec.ask.standpoint import steady
+from foafrec.ask.results import Expert, Explained, Provenance
 from foafrec.crawl import status
 from foafrec.report.experts import distinct_names
 from foafrec.report.opinions import in_words, is_contested
@@ -34,7 +33,7 @@ def ranking_page(
     private: bool = False,
 ) -> str:
     """The HTML of one self-contained page. With `private=True` it shows what is not for publishing."""
-    with steady(store):
+    with store.transaction(write=False):
         inquiry = Inquiry(store, subject, viewer, private=private)
         answer = inquiry.experts(
             top=min(top or MAX_LISTED, MAX_LISTED), include_distrusted=include_distrusted
@@ -96,7 +95,7 @@ def _explained_row(inquiry: Inquiry, expert: Expert, names: Mapping[str, str], p
 
 
 def _without_table_names(explained: Explained) -> Explained:
-    def unnamed(source: Source) -> Source:
+    def unnamed(source: Provenance) -> Provenance:
         return source._replace(url="an imported table") if source.url.startswith(TABLE) else source
 
     return explained._replace(

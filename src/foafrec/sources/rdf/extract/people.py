@@ -8,7 +8,7 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from foafrec.model.addresses import LONGEST_IRI
-from foafrec.model.people import Mention, as_fingerprint, as_mailbox, mailbox_spellings
+from foafrec.model.people import Mention, as_fingerprint, as_mailbox, handles_of, mailbox_spellings
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal
 from foafrec.sources.rdf.extract.index import Index, Value, as_iri, best_text
@@ -152,7 +152,7 @@ class DescribedPeople(dict[str, Mention]):
         """Mailboxes are hashed only if the document has hashes to compare them with."""
         if not self._has_hashes:
             return [*person.fingerprints, *map(str.lower, person.mailboxes)]
-        return [*person.hashes, *person.fingerprints, *chain(*map(mailbox_spellings, person.mailboxes))]
+        return list(handles_of(person._replace(webid="")))
 
 
 def _fullness(person: Mention) -> tuple[bool, bool, Mention]:

@@ -3,9 +3,9 @@
 import shlex
 from typing import TYPE_CHECKING
 
+from foafrec.ask.context import Context
 from foafrec.ask.results import Rival, Rivalry, Unheard
-from foafrec.ask.standpoint import Standpoint
-from foafrec.identity.people import People
+from foafrec.identity.people import Identities
 from foafrec.identity.unheard import Cause, Gap
 from foafrec.model.documents import Verdict
 from foafrec.store.statements import subjects_used
@@ -23,45 +23,44 @@ def unheard(inquiry: "Inquiry", among: set[str] | None = None) -> tuple[Unheard,
     for gap in inquiry.gaps:
         if among is not None and among.isdisjoint((gap.node, *gap.keys)):
             continue
-        if not _is_ordinary(inquiry.standpoint, gap):
+        if not _is_ordinary(inquiry.context, gap):
             found.append(_describe(inquiry, gap))
         if len(found) == MOST_REMARKS:
             break
     return tuple(found)
 
 
-def _is_ordinary(standpoint: Standpoint, gap: Gap) -> bool:
+def _is_ordinary(context: Context, gap: Gap) -> bool:
     """Most people's links lead to no signed document at all, which is nothing to remark on."""
     if gap.keys or gap.cause is not Cause.NO_DOCUMENT:
         return False
-    found = standpoint.verdict_at(gap.links)
+    found = context.verdict_at(gap.links)
     return found is None or found[0] in (Verdict.UNREADABLE, Verdict.UNSIGNED)
 
 
 def _describe(inquiry: "Inquiry", gap: Gap) -> Unheard:
-    standpoint, walk = inquiry.standpoint, inquiry.drawn.walk
+    context, walk = inquiry.context, inquiry.network.walk
     if gap.cause is Cause.NO_VOUCHER:
         detail = "nobody you trust in this subject vouches for their key"
     elif gap.cause is Cause.FAINT_VOUCHER:
-        voucher = inquiry.person(inquiry.drawn.people.node(walk.vouches[gap.identifier][0].voucher))
+        voucher = inquiry.person(inquiry.network.people.node(walk.bindings[gap.identifier][0].voucher))
         detail = f"they are heard no louder than {voucher.name}, who vouches for their key"
     elif gap.cause is Cause.KEY_CHANGED:
         detail = "their key has changed, and nobody has confirmed the new one"
     else:
-        trouble = standpoint.trouble_at(gap.links) or "valid, but is not at their own address"
+        trouble = context.trouble_at(gap.links) or "valid, but is not at their own address"
         detail = f"their document is marked {trouble}"
-    typed = shlex.quote(standpoint.spelled(gap.identifier, gap.keys))
+    typed = shlex.quote(context.spelled(gap.identifier, gap.keys))
     remedies = tuple(f"foafrec keys pin {typed} {key}" for key in gap.keys)
     return Unheard(inquiry.person(gap.node), gap.cause, detail, remedies)
 
 
-def rivalries(standpoint: Standpoint, people: People) -> tuple[Rivalry, ...]:
+def rivalries(context: Context, people: Identities) -> tuple[Rivalry, ...]:
     return tuple(
         Rivalry(
-            standpoint.spelled(identifier, tuple(vouch.key for vouch in vouches)),
+            context.spelled(identifier, tuple(vouch.key for vouch in vouches)),
             tuple(
-                Rival(standpoint.described(x.key), people.person(people.node(x.voucher)))
-                for x in vouches[:10]
+                Rival(context.described(x.key), people.person(people.node(x.voucher))) for x in vouches[:10]
             ),
         )
         for identifier, vouches in list(people.rivals().items())[:MOST_REMARKS]
@@ -75,7 +74,7 @@ def why_empty(inquiry: "Inquiry", distrusted: int) -> str:
         return (
             f"{opening}: everyone who is reached is more disbelieved than believed.\nAdd --all to list them."
         )
-    documents = inquiry.drawn.walk.documents[inquiry.drawn.walk.viewer]
+    documents = inquiry.network.walk.documents[inquiry.network.walk.viewer]
     if not documents:
         return f"{opening}, who has no document that counts.\nSee `foafrec status`, or try --as someone else."
     used = subjects_used(inquiry.store, [document.id for document in documents])

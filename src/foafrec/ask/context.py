@@ -2,17 +2,15 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cached_property
 
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
-from foafrec.identity.opinions import Opinions
-from foafrec.identity.people import People, Person
+from foafrec.identity.opinions import OpinionSelector
+from foafrec.identity.people import Identities, Person
 from foafrec.identity.walk import Walk
-from foafrec.memory import collector_paused
 from foafrec.model.documents import Verdict
 from foafrec.model.people import HASHED, mailbox_hash
 from foafrec.store import Store
@@ -25,15 +23,8 @@ from foafrec.verify.keyring import valid_keys
 _LISTED = 10
 
 
-@contextmanager
-def steady(store: Store) -> Iterator[None]:
-    """One view of the store, with no pauses to look for cycles among millions of records that have none."""
-    with collector_paused(), store.transaction(write=False):
-        yield
-
-
-class Standpoint:
-    """Use it inside `steady`. With `private=False`, the user's private opinions are left out."""
+class Context:
+    """Use it inside a transaction. With `private=False`, the user's private opinions are left out."""
 
     def __init__(self, store: Store, *, private: bool = True) -> None:
         self.store, self._private = store, private
@@ -41,7 +32,7 @@ class Standpoint:
         self.directory = Directory(
             load_facts(store, now=time.time(), keyring=valid_keys(), own_document=own, private=private)
         )
-        self._surveys: dict[str, People] = {}
+        self._surveys: dict[str, Identities] = {}
 
     def viewer(self, text: str | None) -> str:
         """The key or identifier of `--as`, else of `me`, else of the only signed seed's signer."""
@@ -90,27 +81,27 @@ class Standpoint:
         return "" if verdict == Verdict.VALID else f"{verdict}. {reason}".rstrip(". ")
 
     @cached_property
-    def survey(self) -> People | None:
+    def identities(self) -> Identities | None:
         """Whom the user hears, in any subject."""
         try:
             return self._survey(self.user)
         except NotFound:
             return None
 
-    def _survey(self, viewer: str) -> People:
+    def _survey(self, viewer: str) -> Identities:
         if viewer not in self._surveys:
-            opinions = Opinions(self.directory, load_statements(self.store, None))
-            self._surveys[viewer] = People(Walk.from_viewer(self.directory, opinions, viewer))
+            opinions = OpinionSelector(self.directory, load_statements(self.store, None))
+            self._surveys[viewer] = Identities(Walk.from_viewer(self.directory, opinions, viewer))
         return self._surveys[viewer]
 
-    def survey_from(self, viewer: str | None) -> People | None:
-        return self._survey(self.find(viewer)) if viewer else self.survey
+    def survey_from(self, viewer: str | None) -> Identities | None:
+        return self._survey(self.find(viewer)) if viewer else self.identities
 
     def find(self, text: str) -> str:
-        """The key, or else the identifier, that `text` means. The user's standpoint settles rival claims."""
+        """The key, or else the identifier, that `text` means. The user's context settles rival claims."""
         found = self._speakers(self.candidates(text))
-        if len(found) > 1 and self.survey:
-            found = self._settle(text, found, self.survey)
+        if len(found) > 1 and self.identities:
+            found = self._settle(text, found, self.identities)
         return self.only(text, found)
 
     def candidates(self, text: str, preface: str = "") -> set[str]:
@@ -133,7 +124,7 @@ class Standpoint:
         claimed = set().union(*map(self.directory.claims, keys)) if len(keys) < len(found) else set()
         return {x for x in found if x not in claimed or x in self.directory.tables_by}
 
-    def _settle(self, text: str, found: set[str], people: People) -> set[str]:
+    def _settle(self, text: str, found: set[str], people: Identities) -> set[str]:
         """The keys and identifiers among `found` that are vouched for as `text`, or at least were met."""
         if node := people.best_known_as(lookup.identifier_typed(self.directory, text) or ""):
             return {people.key(node)}
@@ -183,7 +174,7 @@ class Standpoint:
         return next((x for x in mailboxes if HASHED + mailbox_hash(x) == identifier), identifier)
 
 
-def met_as(text: str, found: set[str], people: People) -> set[str]:
+def met_as(text: str, found: set[str], people: Identities) -> set[str]:
     """The nodes of those among `found` whom the viewer knows of, and knows best by this name."""
     met = {node: people.person(node).name for node in map(people.find, found) if node}
     return lookup.best_named(text, met)
