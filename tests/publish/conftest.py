@@ -10,6 +10,7 @@ from tests.support.gpg import gpg
 from tests.support.web import TEA
 
 PUBLISHED_AT = "https://alice.example/site/"
+SHAPES = Graph().parse(ROOT / "schemas" / "shapes.ttl")
 
 
 class Me:
@@ -50,7 +51,7 @@ class Me:
 
     def assert_publishable(self):
         gpg("--verify", f"{self.path}.asc", self.path)
-        conforms, _, report = pyshacl.validate(self.graph, shacl_graph=str(ROOT / "schemas" / "shapes.ttl"))
+        conforms, _, report = pyshacl.validate(self.graph, shacl_graph=SHAPES)
         assert conforms, report
         for leak in ("file:", ".invalid", "@example.org", self.path.parents[1].name):
             assert leak not in self.text

@@ -11,8 +11,8 @@ from rdflib.compare import isomorphic
 
 from foafrec import Opinion
 from foafrec.model.people import Mention, mailbox_hash
-from foafrec.publish.document import Document
-from foafrec.publish.folder import address_of, relative
+from foafrec.publish.document import OwnDocument
+from foafrec.publish.folder import relative, url_of
 from foafrec.publish.statements import Editor
 from foafrec.publish.targets import Target
 from foafrec.settings import Settings
@@ -30,7 +30,7 @@ AWKWARD = (
 
 
 def document(text, name="foaf.ttl"):
-    return Document(Path(name), text.encode(), Settings())
+    return OwnDocument(Path(name), text.encode(), Settings())
 
 
 def withdrawn(before):
@@ -145,5 +145,5 @@ def test_any_comment_stays_text(comment, kind):
     "link", ["", "#a", "a", "a/b#c", "./", "./a:b", "../", "../../x", "/x", "?q", "foaf.ttl.asc"]
 )
 def test_a_relative_link_means_the_same_wherever_the_folder_is(link):
-    base, elsewhere = address_of("foaf.ttl"), "https://example.org/a/b/c/foaf.ttl"
+    base, elsewhere = url_of("foaf.ttl"), "https://example.org/a/b/c/foaf.ttl"
     assert urljoin(elsewhere, relative(urljoin(base, link), base)) == urljoin(elsewhere, link)

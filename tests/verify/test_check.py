@@ -134,6 +134,24 @@ assert "gnupg" not in sys.modules
     assert done.stdout.split() == ["valid", "bad", "no-key", "no-key"]
 
 
+@pytest.mark.parametrize(
+    "name, cause",
+    [
+        ("ed448", "version 5"),
+        ("ed448-subkey", "version 5"),
+        ("brainpool-subkey", "Brainpool"),
+        ("brainpool-with-subkey", "Brainpool"),
+    ],
+)
+def test_an_unsupported_key_from_a_newer_gnupg_is_named_as_the_cause(data, name, cause):
+    document, signature, key = (
+        (data / "unsupported-keys" / file).read_bytes() for file in ("doc.ttl", f"{name}.asc", f"{name}.key")
+    )
+    found = check(signature, key, document=document)
+    assert (found.verdict, found.counts, cause in found.reason) == ("malformed", False, True)
+    assert "detach-sign" not in found.reason
+
+
 @needs_gpg
 class TestKeysMadeByGnuPG:
     def test_an_expired_key_counts_for_nothing_whenever_it_signed(self):

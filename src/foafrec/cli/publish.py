@@ -88,14 +88,14 @@ def init_command(
     name, email = name or _ask("--name", "Your name"), email or _ask("--email", "Your mail address")
     with Store(settings=settings) as store:
         try:
-            joined = publish.init(store, name, email, file, key=key, create_key=create_key, agent=agent)
+            done = publish.init(store, name, email, file, key=key, create_key=create_key, agent=agent)
         except publish.NoKey:
             if not (
                 _on_terminal() and click.confirm(f"You have no key for {email}. Make one?", True, err=True)
             ):
                 raise
-            joined = publish.init(store, name, email, file, create_key=True, agent=agent)
-    report.print_joined(joined)
+            done = publish.init(store, name, email, file, create_key=True, agent=agent)
+    report.print_initialised(done)
 
 
 @click.command()

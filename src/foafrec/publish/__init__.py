@@ -2,7 +2,7 @@
 
 from foafrec.publish.actions import recommend, sign, withdraw
 from foafrec.publish.agent import Agent, NoKey
-from foafrec.publish.new_document import init
+from foafrec.publish.initialising import init
 from foafrec.publish.statements import Evidence
 
 __all__ = ["Agent", "Evidence", "NoKey", "init", "recommend", "sign", "withdraw"]

@@ -15,9 +15,9 @@ from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of
 from foafrec.model.subjects import Subject
 from foafrec.publish.agent import Agent, SecretKey
-from foafrec.publish.document import Document
+from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import locked, publishable
-from foafrec.publish.signing import Published, seal, signing_key
+from foafrec.publish.signing import Published, sign_and_save, signing_key
 from foafrec.publish.statements import Editor, Evidence
 from foafrec.publish.targets import Finder, Target, as_thing, public_iri, public_person, same_person
 from foafrec.store import Store
@@ -106,7 +106,7 @@ def recommend(
             raise InvalidValue(f"{about} is your own recommendation, so endorsing it counts for nothing.")
         editor = Editor(document, content.author.webid)
         replaced = editor.recommend(public, public_iri(field.uri, folder), opinion, comment)
-        published = seal(store, editor.result(), key, agent)
+        published = sign_and_save(store, editor.result(), key, agent)
     if _forget(store, key.fingerprint, target, field.uri):
         finder.remarks.append("This replaces your private opinion.")
     return Recorded(target, field, worth, replaced, published, tuple(finder.remarks))
@@ -142,7 +142,7 @@ def withdraw(
             with suppress(InvalidValue):  # what cannot be published is not in the document
                 public = _public(target, folder, [])
             if editor.withdraw(public, publishable(field.uri, folder) or field.uri):
-                published = seal(store, editor.result(), key, agent)
+                published = sign_and_save(store, editor.result(), key, agent)
     if not _forget(store, me, target, field.uri) and not published:
         raise NotFound(
             f'You have no {"private " if private else ""}opinion of {person or about} in "{field.label}". '
@@ -155,7 +155,7 @@ def sign(store: Store, *, agent: Agent | None = None) -> Published:
     """Sign the user's document as it stands, and export their key again."""
     agent = agent or Agent()
     with _own_document(store) as document:
-        return seal(store, document, signing_key(document, agent, store.settings), agent)
+        return sign_and_save(store, document, signing_key(document, agent, store.settings), agent)
 
 
 def writable(text: str, what: str) -> str:
@@ -167,14 +167,14 @@ def writable(text: str, what: str) -> str:
 
 
 @contextmanager
-def _own_document(store: Store) -> Iterator[Document]:
+def _own_document(store: Store) -> Iterator[OwnDocument]:
     if not store.settings.document:
         raise NotFound("You have no document yet. Start one with `foafrec init`, or keep opinions --private.")
     path = Path(store.settings.document).expanduser().absolute()
     if not path.is_file():
         raise NotFound(f"Your document {path} is missing. If it has moved, run `foafrec init` on it there.")
     with locked(path.parent):
-        yield Document.read(path, store.settings)
+        yield OwnDocument.read(path, store.settings)
 
 
 def _check_target(person: str | None, about: str | None) -> None:
@@ -193,7 +193,7 @@ def _field(store: Store, subject: str) -> Subject:
         ) from None
 
 
-def _content(document: Document, key: SecretKey) -> Content:
+def _content(document: OwnDocument, key: SecretKey) -> Content:
     return document.description.content(Key(key.fingerprint, b"", mailboxes=tuple(key.mailboxes)))
 
 

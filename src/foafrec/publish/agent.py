@@ -2,15 +2,16 @@
 
 import os
 import sys
-from collections.abc import Collection
-from functools import cached_property
-from math import inf
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+import gnupg
 
 from foafrec.errors import FoafrecError, NotFound
 from foafrec.verify.check import MIN_BITS
-from foafrec.verify.gpg import GnuPG, NoAnswer, records
+from foafrec.verify.gpg import GnuPGUnavailable, records, run
 from foafrec.verify.keyring import listed_user_id
+from foafrec.web.threads import in_thread
 
 _UNATTENDED_SECONDS = 60
 _RSA_AND_DSA = ("1", "3", "17")
@@ -33,24 +34,21 @@ class Agent:
     def __init__(self, *, ask: bool = False, passphrase: str | None = None) -> None:
         self._ask, self._passphrase = ask and passphrase is None, passphrase
 
-    @cached_property
-    def _gpg(self) -> GnuPG:
+    def _call(self, work: Callable[[gnupg.GPG], Any]) -> Any:
         # gpg's input is a pipe, so it cannot find the terminal by itself.
         terminal = {"GPG_TTY": os.ttyname(sys.stdin.fileno())} if self._ask and sys.stdin.isatty() else {}
         options = [] if self._ask or self._passphrase else ["--pinentry-mode", "error"]
+        call = in_thread(
+            lambda: work(gnupg.GPG(options=options, env=terminal | dict(os.environ), encoding="utf-8"))
+        )
         try:
-            return GnuPG(
-                seconds=inf if self._ask else _UNATTENDED_SECONDS,
-                options=options,
-                env=terminal | dict(os.environ),
-                encoding="utf-8",
-            )
-        except NoAnswer as error:
-            raise NoAnswer(f"{error}. Signing needs it: see https://gnupg.org/download/.") from None
+            return call.result(None if self._ask else _UNATTENDED_SECONDS)
+        except TimeoutError:
+            raise GnuPGUnavailable(f"GnuPG did not answer within {_UNATTENDED_SECONDS} seconds.") from None
 
     def secret_keys(self) -> list[SecretKey]:
         found: list[SecretKey] = []
-        for row in records(self._gpg.output("--list-secret-keys")):
+        for row in records(run("--list-secret-keys")):
             if row[1] == "sec":
                 strong = row[4] not in _RSA_AND_DSA or int(row[3]) >= MIN_BITS
                 found.append(SecretKey("", strong and "S" in row[12] and "D" not in row[12], []))
@@ -70,9 +68,11 @@ class Agent:
         protection = {None: "", "": "%no-protection\n"}.get(
             self._passphrase, f"Passphrase: {self._passphrase}\n"
         )
-        made = self._gpg.gen_key(
-            "Key-Type: eddsa\nKey-Curve: ed25519\nKey-Usage: sign\nExpire-Date: 0\n"
-            f"Name-Real: {name}\nName-Email: {mailbox}\n{protection}%commit\n"
+        made = self._call(
+            lambda gpg: gpg.gen_key(
+                "Key-Type: eddsa\nKey-Curve: ed25519\nKey-Usage: sign\nExpire-Date: 0\n"
+                f"Name-Real: {name}\nName-Email: {mailbox}\n{protection}%commit\n"
+            )
         )
         if not made.fingerprint:
             raise FoafrecError(f"GnuPG made no key: {_complaint(made.stderr)}.")
@@ -82,9 +82,7 @@ class Agent:
         """The public key, armoured, with only the user IDs of these mailboxes if any are given."""
         wanted = " || ".join(f"mbox = {mailbox}" for mailbox in mailboxes)
         only = ["--export-filter", f"keep-uid={wanted}"] if wanted else []
-        return self._gpg.output(
-            "--armor", "--export-options", "no-export-attributes", *only, "--export", fingerprint
-        )
+        return run("--armor", "--export-options", "no-export-attributes", *only, "--export", fingerprint)
 
     def sign(self, body: bytes, fingerprint: str) -> bytes:
         options = [
@@ -95,7 +93,9 @@ class Agent:
             "SHA512",
             "--disable-signer-uid",
         ]
-        made = self._gpg.sign(body, detach=True, passphrase=self._passphrase or None, extra_args=options)
+        made = self._call(
+            lambda gpg: gpg.sign(body, detach=True, passphrase=self._passphrase or None, extra_args=options)
+        )
         if made.returncode or not made.data:
             complaint = _complaint(made.stderr)
             if "No pinentry" in complaint and not self._ask:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from foafrec.errors import InvalidValue, Refused, Unreadable
 from foafrec.model.triples import Triple
-from foafrec.publish.folder import address_of
+from foafrec.publish.folder import url_of
 from foafrec.publish.rdfxml import XmlFile
 from foafrec.publish.trees import as_trees, is_blank
 from foafrec.publish.turtle import TurtleFile
@@ -26,9 +26,9 @@ def syntax_of(path: Path) -> type[TurtleFile | XmlFile]:
     return SYNTAXES[path.suffix.lower()]
 
 
-class Document:
+class OwnDocument:
     def __init__(self, path: Path, body: bytes, settings: Settings) -> None:
-        self.path, self.body, self.url = path, body, address_of(path.name)
+        self.path, self.body, self.url = path, body, url_of(path.name)
         self._settings = settings
         try:
             self.description = RdfDocument(parse(body, self.url, "", settings).triples, self.url)
@@ -38,7 +38,7 @@ class Document:
             ) from None
 
     @classmethod
-    def read(cls, path: Path, settings: Settings) -> "Document":
+    def read(cls, path: Path, settings: Settings) -> "OwnDocument":
         with path.open("rb") as file:
             body = file.read(settings.max_document_bytes + 1)
         if len(body) > settings.max_document_bytes:
@@ -64,7 +64,7 @@ class Document:
 
     def edited(
         self, removed: Collection[Triple], added: Sequence[Triple], swapped: Mapping[Triple, Triple]
-    ) -> "Document":
+    ) -> "OwnDocument":
         """Only statements that change are written anew. What is added goes in the first that loses any."""
         pieces = {
             number: [swapped.get(triple, triple) for triple in piece if triple not in removed]
@@ -82,4 +82,4 @@ class Document:
         shared = {node for node, count in mentions.items() if count > 1 and isinstance(node, str)}
         trees = {number: as_trees(piece, shared) for number, piece in pieces.items()}
         appended = trees.pop(end, [])
-        return Document(self.path, self._file.rewritten(trees, appended), self._settings)
+        return OwnDocument(self.path, self._file.rewritten(trees, appended), self._settings)

@@ -14,7 +14,7 @@ HERE = f"{_HOST}{_TOP}{'/below' * 10}/"
 """What stands in for the folder's address, so that no path on this machine can end up in a document."""
 
 
-def address_of(name: str) -> str:
+def url_of(name: str) -> str:
     return HERE + quote(name)
 
 
@@ -51,7 +51,7 @@ def publishable(iri: str, folder: Path) -> str | None:
     path = path.parent.resolve() / path.name
     if not path.is_relative_to(folder := folder.resolve()):
         return None
-    return address_of(path.relative_to(folder).as_posix()) + (parts.fragment and f"#{parts.fragment}")
+    return url_of(path.relative_to(folder).as_posix()) + (parts.fragment and f"#{parts.fragment}")
 
 
 @contextmanager

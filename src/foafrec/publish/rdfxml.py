@@ -9,7 +9,7 @@ from lxml import etree
 from foafrec.errors import Unreadable
 from foafrec.model.triples import Literal
 from foafrec.publish.folder import relative
-from foafrec.publish.trees import PREFIXES, Tree, is_blank
+from foafrec.publish.trees import PREFIXES, ResourceTree, is_blank
 from foafrec.sources.rdf.extract.terms import RDF, TYPE
 
 _RDF = f"{{{RDF}}}"
@@ -39,7 +39,9 @@ class XmlFile:
             pieces.append(etree.tostring(shell))
         return pieces
 
-    def rewritten(self, changes: Mapping[int, Sequence[Tree]], added: Sequence[Tree]) -> bytes:
+    def rewritten(
+        self, changes: Mapping[int, Sequence[ResourceTree]], added: Sequence[ResourceTree]
+    ) -> bytes:
         document = deepcopy(self._root.getroottree())
         root = document.getroot()
         for number, old in enumerate(list(root.iterchildren("*"))):
@@ -57,7 +59,7 @@ class XmlFile:
         text = etree.tostring(document, encoding="UTF-8", xml_declaration=True)
         return text + b"\n"
 
-    def _outermost(self, root: etree._Element, tree: Tree) -> etree._Element:
+    def _outermost(self, root: etree._Element, tree: ResourceTree) -> etree._Element:
         element = self._describe(root, tree)
         if root.get(_LANGUAGE):
             element.set(_LANGUAGE, "")
@@ -65,7 +67,7 @@ class XmlFile:
         element.tail = "\n\n  "
         return element
 
-    def _describe(self, parent: etree._Element, tree: Tree) -> etree._Element:
+    def _describe(self, parent: etree._Element, tree: ResourceTree) -> etree._Element:
         properties, tag = list(tree.properties), _RDF + "Description"
         for predicate, value in properties:
             if predicate == TYPE and isinstance(value, str) and value.startswith(tuple(PREFIXES.values())):
@@ -77,7 +79,7 @@ class XmlFile:
             element.set(*self._naming(tree.name, "about"))
         for predicate, value in properties:
             child = etree.SubElement(element, _tag(predicate))
-            if isinstance(value, Tree):
+            if isinstance(value, ResourceTree):
                 self._describe(child, value)
             elif isinstance(value, Literal):
                 child.text = value.text

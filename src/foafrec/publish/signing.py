@@ -12,7 +12,7 @@ from foafrec.model.documents import Verdict
 from foafrec.model.keys import read_user_id
 from foafrec.model.people import Mention, as_fingerprint, mention_of
 from foafrec.publish.agent import Agent, NoKey, SecretKey
-from foafrec.publish.document import Document
+from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import file_at
 from foafrec.publish.targets import same_person
 from foafrec.settings import Settings
@@ -33,7 +33,7 @@ class Published(NamedTuple):
     """What readers will drop, or will not find."""
 
 
-def signing_key(document: Document, agent: Agent, settings: Settings) -> SecretKey:
+def signing_key(document: OwnDocument, agent: Agent, settings: Settings) -> SecretKey:
     """The key that the document names, or else `me`, or else the one for its author's mailbox."""
     author, keys = document.description.content(None).author, agent.secret_keys()
     named = author.fingerprints or tuple(filter(None, [as_fingerprint(settings.me)]))
@@ -54,7 +54,7 @@ def signing_key(document: Document, agent: Agent, settings: Settings) -> SecretK
     raise NoKey(f"It is not clear which key is to sign {document.path}. Set `me` to its fingerprint.")
 
 
-def seal(store: Store, document: Document, key: SecretKey, agent: Agent) -> Published:
+def sign_and_save(store: Store, document: OwnDocument, key: SecretKey, agent: Agent) -> Published:
     """Nothing is written until the signature has been made and checked."""
     settings, folder, description = store.settings, document.path.parent, document.description
     if len(document.body) > settings.max_document_bytes:
@@ -96,7 +96,7 @@ def _first_file(addresses: tuple[str, ...], folder: Path) -> Path | None:
 
 
 def _published_mailboxes(
-    document: Document, key: SecretKey, path: Path | None, settings: Settings
+    document: OwnDocument, key: SecretKey, path: Path | None, settings: Settings
 ) -> set[str]:
     """Those that the document gives, and those already out, whose revocations must get out too."""
     author = document.description.content(None).author

@@ -12,7 +12,7 @@ from foafrec.logic import Opinion
 from foafrec.model.people import Mention, identifier_of
 from foafrec.model.subjects import last_part
 from foafrec.model.triples import Literal, Triple
-from foafrec.publish.document import Document
+from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import relative
 from foafrec.publish.targets import Target, same_person
 from foafrec.publish.trees import XSD, is_blank
@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
 class Editor:
     """One change to the opinions in a document. `author` is the signer's node, if it has a name."""
 
-    def __init__(self, document: Document, author: str) -> None:
+    def __init__(self, document: OwnDocument, author: str) -> None:
         self._document, self._author = document, author
         self._index = Index(document.triples, document.url)
         self._people = DescribedPeople(self._index)
@@ -82,7 +82,7 @@ class Editor:
         self._added[:0] = [(node, predicate, value) for predicate, value in said]
         return bool(earlier)
 
-    def result(self) -> Document:
+    def result(self) -> OwnDocument:
         self._drop_orphans()
         kept = set(self._document.triples) - self._removed
         added = [triple for triple in dict.fromkeys(self._added) if triple not in kept]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from foafrec.errors import Unreadable
 from foafrec.model.triples import Literal
 from foafrec.publish.folder import relative
-from foafrec.publish.trees import PREFIXES, XSD, Tree, is_blank
+from foafrec.publish.trees import PREFIXES, XSD, ResourceTree, is_blank
 from foafrec.sources.rdf.extract.terms import TYPE
 
 _WORD = r"""(?:[^\s\#<>"'.,;()\[\]\\]|\\.)"""
@@ -56,7 +56,9 @@ class TurtleFile:
         """Each statement as a document of its own."""
         return [(directives + self._text[start:end]).encode() for start, end, directives in self._statements]
 
-    def rewritten(self, changes: Mapping[int, Sequence[Tree]], added: Sequence[Tree]) -> bytes:
+    def rewritten(
+        self, changes: Mapping[int, Sequence[ResourceTree]], added: Sequence[ResourceTree]
+    ) -> bytes:
         text = self._text
         newline = "\r\n" if "\r\n" in text else "\n"
         for number in sorted(changes, reverse=True):
@@ -71,11 +73,11 @@ class TurtleFile:
             text += f"{ending}\n{self._written(added, self._directives)}\n".replace("\n", newline)
         return text.encode()
 
-    def line(self, tree: Tree) -> str:
+    def line(self, tree: ResourceTree) -> str:
         """How the file would say this."""
         return " ".join(self._written([tree], self._directives).split())
 
-    def _written(self, trees: Sequence[Tree], directives: str) -> str:
+    def _written(self, trees: Sequence[ResourceTree], directives: str) -> str:
         writer = _Writer({iri: name for name, iri in dict(_PREFIX.findall(directives)).items()}, self._base)
         return "\n\n".join(
             f"{writer.term(tree.name) if tree.name else '[]'} {writer.properties(tree, 1)} ."
@@ -102,12 +104,12 @@ class _Writer(NamedTuple):
     prefixes: Mapping[str, str]
     base: str
 
-    def properties(self, tree: Tree, depth: int) -> str:
+    def properties(self, tree: ResourceTree, depth: int) -> str:
         said = (f"{'a' if p == TYPE else self.term(p)} {self.term(o, depth)}" for p, o in tree.properties)
         return f" ;\n{'    ' * depth}".join(said)
 
-    def term(self, value: str | Literal | Tree, depth: int = 0) -> str:
-        if isinstance(value, Tree):
+    def term(self, value: str | Literal | ResourceTree, depth: int = 0) -> str:
+        if isinstance(value, ResourceTree):
             return f"[ {self.properties(value, depth + 1)} ]"
         if isinstance(value, Literal):
             return self._literal(value)

@@ -6,23 +6,21 @@ from pathlib import Path
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.people import Mention
 from foafrec.publish.actions import Recorded, Withdrawn
-from foafrec.publish.new_document import Joined
+from foafrec.publish.initialising import Initialised
 from foafrec.publish.signing import Published
 from foafrec.publish.targets import Target
 from foafrec.report.terminal import counted, print_note, print_text
 from foafrec.settings import settings_file
 
 
-def print_joined(joined: Joined) -> None:
-    published = joined.published
-    print_text(f"{'Made the key' if joined.made_key else 'Using your key'} {published.fingerprint}.")
+def print_initialised(done: Initialised) -> None:
+    published = done.published
+    print_text(f"{'Made the key' if done.made_key else 'Using your key'} {published.fingerprint}.")
     print_text(f"Wrote {_listed(published.files)}.")
     print_text(f"Saved `me` and `document` in {settings_file()}.")
-    if joined.profile:
-        inside = ", inside your foaf:Person" if joined.link.startswith(("<rdfs:", "<a ", '"')) else ""
-        print_text(
-            f"{_short(joined.profile)} is unchanged. Add this line to it{inside}:\n\n    {joined.link}\n"
-        )
+    if done.profile:
+        inside = ", inside your foaf:Person" if done.link.startswith(("<rdfs:", "<a ", '"')) else ""
+        print_text(f"{_short(done.profile)} is unchanged. Add this line to it{inside}:\n\n    {done.link}\n")
     for text in published.remarks:
         print_note(text)
     print_note(

@@ -18,7 +18,10 @@ APPLICATION_ID = 0x464F4146  # "FOAF"
 # Entry n lists the scripts that take a store from format n to n + 1. A released script never changes.
 MIGRATIONS = [
     ("1-documents.sql", "1-crawl.sql", "1-subjects.sql", "1-choices.sql"),
-    ("2-sources.sql",),
+    (
+        "2-sources.sql",
+        "2-successions.sql",
+    ),
 ]
 
 AMONG = "IN (SELECT value FROM json_each(?))"

@@ -43,6 +43,6 @@ def stored_among(store: Store, fingerprints: list[str]) -> list[str]:
     return [fingerprint for (fingerprint,) in store.db.execute(query, (listed(fingerprints),))]
 
 
-def note_succession(store: Store, old: str, new: str) -> None:
-    """Record that key `old` certified `new`, which replaced it."""
-    store.db.execute("INSERT OR REPLACE INTO successions VALUES (?, ?)", (old, new))
+def note_succession(store: Store, old: str, new: str, *, accepted: bool = False) -> None:
+    """Record that key `old` named `new` as its successor, and whether `new` signed that too."""
+    store.db.execute("INSERT OR REPLACE INTO successions VALUES (?, ?, ?)", (old, new, accepted))

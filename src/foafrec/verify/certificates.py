@@ -1,4 +1,4 @@
-"""A key as its holder made it: only the self-signatures that verify, and what follows from them."""
+"""An OpenPGP certificate: a primary key, its user IDs and subkeys, and their verified self-signatures."""
 
 from dataclasses import dataclass, field
 from math import inf
@@ -13,7 +13,7 @@ _DATE = attrgetter("created")
 
 
 class Material(NamedTuple):
-    """What a key packet says of itself."""
+    """The facts in a key packet."""
 
     fingerprint: str
     created: float
@@ -30,7 +30,10 @@ class Part:
     material: Material | None = None
     own: list[Signature] = field(default_factory=list)
     others: list[Signature] = field(default_factory=list)
-    """Certifications by other keys. Unverified, and kept only to show that one key succeeds another."""
+    """Other keys' certifications of a user ID, or hand-over signatures on the primary key.
+
+    They are not verified here, and are kept only to show that this key succeeds another.
+    """
 
     @property
     def binding(self) -> Signature | None:
@@ -45,12 +48,12 @@ class Part:
     def revocations(self) -> list[Signature]:
         return [each for each in self.own if each.revokes]
 
-    def absorb(self, other: Self) -> None:
+    def merge(self, other: Self) -> None:
         self.own = sorted({each.data: each for each in self.own + other.own}.values(), key=_DATE)
         self.others = list({each.data: each for each in self.others + other.others}.values())
 
 
-class Signer(NamedTuple):
+class SigningKey(NamedTuple):
     """A primary key or subkey that may have signed a document."""
 
     material: Material
@@ -58,7 +61,7 @@ class Signer(NamedTuple):
     """The self-signatures that it rests on."""
     revoked: bool = False
     expires: float | None = None
-    """A subkey's own end, apart from the primary key's."""
+    """When a subkey expires, apart from its primary key."""
 
 
 @dataclass
@@ -67,17 +70,19 @@ class Certificate:
     primary: Part
     user_ids: dict[bytes, Part] = field(default_factory=dict)
     subkeys: dict[bytes, Part] = field(default_factory=dict)
+    unsupported: str = ""
+    """Why some of the key could not be verified, though it may be genuine."""
 
     @property
     def parts(self) -> list[Part]:
         return [self.primary, *self.user_ids.values(), *self.subkeys.values()]
 
-    def absorb(self, other: Self) -> None:
+    def merge(self, other: Self) -> None:
         """Merge another copy into this one."""
-        self.primary.absorb(other.primary)
+        self.primary.merge(other.primary)
         for mine, theirs in ((self.user_ids, other.user_ids), (self.subkeys, other.subkeys)):
             for body, part in theirs.items():
-                mine.setdefault(body, part).absorb(part)
+                mine.setdefault(body, part).merge(part)
 
     def packets(self, *, certifications: bool = False) -> bytes:
         packets = []
@@ -87,7 +92,7 @@ class Certificate:
         return b"".join(packets)
 
     def current(self) -> bytes:
-        """The packets, less any user ID that a renewal left behind, whose expiry might be believed."""
+        """The packets, without any user ID that a renewal missed, whose older expiry a verifier might use."""
         lifetimes = [each.key_lifetime for each in self._bindings()[:1]]
         kept = {
             body: part
@@ -96,14 +101,14 @@ class Certificate:
         }
         return Certificate(self.material, self.primary, kept, self.subkeys).packets()
 
-    def signers(self) -> list[Signer]:
+    def signers(self) -> list[SigningKey]:
         """The primary key, then each subkey that is bound for signing."""
         bindings = self._bindings()[:1]
-        found = [Signer(self.material, bindings)]
+        found = [SigningKey(self.material, bindings)]
         for part in self.subkeys.values():
             if part.material and (binding := part.binding) and binding.may_sign:
                 expires = part.material.created + binding.key_lifetime if binding.key_lifetime else None
-                found.append(Signer(part.material, (*bindings, binding), bool(part.revocations), expires))
+                found.append(SigningKey(part.material, (*bindings, binding), bool(part.revocations), expires))
         return found
 
     def describe(self) -> Key:

@@ -1,18 +1,19 @@
 """The verdict on a document's signature. Sequoia passes the ordinary case; GnuPG decides the rest."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from time import time
 
 from pysequoia.packet import SignatureType
 
+from foafrec.dates import day, moment
 from foafrec.errors import FoafrecError
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check, Key, has_expired, invalidity, is_in_future
 from foafrec.settings import Settings
-from foafrec.verify import sequoia
-from foafrec.verify.certificates import Certificate, Signer
+from foafrec.verify import gpg, sequoia
+from foafrec.verify.certificates import Certificate, SigningKey
 from foafrec.verify.keys import merged, read_certificates
+from foafrec.verify.packets import Unsupported
 from foafrec.verify.signatures import (
     BROKEN_HASH,
     MAX_SIGNATURES,
@@ -35,7 +36,10 @@ def check_signature(
     try:
         signatures = read_detached(signature, settings.max_signature_bytes)
     except FoafrecError as error:
-        return Check(Verdict.MALFORMED, f"The signature file {error}. Make one with `gpg --detach-sign`.")
+        advice = (
+            "" if isinstance(error, Unsupported) else " Make one with `foafrec sign` or `gpg --detach-sign`."
+        )
+        return Check(Verdict.MALFORMED, f"The signature file {error}.{advice}")
     issuers = tuple(dict.fromkeys(key_id(each.issuer) for each in signatures))
 
     copies: list[Certificate] = []
@@ -43,7 +47,7 @@ def check_signature(
     for file in dict.fromkeys(key_files):
         try:
             copies += read_certificates(file, settings.max_key_bytes, signatures)
-        except FoafrecError as error:  # one spoilt copy must not hide a sound one
+        except FoafrecError as error:  # one damaged copy must not hide a good one
             fault = f"The key file {error}."
     certificates = merged(copies)
     claims = [
@@ -55,7 +59,7 @@ def check_signature(
     ]
     if not claims:
         wanted = f"The signature is by key {' or '.join(issuers)}"
-        if fault:
+        if fault := fault or next((each.unsupported for each in copies if each.unsupported), ""):
             return Check(Verdict.MALFORMED, f"{fault} {wanted}.", issuers=issuers)
         lack = (
             "but no copy of it has a self-signature that can be verified" if copies else "which was not found"
@@ -65,7 +69,7 @@ def check_signature(
     checks = []
     for each, certificate, signer in claims[:MAX_SIGNATURES]:
         key = certificate.describe()
-        verdict, reason, counts = _invalidity(each, key, signer, settings, now) or _prove(
+        verdict, reason, counts = _invalidity(each, key, signer, settings, now) or _verify(
             document, each, certificate, signer, settings
         )
         expires = min(filter(None, (each.expires, signer.expires)), default=None)
@@ -75,12 +79,22 @@ def check_signature(
     return max(checks, key=lambda check: (check.counts, check.verdict is Verdict.KEY_REVOKED))
 
 
+def was_signed_by(text: bytes, signature: Signature, certificate: Certificate) -> bool:
+    """Whether the key made this signature, with strong algorithms. Expiry is not checked."""
+    return any(
+        signature.names(signer.material.fingerprint)
+        and not signer.revoked
+        and _verify(text, signature, certificate, signer, Settings())[0] is Verdict.VALID
+        for signer in certificate.signers()
+    )
+
+
 Finding = tuple[Verdict, str, bool]
 """A verdict, its reason, and whether the signature counts."""
 
 
 def _invalidity(
-    signature: Signature, key: Key, signer: Signer, settings: Settings, now: float
+    signature: Signature, key: Key, signer: SigningKey, settings: Settings, now: float
 ) -> Finding | None:
     """Why the signature cannot count now, even if it is genuine."""
     name = key.key_ids[0]
@@ -89,20 +103,20 @@ def _invalidity(
         (f"The signing subkey of key {name}", signer.revoked, signer.expires),
     ):
         if verdict := invalidity(now, revoked, expires):
-            cause = "was revoked by its holder" if revoked else f"expired on {_day(expires)}"
+            cause = "was revoked by its holder" if revoked else f"expired on {day(expires or 0)}"
             return verdict, f"{what} {cause}.", False
     if is_in_future(signature.created, now, settings.clock_skew_seconds):
-        when = f"{datetime.fromtimestamp(signature.created, UTC):%Y-%m-%d %H:%M} UTC"
+        when = moment(signature.created)
         return Verdict.FUTURE, f"The signature is dated {when}, which is in the future.", False
     if has_expired(signature.expires, now):
-        return Verdict.SIGNATURE_EXPIRED, f"The signature expired on {_day(signature.expires)}.", False
+        return Verdict.SIGNATURE_EXPIRED, f"The signature expired on {day(signature.expires or 0)}.", False
     if signature.hash == BROKEN_HASH:
         return Verdict.WEAK, "The signature uses MD5, which can be forged and never counts.", False
     return None
 
 
-def _prove(
-    document: bytes, signature: Signature, certificate: Certificate, signer: Signer, settings: Settings
+def _verify(
+    document: bytes, signature: Signature, certificate: Certificate, signer: SigningKey, settings: Settings
 ) -> Finding:
     """Whether the signature is genuine, and strong enough."""
     packets = certificate.current()
@@ -111,11 +125,9 @@ def _prove(
     def genuine(text: bytes) -> bool:
         if sequoia.passes(text, signature.data, packets):
             return True
-        if not weakness and _is_plain(signature, certificate, signer):
+        if not weakness and _sequoia_decides(signature, certificate, signer):
             return False
-        from foafrec.verify.gpg import confirms
-
-        return confirms(text, signature.data, packets, signer.material.fingerprint)
+        return gpg.confirms(text, signature.data, packets, signer.material.fingerprint)
 
     try:
         if not genuine(document):
@@ -132,7 +144,7 @@ def _prove(
     return Verdict.WEAK, f"{weakness}. {outcome}.", settings.accept_weak
 
 
-def _is_plain(signature: Signature, certificate: Certificate, signer: Signer) -> bool:
+def _sequoia_decides(signature: Signature, certificate: Certificate, signer: SigningKey) -> bool:
     """Whether Sequoia would have passed this signature, were it genuine. It gives no reason when it refuses.
 
     It judges a key as it stood when it signed, by its own clock, so a later renewal can make it refuse.
@@ -149,7 +161,7 @@ def _is_plain(signature: Signature, certificate: Certificate, signer: Signer) ->
     )
 
 
-def _weakness(signature: Signature, certificate: Certificate, signer: Signer) -> str:
+def _weakness(signature: Signature, certificate: Certificate, signer: SigningKey) -> str:
     if signature.hash in WEAK_HASHES:
         return f"The signature uses {WEAK_HASHES[signature.hash]}"
     for material in (signer.material, certificate.material):
@@ -173,7 +185,3 @@ def _mismatch(line_ends: bool) -> str:
     if line_ends:
         return "The document's line ends were changed after it was signed. Publish its exact bytes."
     return "The signature does not match the document: it was changed after signing, or is forged."
-
-
-def _day(moment: float | None) -> str:
-    return f"{datetime.fromtimestamp(moment or 0, UTC):%Y-%m-%d}"

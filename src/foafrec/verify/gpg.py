@@ -1,111 +1,68 @@
-"""GnuPG, under a time limit. Strangers' keys only ever meet it in a throwaway home."""
+"""Running GnuPG under a time limit. Other people's keys are only ever given to it in a temporary home.
 
-import logging
-import os
+python-gnupg cannot stop a process that hangs, so it is used only for the user's own secret keys.
+"""
+
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
-from math import inf
 from pathlib import Path
-from subprocess import Popen
 from tempfile import TemporaryDirectory
-from threading import Timer
-from typing import Any
-
-import gnupg
 
 from foafrec.errors import FoafrecError
 
 MAX_SECONDS = 10.0
-_SEALED = (
-    *("--no-options", "--no-autostart", "--disable-dirmngr", "--no-auto-key-retrieve"),
-    *(
-        "--trust-model",
-        "always",
-        "--no-sig-cache",
-        "--ignore-time-conflict",
-        "--ignore-valid-from",
-        "--log-file",
-        os.devnull,
-    ),
+_ISOLATED = (
+    *("--no-options", "--no-autostart", "--disable-dirmngr", "--no-auto-key-retrieve", "--no-sig-cache"),
+    *("--trust-model", "always", "--ignore-time-conflict", "--ignore-valid-from"),
 )
 
-logging.getLogger("gnupg").addHandler(logging.NullHandler())
 
-
-class NoAnswer(FoafrecError):
+class GnuPGUnavailable(FoafrecError):
     """GnuPG is not installed, cannot start, or ran out of time."""
 
 
-class GnuPG(gnupg.GPG):  # type: ignore[misc]
-    """python-gnupg, with a time limit on each process. `seconds=inf` waits for a person to type."""
-
-    def __init__(self, *, seconds: float | None = None, **options: Any) -> None:
-        self.seconds = seconds or MAX_SECONDS
-        self.timed_out = False
-        try:
-            super().__init__(**options)
-        except OSError:
-            raise NoAnswer("GnuPG (gpg) is not installed") from None
-        except ValueError as error:
-            raise NoAnswer(f"GnuPG does not start: {str(error).strip()}") from None
-
-    def output(self, *arguments: str, given: bytes = b"") -> bytes:
-        """What gpg prints, as bytes. python-gnupg's own listings break lines inside names such as "Åsa"."""
-        result = self._handle_io(list(arguments), BytesIO(given), gnupg.ExportResult(self), binary=True)
-        return bytes(result.data)
-
-    def _collect_output(self, process: Popen[bytes], *rest: Any, **more: Any) -> Any:
-        def stop() -> None:
-            self.timed_out = True
-            process.kill()
-
-        timer = Timer(self.seconds, stop)
-        if self.seconds < inf:
-            timer.start()
-        try:
-            code = super()._collect_output(process, *rest, **more)
-        finally:
-            timer.cancel()
-            process.kill()  # it is still running only after an interrupt
-        if self.timed_out:
-            raise NoAnswer(f"GnuPG did not answer within {self.seconds:g} seconds")
-        return code
+def run(*arguments: str, given: bytes = b"") -> bytes:
+    """What gpg writes to standard output. Messages are dropped, since a signature can put text in them."""
+    command = ["gpg", "--batch", "--no-tty", "--with-colons", *arguments]
+    try:
+        return subprocess.run(
+            command, input=given, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, timeout=MAX_SECONDS
+        ).stdout
+    except subprocess.TimeoutExpired:
+        raise GnuPGUnavailable(f"GnuPG did not answer within {MAX_SECONDS:g} seconds") from None
+    except OSError:
+        raise GnuPGUnavailable("GnuPG (gpg) is not installed") from None
 
 
 def records(listing: bytes) -> list[list[str]]:
     """The fields of each line of a `--with-colons` listing, numbered from 1 as in GnuPG's DETAILS."""
-    return [["", *line.decode("latin-1").split(":"), *[""] * 20] for line in listing.split(b"\n") if line]
+    return [["", *line.decode("latin-1").split(":"), *[""] * 20] for line in listing.splitlines() if line]
 
 
-@contextmanager
-def sealed(keys: bytes = b"", *options: str) -> Iterator[tuple[GnuPG, Path]]:
-    """A GnuPG that knows only these keys, with no agent, network or configuration, and its home."""
-    with TemporaryDirectory(prefix="foafrec-") as folder:
-        home = Path(folder)
-        (home / "pubring.gpg").write_bytes(keys)
-        # Status lines get a file of their own: among the messages, a signature could forge one.
-        yield (
-            GnuPG(gnupghome=folder, options=[*_SEALED, *options, "--status-file", str(home / "status")]),
-            home,
-        )
+def run_isolated(keys: bytes, *arguments: str) -> bytes:
+    """Like `run`, but gpg knows only these keys, and has no agent, network or configuration."""
+    with _temporary_home(keys) as (options, _):
+        return run(*options, *arguments)
 
 
 def confirms(document: bytes, signature: bytes, key: bytes, signer: str) -> bool:
-    """Whether the key or subkey with the fingerprint `signer` made this signature. Dates are not judged."""
-    with sealed(key) as (gpg, home):
+    """Whether the key or subkey with the fingerprint `signer` made this signature. Dates are not checked."""
+    with _temporary_home(key) as (options, home):
         (home / "signature").write_bytes(signature)
-        (home / "document").write_bytes(document)
-        gpg.verify_file(str(home / "signature"), str(home / "document"))
-        status = [line.split(b" ")[1:3] for line in (home / "status").read_bytes().split(b"\n")]
-    return [b"VALIDSIG", signer.encode()] in status
+        status = run(*options, "--status-fd", "1", "--verify", str(home / "signature"), "-", given=document)
+    return [b"VALIDSIG", signer.encode()] in (line.split(b" ")[1:3] for line in status.split(b"\n"))
 
 
 def cleaned(key: bytes, fingerprint: str) -> bytes:
-    """The key with only its newest genuine self-signatures. Empty if it has none, or without GnuPG."""
-    try:
-        with sealed() as (gpg, _):
-            gpg.import_keys(key)
-            return bytes(gpg.export_keys(fingerprint, armor=False, minimal=True))
-    except NoAnswer:
-        return b""
+    """The key with only its newest genuine self-signatures. Empty if it has none."""
+    with _temporary_home(b"") as (options, _):
+        run(*options, "--import", given=key)
+        return run(*options, "--export-options", "export-minimal", "--export", fingerprint)
+
+
+@contextmanager
+def _temporary_home(keys: bytes) -> Iterator[tuple[list[str], Path]]:
+    with TemporaryDirectory(prefix="foafrec-") as folder:
+        Path(folder, "pubring.gpg").write_bytes(keys)
+        yield ["--homedir", folder, *_ISOLATED], Path(folder)

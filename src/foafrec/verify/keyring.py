@@ -1,12 +1,13 @@
-"""The user's own GnuPG keyring, read only. Importing this loads neither Sequoia nor python-gnupg."""
+"""The user's own GnuPG keyring, read only. Importing this does not load Sequoia."""
 
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
-from foafrec.errors import FoafrecError
 from foafrec.model.keys import read_user_id
+from foafrec.verify import gpg
 
 _KEY_ID = re.compile(r"[0-9A-Fa-f]{16,64}")
 _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
@@ -36,14 +37,10 @@ def export_key(*key_ids: str, minimal: bool = False) -> bytes | None:
 
     A `minimal` key lacks other people's certifications.
     """
-    if not key_ids or not all(map(_KEY_ID.fullmatch, key_ids)) or not _has_keyring():
+    if not key_ids or not all(map(_KEY_ID.fullmatch, key_ids)):
         return None
-    from foafrec.verify.gpg import GnuPG
-
-    try:
-        return GnuPG().export_keys([f"0x{each}" for each in key_ids], armor=False, minimal=minimal) or None
-    except FoafrecError:
-        return None
+    options = ["--export-options", "export-minimal"] if minimal else []
+    return _ask(*options, "--export", *(f"0x{each}" for each in key_ids)) or None
 
 
 def listed_user_id(row: list[str]) -> tuple[str, str]:
@@ -52,17 +49,19 @@ def listed_user_id(row: list[str]) -> tuple[str, str]:
 
 
 def _listing() -> list[list[str]]:
-    if not _has_keyring():
-        return []
-    from foafrec.verify.gpg import GnuPG, records
+    return gpg.records(_ask("--list-keys"))
 
+
+def _ask(*arguments: str) -> bytes:
     try:
-        return records(GnuPG().output("--list-keys"))
-    except FoafrecError:
-        return []
+        return gpg.run(*arguments) if _has_keyring() else b""
+    except gpg.GnuPGUnavailable:
+        return b""
 
 
 def _has_keyring() -> bool:
-    home = Path(os.environ.get("GNUPGHOME") or "~/.gnupg").expanduser()
+    """Asked first because gpg would create a keyring, and takes time to start."""
+    usual = Path(os.environ.get("APPDATA", ""), "gnupg") if sys.platform == "win32" else "~/.gnupg"
+    home = Path(os.environ.get("GNUPGHOME") or usual).expanduser()
     names = ("pubring.kbx", "pubring.gpg", "public-keys.d")
     return any(os.access(home / name, os.R_OK) for name in names) and shutil.which("gpg") is not None

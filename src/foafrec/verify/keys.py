@@ -1,4 +1,4 @@
-"""Reading key files, which anyone may have doctored."""
+"""Reading key files. Anyone may have altered one, so only what its self-signatures prove is kept."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,9 +11,18 @@ from pysequoia.packet import SignatureType
 from foafrec.errors import FoafrecError, InvalidValue, Refused, Unreadable
 from foafrec.model.keys import Key
 from foafrec.settings import Settings
-from foafrec.verify import sequoia
+from foafrec.verify import gpg, sequoia
 from foafrec.verify.certificates import Certificate, Material, Part
-from foafrec.verify.packets import PUBLIC_KEY, PUBLIC_SUBKEY, SIGNATURE, USER_ID, Frame, read_frames
+from foafrec.verify.packets import (
+    PUBLIC_KEY,
+    PUBLIC_SUBKEY,
+    SIGNATURE,
+    USER_ID,
+    VERSION_5,
+    Frame,
+    Unsupported,
+    read_frames,
+)
 from foafrec.verify.signatures import BROKEN_HASH, Signature, key_id, read_signature
 
 MAX_SELF_SIGNATURES = 500
@@ -37,6 +46,13 @@ _ON_PART = {
 }
 _REVOCATION = re.compile(rb".{2,6}[\x04-\x06]\x20", re.DOTALL)  # a header, a version, and that kind
 _RSA_AND_DSA, _ECDSA = (1, 2, 3, 17), 19
+_NIST_CURVES = tuple(map(bytes.fromhex, ("082a8648ce3d030107", "052b81040022", "052b81040023")))
+_RARE_ALGORITHMS = "a Brainpool curve, secp256k1, or RSA of over 4,096 bits"
+_UNSUPPORTED_SUBKEY = (
+    f"The key or its signing subkey uses {_RARE_ALGORITHMS}, "
+    "so foafrec cannot check that they belong together. "
+    "Sign with the primary key itself, or with another kind of key, such as Ed25519."
+)
 
 
 def read_keys(key_file: bytes, settings: Settings, *, skip: str = "") -> list[Key]:
@@ -46,7 +62,8 @@ def read_keys(key_file: bytes, settings: Settings, *, skip: str = "") -> list[Ke
     except FoafrecError as error:
         raise type(error)(f"The key file {error}.") from None
     if not (keys := [each.describe() for each in merged(copies)]) and not skip:
-        raise Unreadable("The key file holds no key with a self-signature that can be verified.")
+        cause = next((each.unsupported for each in copies if each.unsupported), "")
+        raise Unreadable(cause or "The key file holds no key with a self-signature that can be verified.")
     return keys
 
 
@@ -65,11 +82,11 @@ def merge_keys(old: Key, new: Key) -> Key:
 
 
 def merged(copies: Iterable[Certificate]) -> list[Certificate]:
-    """One certificate for each key, unless nothing in it is its holder's word."""
+    """One certificate for each key, leaving out those with no genuine self-signature."""
     found: dict[str, Certificate] = {}
     for copy in copies:
         if (first := found.setdefault(copy.material.fingerprint, copy)) is not copy:
-            first.absorb(copy)
+            first.merge(copy)
     return [each for each in found.values() if _is_signed(each)]
 
 
@@ -84,6 +101,8 @@ def read_certificates(
         raise Refused(f"is over the limit of {max_bytes:,} bytes (max_key_bytes)")
     deadline = thread_time() + MAX_CPU_SECONDS
     if not (found := _copies(file)):
+        if any(frame.tag == PUBLIC_KEY and frame.version == 5 for frame in _frames(file)):
+            raise Unsupported(f"is {VERSION_5}")
         raise Unreadable("holds no public key")
     copies = [
         (Certificate(material, Part(data, body, material)), frames)
@@ -94,12 +113,17 @@ def read_certificates(
         copies = [(copy, frames) for copy, frames in copies if _is_named(copy, frames, signatures)]
         if len(copies) > MAX_COPIES:
             raise Refused(f"has more than {MAX_COPIES} copies of the key")
-    foreign = 0
+    asked = 0
     for copy, frames in copies:
         _fill(copy, frames)
         claimed = copy.packets()
         _keep_genuine(copy, claimed, deadline)
-        if not _is_signed(copy) and _may_be_foreign(copy) and (foreign := foreign + 1) <= MAX_COPIES:
+        if any(
+            not part.own and (_needs_gnupg(part) or _needs_gnupg(copy.primary))
+            for part in copy.subkeys.values()
+        ):
+            copy.unsupported = _UNSUPPORTED_SUBKEY
+        if not _is_signed(copy) and _needs_gnupg(copy.primary) and (asked := asked + 1) <= MAX_COPIES:
             _ask_gnupg(copy, claimed)
         copy.user_ids = {body: part for body, part in copy.user_ids.items() if part.own}
         copy.subkeys = {body: part for body, part in copy.subkeys.items() if part.own}
@@ -156,7 +180,7 @@ def _is_named(copy: Certificate, frames: list[Frame], signatures: Sequence[Signa
 
 
 def _fill(copy: Certificate, frames: list[Frame]) -> None:
-    """Hang each signature on the part that it follows. What cannot bear on a verdict is left out."""
+    """Attach each signature to the part that it follows, leaving out what cannot affect a verdict."""
     part, tag = None, PUBLIC_KEY
     others: list[tuple[Signature, Part]] = []
     for frame in frames:
@@ -168,6 +192,8 @@ def _fill(copy: Certificate, frames: list[Frame]) -> None:
             own = signature.names(copy.material.fingerprint)
             if own and signature.kind in _ON_KEY:  # a revocation certificate is often appended at the end
                 copy.primary.own.append(signature)
+            elif signature.kind == SignatureType.Binary:  # perhaps of a hand-over
+                others.append((signature, copy.primary))
             elif part and signature.kind in _ON_PART[tag]:
                 if own:
                     part.own.append(signature)
@@ -205,9 +231,10 @@ def _keep_genuine(copy: Certificate, claimed: bytes, deadline: float) -> None:
         part.own = list(genuine.values())
 
 
-def _may_be_foreign(copy: Certificate) -> bool:
-    """Whether Sequoia may lack the mathematics for this key, as it does for the Brainpool curves."""
-    return copy.primary.body[5] == _ECDSA or (copy.material.bits or 0) > 4096
+def _needs_gnupg(key: Part) -> bool:
+    """Whether a key or subkey uses an algorithm that Sequoia lacks."""
+    rare_curve = key.body[5] == _ECDSA and not key.body.startswith(_NIST_CURVES, 6)
+    return rare_curve or bool(key.material and (key.material.bits or 0) > 4096)
 
 
 def _ask_gnupg(copy: Certificate, claimed: bytes) -> None:
@@ -215,9 +242,12 @@ def _ask_gnupg(copy: Certificate, claimed: bytes) -> None:
 
     Its subkeys stay out, because GnuPG does not check on import that they agree to belong to it.
     """
-    from foafrec.verify.gpg import cleaned
-
-    if genuine := cleaned(claimed, copy.material.fingerprint):
+    try:
+        genuine = gpg.cleaned(claimed, copy.material.fingerprint)
+    except gpg.GnuPGUnavailable as error:
+        copy.unsupported = f"The key uses {_RARE_ALGORITHMS}. Only GnuPG can check that, and {error}."
+        return
+    if genuine:
         _fill(copy, read_frames(genuine, b"PUBLIC KEY BLOCK")[1:])
         copy.subkeys = {}
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pysequoia.packet import SignatureType
 
 from foafrec.errors import Refused, Unreadable
-from foafrec.verify.packets import SIGNATURE, Frame, read_frames
+from foafrec.verify.packets import SIGNATURE, VERSION_5, Frame, Unsupported, read_frames
 
 MAX_SIGNATURES = 8
 BROKEN_HASH = "MD5"
@@ -80,4 +80,6 @@ def read_detached(file: bytes, max_bytes: int) -> list[Signature]:
     kinds = (SignatureType.Binary, SignatureType.Text)
     if found := [each for each in map(read_signature, frames) if each and each.kind in kinds]:
         return found
+    if any(frame.tag == SIGNATURE and frame.version == 5 for frame in frames):
+        raise Unsupported(f"is {VERSION_5}")
     raise Unreadable("holds no signature of a document")

@@ -10,13 +10,13 @@ from foafrec.model.people import Mention, as_mailbox, mailbox_hash
 from foafrec.model.triples import Literal, Triple
 from foafrec.publish.actions import writable
 from foafrec.publish.agent import Agent, NoKey, SecretKey
-from foafrec.publish.document import SYNTAXES, Document, syntax_of
-from foafrec.publish.folder import address_of, locked
+from foafrec.publish.document import SYNTAXES, OwnDocument, syntax_of
+from foafrec.publish.folder import locked, url_of
 from foafrec.publish.settings_file import settings_with
-from foafrec.publish.signing import Published, seal
+from foafrec.publish.signing import Published, sign_and_save
 from foafrec.publish.statements import FINGERPRINT, person_properties
 from foafrec.publish.targets import same_person
-from foafrec.publish.trees import Tree, as_trees
+from foafrec.publish.trees import ResourceTree, as_trees
 from foafrec.publish.turtle import TurtleFile
 from foafrec.settings import Settings, settings_file
 from foafrec.sources.rdf.extract.terms import FOAF, HAS_KEY, MAKER, RDF, RDFS, SEE_ALSO, TYPE, WOT
@@ -25,7 +25,7 @@ from foafrec.store import Store
 COMPANION = "recommendations"
 
 
-class Joined(NamedTuple):
+class Initialised(NamedTuple):
     published: Published
     made_key: bool
     profile: Path | None = None
@@ -43,7 +43,7 @@ def init(
     key: str | None = None,
     create_key: bool = False,
     agent: Agent | None = None,
-) -> Joined:
+) -> Initialised:
     """Start and sign a document, and make it and its key the user's in the settings file.
 
     A document that `init` made earlier for this mailbox is kept, and moved to `key` if that is another.
@@ -61,13 +61,13 @@ def init(
         raise InvalidValue(f"{file} is a folder. Name the document too, such as {Path(file, 'foaf.ttl')}.")
     me = Mention(name, hashes=(mailbox_hash(mailbox),))
     profile = None
-    if path.exists() and not _is_own(existing := Document.read(path, settings), mailbox):
+    if path.exists() and not _is_own(existing := OwnDocument.read(path, settings), mailbox):
         profile = existing
         path = path.with_name(COMPANION + (path.suffix if path.suffix in SYNTAXES else ".ttl"))
-        if path.exists() and not _is_own(Document.read(path, settings), mailbox):
+        if path.exists() and not _is_own(OwnDocument.read(path, settings), mailbox):
             raise FoafrecError(f"{profile.path} and {path} both exist already. Give --file a new name.")
     syntax_of(path)
-    earlier = Document.read(path, settings) if path.exists() else None
+    earlier = OwnDocument.read(path, settings) if path.exists() else None
     named = earlier.description.content(None).author.fingerprints if earlier else ()
     secret = _choose_key(agent, mailbox, key, named)
     made_key = secret is None
@@ -82,15 +82,15 @@ def init(
     path.parent.mkdir(parents=True, exist_ok=True)
     with locked(path.parent):
         document = _rekeyed(earlier, secret.fingerprint) if earlier else _new_document(path, me, settings)
-        published = seal(store, document, secret, agent)
+        published = sign_and_save(store, document, secret, agent)
     settings_file().parent.mkdir(parents=True, exist_ok=True)
     replace_together({settings_file(): remembered})
     if profile:
-        return Joined(published, made_key, profile.path, _link(profile, path))
-    return Joined(published, made_key)
+        return Initialised(published, made_key, profile.path, _link(profile, path))
+    return Initialised(published, made_key)
 
 
-def _is_own(document: Document, mailbox: str) -> bool:
+def _is_own(document: OwnDocument, mailbox: str) -> bool:
     """Whether it is a signed document in foafrec's vocabulary, by the holder of this mailbox."""
     author = document.description.content(None).author
     return (
@@ -115,8 +115,8 @@ def _choose_key(agent: Agent, mailbox: str, wanted: str | None, named: tuple[str
     return keys[0] if keys else None
 
 
-def _new_document(path: Path, me: Mention, settings: Settings) -> Document:
-    url, key = address_of(path.name), "_:key"
+def _new_document(path: Path, me: Mention, settings: Settings) -> OwnDocument:
+    url, key = url_of(path.name), "_:key"
     key_names = (f"{path.stem}{f'-{number}' if number > 1 else ''}.key" for number in count(1))
     key_name = next(name for name in key_names if not path.with_name(name).exists())
     author = f"{url}#me"
@@ -130,13 +130,13 @@ def _new_document(path: Path, me: Mention, settings: Settings) -> Document:
         (author, HAS_KEY, key),
         (key, TYPE, WOT + "PubKey"),
         (key, FINGERPRINT, Literal(me.fingerprints[0])),
-        (key, WOT + "pubkeyAddress", address_of(key_name)),
+        (key, WOT + "pubkeyAddress", url_of(key_name)),
     ]
     syntax = syntax_of(path)
-    return Document(path, syntax(syntax.EMPTY, url).rewritten({}, as_trees(triples)), settings)
+    return OwnDocument(path, syntax(syntax.EMPTY, url).rewritten({}, as_trees(triples)), settings)
 
 
-def _rekeyed(document: Document, fingerprint: str) -> Document:
+def _rekeyed(document: OwnDocument, fingerprint: str) -> OwnDocument:
     old = document.description.content(None).author.fingerprints
     if fingerprint in old:
         return document
@@ -150,16 +150,18 @@ def _rekeyed(document: Document, fingerprint: str) -> Document:
     return document.edited((), (), swapped)
 
 
-def _link(profile: Document, path: Path) -> str:
+def _link(profile: OwnDocument, path: Path) -> str:
     """One line in the profile's own syntax."""
-    name = address_of(path.name).rpartition("/")[2]
+    name = url_of(path.name).rpartition("/")[2]
     if profile.body.lstrip().startswith((b"{", b"[")):
         return f'"{SEE_ALSO}": {{"@id": "{name}"}},'
     if profile.path.suffix.lower() in (".html", ".htm", ".xhtml"):
         return f'<a rel="{SEE_ALSO}" href="{name}">My recommendations</a>'
     if profile.path.suffix.lower() in (".ttl", ".n3", ".nt") or b"@prefix" in profile.body:
         author = profile.description.content(None).author.webid or profile.url
-        return TurtleFile(profile.body, profile.url).line(Tree(author, [(SEE_ALSO, address_of(path.name))]))
+        return TurtleFile(profile.body, profile.url).line(
+            ResourceTree(author, [(SEE_ALSO, url_of(path.name))])
+        )
     text = profile.body.decode("latin-1")
     needed = (f' xmlns:{x}="{iri}"' for x, iri in (("rdfs", RDFS), ("rdf", RDF)) if f"xmlns:{x}=" not in text)
     return f'<rdfs:seeAlso{"".join(needed)} rdf:resource="{name}"/>'
