@@ -1,4 +1,4 @@
-"""What can go wrong. A message names the thing, the cause and the next step."""
+"""The exceptions. A message names the thing, the cause and the next step."""
 
 
 class FoafrecError(Exception):
@@ -8,21 +8,21 @@ class FoafrecError(Exception):
 
 
 class InvalidValue(FoafrecError, ValueError):
-    """An argument or a setting that makes no sense."""
+    """An argument or a setting that is not valid."""
 
     exit_code = 2
 
 
 class NotFound(FoafrecError, LookupError):
-    """A person, subject or thing that is unknown, or that several answer to."""
+    """A person, subject or thing that is unknown, or whose name is ambiguous."""
 
 
 class Unreadable(FoafrecError):
-    """Bytes that are not what they should be. The message gives the place and the cause."""
+    """A file or response that cannot be parsed. The message gives the position and the cause."""
 
 
 class Refused(FoafrecError):
-    """Input past a limit, or an address that is off limits."""
+    """Input past a limit, or a URL that must not be fetched."""
 
 
 class StoreError(FoafrecError):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from foafrec import exchange
-from foafrec.cli.options import all_option, configured, json_option, standpoint_options, subject_option
+from foafrec.cli.options import all_option, configured, evaluation_options, json_option, subject_option
 from foafrec.cli.report import private_option
 from foafrec.errors import InvalidValue, NotFound, Unreadable
 from foafrec.report.terminal import counted, print_json, print_note, print_text
@@ -31,7 +31,7 @@ _top_option = click.option(
 @click.command("query")
 @click.argument("sparql")
 @subject_option(required=False)
-@standpoint_options
+@evaluation_options
 @_top_option
 @all_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
@@ -103,7 +103,7 @@ def _query_text(argument: str) -> str:
     help="Default: by the file's extension.",
 )
 @subject_option(required=False)
-@standpoint_options
+@evaluation_options
 @_top_option
 @all_option
 @private_option

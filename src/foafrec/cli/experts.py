@@ -5,8 +5,8 @@ import click
 from foafrec.cli.options import (
     all_option,
     configured,
+    evaluation_options,
     json_option,
-    standpoint_options,
     subject_option,
     top_option,
 )
@@ -23,7 +23,7 @@ from foafrec.settings import Settings
 )
 @top_option
 @all_option
-@standpoint_options
+@evaluation_options
 @click.option("--compare", is_flag=True, help="Show the top people under all five calculi, side by side.")
 @json_option
 @configured

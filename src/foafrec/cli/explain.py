@@ -4,19 +4,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from foafrec.cli.options import configured, json_option, standpoint_options, subject_option
+from foafrec.cli.options import configured, evaluation_options, json_option, subject_option
 from foafrec.settings import Settings
 
 if TYPE_CHECKING:
     from foafrec.ask.results import Explained
 
-_full_option = click.option("--full", is_flag=True, help="Fold nothing away.")
+_full_option = click.option("--full", is_flag=True, help="Show every voice and every step.")
 
 
 @click.command("explain")
 @click.argument("person")
 @subject_option()
-@standpoint_options
+@evaluation_options
 @_full_option
 @json_option
 @configured
@@ -25,7 +25,7 @@ def explain_command(
 ) -> None:
     """Show why PERSON has their result in a subject, or has none.
 
-    PERSON is a mailbox, its hash, a fingerprint, a WebID, a document's address or a name.
+    PERSON is a mailbox, its hash, a fingerprint, a WebID, a document's URL or a name.
 
     \b
     foafrec explain dave@example.org --subject tea
@@ -40,7 +40,7 @@ def explain_command(
 @click.command("assess")
 @click.argument("thing")
 @subject_option()
-@standpoint_options
+@evaluation_options
 @_full_option
 @json_option
 @configured

@@ -16,7 +16,7 @@ _SETTINGS = frozenset(field.name for field in fields(Settings))
 def configured(command: Command) -> Command:
     """Add `--db` and `--offline`, and pass `settings` first, in place of every option named after a setting.
 
-    Put it nearest the function. Such options must default to None, so that the settings file is heard.
+    Put it nearest the function. Such options must default to None, so that the settings file applies.
     """
 
     @click.option("--db", metavar="FILE", help="The store. Default: in your data folder.")
@@ -66,11 +66,11 @@ viewer_option = click.option(
     "--as",
     "viewer",
     metavar="PERSON",
-    help="Whose standpoint to take. Default: yours, or the seed's signer's.",
+    help="Whose view to take. Default: yours, or that of the seed's signer.",
 )
 
 
-def standpoint_options(command: Command) -> Command:
+def evaluation_options(command: Command) -> Command:
     """`--as`, passed as `viewer`, and the settings that shape an evaluation."""
     for option in (
         click.option(

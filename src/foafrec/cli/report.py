@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from foafrec.cli.options import all_option, configured, standpoint_options, subject_option, top_option
+from foafrec.cli.options import all_option, configured, evaluation_options, subject_option, top_option
 from foafrec.report import page
 from foafrec.report.terminal import print_note
 from foafrec.settings import Settings
@@ -34,7 +34,7 @@ def deliver(html: str, output: str) -> None:
 @top_option
 @all_option
 @private_option
-@standpoint_options
+@evaluation_options
 @configured
 def report_command(
     settings: Settings,

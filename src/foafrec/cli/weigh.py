@@ -3,7 +3,7 @@
 import click
 
 from foafrec import weigh
-from foafrec.cli.options import configured, json_option, standpoint_options
+from foafrec.cli.options import configured, evaluation_options, json_option
 from foafrec.cli.report import deliver, private_option
 from foafrec.report import page
 from foafrec.report.terminal import print_json
@@ -16,7 +16,7 @@ from foafrec.store import Store
 @click.argument("path", metavar="MODEL")
 @click.option("--output", "-o", metavar="FILE", help="Write an HTML page instead; - for stdout.")
 @private_option
-@standpoint_options
+@evaluation_options
 @json_option
 @configured
 def weigh_command(

@@ -8,7 +8,7 @@ from foafrec.report.json_types import (
 )
 from foafrec.report.opinions import MassesJson, masses_json
 from foafrec.report.terminal import print_table, print_text
-from foafrec.weigh.analysis import Analysis, Conclusion, Weighed
+from foafrec.weigh.analysis import Analysis, Conclusion, ItemEffect
 from foafrec.weigh.model import FALSE, TRUE, Hypothesis, Item, likelihood_word
 
 FUSION_NAMES = {"consensus": "consensus", "bayes": "Bayes' rule"}
@@ -32,7 +32,7 @@ def value_words(item: Item) -> str:
     return f"{b:.2f} for, {d:.2f} against" if u else f"{b:.2f} likely"
 
 
-def risks(analysis: Analysis) -> list[str]:
+def lead_changes(analysis: Analysis) -> list[str]:
     """What would change the lead."""
     return [
         f'If "{row.item.name}" were {case}, {_lead(leaders)}.'
@@ -42,7 +42,7 @@ def risks(analysis: Analysis) -> list[str]:
     ] or ["No single item could change the lead."]
 
 
-def outcomes(row: Weighed) -> list[str]:
+def outcomes(row: ItemEffect) -> list[str]:
     """Where finding out about an item could leave the conclusion."""
     cases = ((name, row.scenarios[name]) for name in ("true", "false") if name in row.scenarios)
     return [f"If {name}: {_labels(case.leaders)}, {max(case.likelihoods):.2f}." for name, case in cases]
@@ -57,8 +57,8 @@ def notes(analysis: Analysis) -> list[str]:
         if other.leaders != analysis.conclusion.leaders or any(abs(p - q) >= 0.005 for p, q in pairs):
             lines[0] += f" By {FUSION_NAMES[name]}, {_lead(other.leaders)} at {max(other.likelihoods):.2f}."
     for item in model.items:
-        if item.heard:
-            lines.append(f'"{item.name}" is live: {item.heard}.')
+        if item.origin:
+            lines.append(f'"{item.name}" is live: {item.origin}.')
         rows = zip(model.hypotheses, item.bearings, strict=True)
         if odd := [h.key for h, bearing in rows if item.kind == "causal" and not bearing.coherent]:
             lines.append(
@@ -94,13 +94,12 @@ def print_analysis(analysis: Analysis) -> None:
             for row in analysis.items
         ],
     )
-    print_text("\n" + "\n".join(risks(analysis)))
+    print_text("\n" + "\n".join(lead_changes(analysis)))
     if questions := analysis.open_questions[:NEXT_SHOWN]:
         print_text("\nFind out next:")
-        for place, row in enumerate(questions, 1):
-            print_text(
-                f"  {place}. {row.item.name} (expected shift {row.worth:.2f})\n     {' '.join(outcomes(row))}"
-            )
+        for number, row in enumerate(questions, 1):
+            print_text(f"  {number}. {row.item.name} (expected shift {row.expected_shift:.2f})")
+            print_text(f"     {' '.join(outcomes(row))}")
     print_text("\n" + "\n".join(notes(analysis)))
 
 
@@ -183,12 +182,12 @@ def analysis_json(analysis: Analysis) -> AnalysisJson:
                 "name": row.item.name,
                 "kind": row.item.kind,
                 "value": masses_json(row.item.value),
-                "live": row.item.heard or None,
+                "live": row.item.origin or None,
                 "relevance": {key: x.relevance for key, x in zip(keys, row.item.bearings, strict=True)},
                 "diagnosticity": row.diagnosticity,
                 "sensitivity": row.sensitivity,
                 "changes_lead": bool(row.overturns),
-                "expected_shift": row.worth,
+                "expected_shift": row.expected_shift,
                 "scenarios": {name: summary(case) for name, case in row.scenarios.items()},
             }
             for row in analysis.items

@@ -1,4 +1,4 @@
-"""What a model concludes, how firmly, and what is worth finding out next."""
+"""The likelihood of each hypothesis, its sensitivity to each item, and which item to find out next."""
 
 from collections.abc import Sequence
 from math import fsum
@@ -18,7 +18,7 @@ from foafrec.logic.hypotheses import (
 from foafrec.weigh.model import FALSE, TRUE, Hypothesis, Item, Model
 
 FUSIONS = {"consensus": fuse_by_consensus, "bayes": fuse_by_bayes}
-_NOISE = 1e-9
+_TOLERANCE = 1e-9
 
 
 class Conclusion(NamedTuple):
@@ -30,7 +30,7 @@ class Conclusion(NamedTuple):
     """The most likely: more than one if they tie."""
 
 
-class Weighed(NamedTuple):
+class ItemEffect(NamedTuple):
     """What one item does to the conclusion."""
 
     item: Item
@@ -41,7 +41,7 @@ class Weighed(NamedTuple):
     """The most that any of these moves any likelihood."""
     overturns: dict[str, tuple[Hypothesis, ...]]
     """The scenarios in which the lead changes, each with the new leaders."""
-    worth: float
+    expected_shift: float
     """How far the likelihoods can be expected to move once its value is settled."""
 
 
@@ -49,19 +49,22 @@ class Analysis(NamedTuple):
     model: Model
     conclusion: Conclusion
     by_fusion: dict[str, Conclusion]
-    items: tuple[Weighed, ...]
+    items: tuple[ItemEffect, ...]
     """The most diagnostic first."""
 
     @property
     def ranked(self) -> list[int]:
-        """The hypotheses' places in the model, the most likely first."""
+        """The hypotheses' indexes in the model, the most likely first."""
         likelihoods = self.conclusion.likelihoods
         return sorted(range(len(likelihoods)), key=lambda h: -round(likelihoods[h], 9))
 
     @property
-    def open_questions(self) -> list[Weighed]:
-        """The items that are not settled and could matter, the most worthwhile first."""
-        return sorted((row for row in self.items if row.worth > _NOISE), key=lambda row: -row.worth)
+    def open_questions(self) -> list[ItemEffect]:
+        """The items that are not settled and could matter, the largest expected shift first."""
+        return sorted(
+            (row for row in self.items if row.expected_shift > _TOLERANCE),
+            key=lambda row: -row.expected_shift,
+        )
 
 
 def analyse(model: Model) -> Analysis:
@@ -92,11 +95,11 @@ def _conclude(model: Model, inferences: Inferences) -> Conclusion:
     opinions = FUSIONS[model.fusion]([h.base_rate for h in model.hypotheses], inferences)
     likelihoods = normalised([opinion.expectation for opinion in opinions])
     best = max(likelihoods)
-    leaders = tuple(h for h, p in zip(model.hypotheses, likelihoods, strict=True) if p > best - _NOISE)
+    leaders = tuple(h for h, p in zip(model.hypotheses, likelihoods, strict=True) if p > best - _TOLERANCE)
     return Conclusion(opinions, likelihoods, leaders)
 
 
-def _weigh(model: Model, item: Item, others: Inferences, now: Conclusion) -> Weighed:
+def _weigh(model: Model, item: Item, others: Inferences, now: Conclusion) -> ItemEffect:
     scenarios = {
         name: _conclude(model, inferences)
         for name, value in (("unknown", VACUOUS), ("true", TRUE), ("false", FALSE))
@@ -110,9 +113,9 @@ def _weigh(model: Model, item: Item, others: Inferences, now: Conclusion) -> Wei
     overturns = {name: case.leaders for name, case in scenarios.items() if case.leaders != now.leaders}
     beliefs = zip(scenarios["unknown"].likelihoods, item.bearings, strict=True)
     chance = item.value.belief + item.value.uncertainty * fsum(p * bearing.chance for p, bearing in beliefs)
-    worth = fsum(
+    shift = fsum(
         weight * distance(scenarios[name].likelihoods, now.likelihoods)
         for name, weight in (("true", chance), ("false", 1 - chance))
         if name in scenarios
     )
-    return Weighed(item, diagnosticity(item.bearings), scenarios, sensitivity, overturns, worth)
+    return ItemEffect(item, diagnosticity(item.bearings), scenarios, sensitivity, overturns, shift)

@@ -1,4 +1,4 @@
-"""Values that come from the network's opinion, as it stands after the latest crawl."""
+"""Looking up live values: the viewer's opinion of a person or thing, from the store."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ from foafrec.ask import Inquiry
 from foafrec.errors import NotFound
 from foafrec.logic import VACUOUS
 from foafrec.store import Store
-from foafrec.weigh.model import Item, Model, Source
+from foafrec.weigh.model import Item, LiveValue, Model
 
 
 def look_up(model: Model, store: Store, viewer: str | None = None, *, private: bool = True) -> Model:
@@ -16,15 +16,15 @@ def look_up(model: Model, store: Store, viewer: str | None = None, *, private: b
     def inquiry(subject: str) -> Inquiry:
         return Inquiry(store, subject, viewer, private=private)
 
-    def filled(number: int, item: Item, source: Source) -> Item:
+    def filled(number: int, item: Item, source: LiveValue) -> Item:
         try:
             asked = inquiry(source.subject)
             found = asked.explain(source.person) if source.person else asked.assess(source.about)
         except NotFound as error:
             raise NotFound(f'evidence[{number}].value, for "{item.name}": {error}') from None
-        stance = "'s opinion" if found.opinion else " has no opinion"
-        heard = f"{found.viewer.name}{stance} of {found.person.name} in {found.subject.label}"
-        return item._replace(value=found.opinion or VACUOUS, heard=heard)
+        verb = "'s opinion" if found.opinion else " has no opinion"
+        origin = f"{found.viewer.name}{verb} of {found.person.name} in {found.subject.label}"
+        return item._replace(value=found.opinion or VACUOUS, origin=origin)
 
     with store.transaction(write=False):
         items = [filled(n, x, x.source) if x.source else x for n, x in enumerate(model.items, 1)]

@@ -1,4 +1,4 @@
-"""A question, its possible answers, and the evidence that bears on them."""
+"""A question, its possible answers, and the evidence for them."""
 
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class Hypothesis(NamedTuple):
     base_rate: float
 
 
-class Source(NamedTuple):
+class LiveValue(NamedTuple):
     """Where a live value comes from: the network's opinion of a `person`, or `about` a thing."""
 
     subject: str
@@ -54,8 +54,8 @@ class Item(NamedTuple):
     exact: bool
     """Whether every judgement is a probability with no uncertainty."""
     value: Opinion
-    source: Source | None = None
-    heard: str = ""
+    source: LiveValue | None = None
+    origin: str = ""
     """For a live value that has been looked up, whose opinion of what it is."""
 
 

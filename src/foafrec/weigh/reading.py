@@ -1,4 +1,4 @@
-"""Reading a model from TOML. A fault is reported with its key and its cause."""
+"""Reading a model from TOML. An error is reported with its key and its cause."""
 
 import re
 import tomllib
@@ -12,8 +12,8 @@ from foafrec.errors import Refused, Unreadable
 from foafrec.logic import VACUOUS, Opinion
 from foafrec.logic.hypotheses import Bearing
 from foafrec.weigh.analysis import FUSIONS
-from foafrec.weigh.judgements import OPINION_KEYS, Fault, judgement, probability, summing_to_one, table, text
-from foafrec.weigh.model import FALSE, TRUE, Hypothesis, Item, Model, Source
+from foafrec.weigh.model import FALSE, TRUE, Hypothesis, Item, LiveValue, Model
+from foafrec.weigh.values import OPINION_KEYS, ModelError, checked_sum, judgement, probability, table, text
 
 MAX_BYTES = 1024 * 1024
 MAX_HYPOTHESES = 30
@@ -39,12 +39,12 @@ def read_model(path: str | Path) -> Model:
         raise Refused(f"{path} is nested too deeply to be a model.") from None
     try:
         return _model(table(document, "the model", ("question", "fusion", "hypotheses", "evidence")))
-    except Fault as fault:
-        raise Unreadable(f"{path}: {fault}") from None
+    except ModelError as error:
+        raise Unreadable(f"{path}: {error}") from None
 
 
 def _quoted(body: bytes, error: ValueError) -> str:
-    """The line at fault, with whatever is invisible in it spelled out."""
+    """The line of the error, with whatever is invisible in it spelled out."""
     found = re.search(r"at line (\d+), column \d+\)$", str(error))
     return f" It reads: {body.splitlines()[int(found[1]) - 1].decode()[:200]!r}" if found else ""
 
@@ -53,17 +53,19 @@ def _model(document: dict[str, Any]) -> Model:
     hypotheses = _hypotheses(table(document.get("hypotheses", {}), "hypotheses"))
     entries = document.get("evidence", [])
     if not isinstance(entries, list):
-        raise Fault("evidence", "start each item with [[evidence]], in double brackets")
+        raise ModelError("evidence", "start each item with [[evidence]], in double brackets")
     if len(entries) > MAX_ITEMS:
-        raise Fault("evidence", f"has {len(entries):,} items, and the limit is {MAX_ITEMS}")
+        raise ModelError("evidence", f"has {len(entries):,} items, and the limit is {MAX_ITEMS}")
     items = tuple(_item(entry, f"evidence[{n}]", hypotheses) for n, entry in enumerate(entries, 1))
     for name, count in Counter(item.name for item in items).items():
         if count > 1:
-            raise Fault("evidence", f'{count} items are named "{name}". Keep one, or it would count again')
+            raise ModelError(
+                "evidence", f'{count} items are named "{name}". Keep one, or it would count again'
+            )
     usual = "bayes" if all(item.exact for item in items) else "consensus"
     fusion = text(document.get("fusion", usual), "fusion").lower()
     if fusion not in FUSIONS:
-        raise Fault("fusion", f'must be "consensus" or "bayes", not "{fusion}"')
+        raise ModelError("fusion", f'must be "consensus" or "bayes", not "{fusion}"')
     question = text(document.get("question", "Which hypothesis is true?"), "question")
     return Model(question, hypotheses, items, fusion)
 
@@ -71,7 +73,7 @@ def _model(document: dict[str, Any]) -> Model:
 def _hypotheses(entries: dict[str, Any]) -> tuple[Hypothesis, ...]:
     if not 2 <= len(entries) <= MAX_HYPOTHESES:
         cause = f"list from 2 to {MAX_HYPOTHESES} under [hypotheses], one of which must be true"
-        raise Fault("hypotheses", f"{cause}; there are {len(entries):,}")
+        raise ModelError("hypotheses", f"{cause}; there are {len(entries):,}")
     labels, rates = {}, {}
     for name, entry in entries.items():
         key = f"hypotheses.{name}"
@@ -83,37 +85,39 @@ def _hypotheses(entries: dict[str, Any]) -> tuple[Hypothesis, ...]:
             rates[name] = _base_rate(details["base_rate"], f"{key}.base_rate")
     if unrated := [name for name in entries if name not in rates]:
         if (left := 1 - fsum(rates.values())) < 1e-9:
-            raise Fault(f"hypotheses.{unrated[0]}", "has no base rate, and the others leave nothing for it")
+            raise ModelError(
+                f"hypotheses.{unrated[0]}", "has no base rate, and the others leave nothing for it"
+            )
         rates |= dict.fromkeys(unrated, left / len(unrated))
-    total = summing_to_one(rates.values(), "hypotheses", "exactly one is true, so the base rates")
+    total = checked_sum(rates.values(), "hypotheses", "exactly one is true, so the base rates")
     return tuple(Hypothesis(name, labels[name], rates[name] / total) for name in entries)
 
 
 def _base_rate(value: object, key: str) -> float:
     rate = probability(value, key)
     if not 1e-12 <= rate <= 1 - 1e-12:
-        raise Fault(key, f"must be more than 0 and less than 1: no evidence could move {rate:g}")
+        raise ModelError(key, f"must be more than 0 and less than 1: no evidence could move {rate:g}")
     return rate
 
 
 def _item(entry: object, key: str, hypotheses: Sequence[Hypothesis]) -> Item:
     fields = table(entry, key, _ITEM_KEYS)
     if "name" not in fields:
-        raise Fault(key, 'needs a name, such as name = "The lawn is wet"')
+        raise ModelError(key, 'needs a name, such as name = "The lawn is wet"')
     name = text(fields["name"], f"{key}.name")
     rate = _base_rate(fields["base_rate"], f"{key}.base_rate") if "base_rate" in fields else None
     form = fields.keys() - {"name", "value", "base_rate"}
     if form == {"if_true", "if_false"}:
         kind = "causal"
-        sides = [_effects(fields[side], f"{key}.{side}", hypotheses) for side in ("if_true", "if_false")]
+        sides = [_conditionals(fields[side], f"{key}.{side}", hypotheses) for side in ("if_true", "if_false")]
         bearings = [Bearing.causal(t, f, rate) for t, f in zip(*sides, strict=True)]
     elif form in ({"given"}, {"given", "given_not"}):
         kind = "derivative"
-        sides = _signs(fields, key, hypotheses, rate or 0.5)
+        sides = _likelihoods(fields, key, hypotheses, rate or 0.5)
         rows = zip(*sides, hypotheses, strict=True)
         bearings = [Bearing.derivative(t, f, h.base_rate, rate) for t, f, h in rows]
     else:
-        raise Fault(
+        raise ModelError(
             key,
             "needs either given (how likely the item is under each hypothesis), "
             "or both if_true and if_false (how likely each hypothesis is with the item and without it)",
@@ -121,11 +125,11 @@ def _item(entry: object, key: str, hypotheses: Sequence[Hypothesis]) -> Item:
     exact = not any(opinion.uncertainty for side in sides for opinion in side)
     value, source = _value(fields.get("value", "unknown"), f"{key}.value")
     if kind == "derivative" and value in (TRUE, FALSE) and all(x[:3] == (~value)[:3] for x in sides[0]):
-        raise Fault(f"{key}.value", "is impossible under every hypothesis. Add one that allows it")
+        raise ModelError(f"{key}.value", "is impossible under every hypothesis. Add one that allows it")
     return Item(name, kind, tuple(bearings), exact, value, source)
 
 
-def _effects(entry: object, key: str, hypotheses: Sequence[Hypothesis]) -> list[Opinion]:
+def _conditionals(entry: object, key: str, hypotheses: Sequence[Hypothesis]) -> list[Opinion]:
     """The opinion of each hypothesis, given the item or its absence. One left out takes what remains."""
     fields = table(entry, key, [h.key for h in hypotheses])
     judged = {
@@ -133,19 +137,21 @@ def _effects(entry: object, key: str, hypotheses: Sequence[Hypothesis]) -> list[
     }
     missing = [h for h in hypotheses if h.key not in judged]
     if len(missing) > 1:
-        raise Fault(key, f"lacks {', '.join(h.key for h in missing)}; only one hypothesis may be left out")
+        raise ModelError(
+            key, f"lacks {', '.join(h.key for h in missing)}; only one hypothesis may be left out"
+        )
     exact = not any(x.uncertainty for x in judged.values())
     for h in missing:
         rest = max(0, round(1 - fsum(x.expectation for x in judged.values()), 12))
         if not rest and not exact:
-            raise Fault(key, f"the others leave nothing for {h.key}. Give it a judgement of its own")
+            raise ModelError(key, f"the others leave nothing for {h.key}. Give it a judgement of its own")
         judged[h.key] = Opinion(rest, 1 - rest, 0, h.base_rate)
     if exact:
-        summing_to_one([x.belief for x in judged.values()], key, "exactly one hypothesis is true, so these")
+        checked_sum([x.belief for x in judged.values()], key, "exactly one hypothesis is true, so these")
     return [judged[h.key] for h in hypotheses]
 
 
-def _signs(
+def _likelihoods(
     fields: dict[str, Any], key: str, hypotheses: Sequence[Hypothesis], base_rate: float
 ) -> list[list[Opinion]]:
     """The opinions of the item given each hypothesis, and given its negation."""
@@ -158,7 +164,7 @@ def _signs(
         for side in ("given", "given_not")
     )
     if missing := [name for name in names if name not in given]:
-        raise Fault(f"{key}.given", f"lacks {', '.join(missing)}; judge the item under every hypothesis")
+        raise ModelError(f"{key}.given", f"lacks {', '.join(missing)}; judge the item under every hypothesis")
     for name in set(names) - given_not.keys():  # if it is false, one of the others is true
         others = [h for h in hypotheses if h.key != name]
         weight = fsum(h.base_rate for h in others)
@@ -167,13 +173,13 @@ def _signs(
     return [[side[name] for name in names] for side in (given, given_not)]
 
 
-def _value(entry: object, key: str) -> tuple[Opinion, Source | None]:
+def _value(entry: object, key: str) -> tuple[Opinion, LiveValue | None]:
     if isinstance(entry, dict):
-        if not table(entry, key, Source._fields + OPINION_KEYS).keys() & Source._fields:
+        if not table(entry, key, LiveValue._fields + OPINION_KEYS).keys() & LiveValue._fields:
             return judgement(entry, key), None
         if entry.keys() not in ({"person", "subject"}, {"about", "subject"}):
-            raise Fault(key, "a live value takes a subject and either person or about, and nothing else")
-        return VACUOUS, Source(**{name: text(value, f"{key}.{name}") for name, value in entry.items()})
+            raise ModelError(key, "a live value takes a subject and either person or about, and nothing else")
+        return VACUOUS, LiveValue(**{name: text(value, f"{key}.{name}") for name, value in entry.items()})
     if isinstance(entry, bool | str) and (plain := _PLAIN_VALUES.get(str(entry).strip().lower())):
         return plain, None
     p = probability(entry, key)
