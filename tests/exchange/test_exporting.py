@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import shutil
 import subprocess
 
@@ -42,6 +43,20 @@ def test_graphml_holds_the_opinions_and_the_results(export):
     }
     assert (graph.nodes[HOSTILE]["rank"], graph.nodes[HOSTILE]["belief"]) == (2, approx(0.4))
     assert len(nx.read_graphml(export("top.graphml", "--top", 1))) == 2
+
+
+def test_graphml_ids_are_distinct_name_tokens(foafrec, tmp_path):
+    names = ["Ann Lee", "Ann_x0020_Lee", "https://example.org/#me", "王美玲"]
+    rows = "".join(f"{names[0]},{name},good\n" for name in names[1:])
+    (tmp_path / "club.csv").write_text("rater,rated,rating\n" + rows, encoding="utf-8")
+    foafrec("import", tmp_path / "club.csv")
+    foafrec("export", tmp_path / "club.graphml", "--subject", "club", "--as", names[0])
+    for tag in ("key", "node"):
+        ids = [element.get("id") for element in etree.parse(tmp_path / "club.graphml").iter("{*}" + tag)]
+        assert len(set(ids)) == len(ids) and all(re.fullmatch(r"[-.:\w]+", one, re.ASCII) for one in ids)
+    graph = nx.read_graphml(tmp_path / "club.graphml")
+    assert sorted(identifier for _, identifier in graph.nodes(data="identifier")) == names
+    assert graph.out_degree(graph.graph["viewer"]) == 3
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")

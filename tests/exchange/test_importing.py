@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from foafrec.errors import InvalidValue, Unreadable
-from foafrec.sources.tables.cells import Scale, date_in
+from foafrec.model.subjects import plain_subject_uri
+from foafrec.sources.tables.cells import RatingScale, date_in
+from foafrec.store import Store
+from foafrec.store.tables import is_named_after_table
 from tests.support.web import TEA
 
 
@@ -77,14 +80,14 @@ def test_each_way_of_giving_an_opinion(load, heard, table, options):
     ],
 )
 def test_a_rating_is_up_to_ten_observations(scale, rating, evidence):
-    assert Scale(*scale).opinion(rating).evidence == approx(evidence)
+    assert RatingScale(*scale).opinion(rating).evidence == approx(evidence)
 
 
 @given(st.lists(st.integers(-100, 100), min_size=4, max_size=4, unique=True).map(sorted))
 def test_a_better_rating_is_a_better_opinion(points):
     low, worse, better, high = points
-    assert Scale(low, high).opinion(worse) < Scale(low, high).opinion(better)
-    assert Scale(high, low).opinion(worse) > Scale(high, low).opinion(better)
+    assert RatingScale(low, high).opinion(worse) < RatingScale(low, high).opinion(better)
+    assert RatingScale(high, low).opinion(worse) > RatingScale(high, low).opinion(better)
 
 
 @pytest.mark.parametrize(
@@ -178,6 +181,30 @@ def test_a_table_joins_the_signed_web_by_mailbox(load, web):
     web.crawl()
     load("from,to,belief\nBOB@example.org,Cy Young <cy@example.org>,0.5", "--subject", "tea")
     assert web.experts()["Cy Young"].belief == approx(0.4)
+
+
+@pytest.mark.parametrize("table_first", [True, False])
+def test_a_label_is_one_subject_whether_the_table_or_the_crawl_came_first(load, web, heard, table_first):
+    web.person("alice").recommends("bob", 0.8).says(f'<{TEA}> rdfs:label "Tea" .')
+    steps = [lambda: load("from,to,belief,topic\nbob@example.org,Cy,0.5,Tea"), web.crawl]
+    for step in steps if table_first else reversed(steps):
+        step()
+    assert heard("alice@example.org", "Tea") == {"bob": (0.8, 0), "Cy": (0.4, 0)}
+
+
+def test_a_subject_is_named_after_a_table_only_until_someone_names_it(load):
+    def named_after_table():
+        with Store() as store:
+            return is_named_after_table(store, plain_subject_uri("club"))
+
+    table = "from,to,belief\nann,bob,0.5"
+    load(table)
+    assert named_after_table()
+    load(table, "--subject", "Club")
+    assert not named_after_table()
+    load(table)
+    load(table, "--subject", "club", name="other.csv")
+    assert not named_after_table()
 
 
 def test_a_large_table_of_numbered_people(foafrec, tmp_path):

@@ -6,7 +6,8 @@ import rdflib
 from rdflib.namespace import FOAF
 
 from foafrec.exchange import dataset, query
-from foafrec.exchange.sparql import PREFIXES, properties_matched
+from foafrec.exchange.properties import properties_matched
+from foafrec.exchange.sparql import PREFIXES
 from foafrec.store import Store
 from tests.support.web import TEA
 
@@ -152,10 +153,10 @@ def test_loading_only_the_properties_named_changes_no_answer(friends, monkeypatc
         "SELECT ?p { [] rec:expert [ ?p 'bob' ] }",
         "CONSTRUCT WHERE { ?s foaf:maker ?o }",
     ]
-    assert properties_matched(queries[0]) is not None
+    assert properties_matched(queries[0], PREFIXES) is not None
     with Store() as store:
         narrowed = [sorted(map(str, query(store, sparql).rows)) for sparql in queries]
-        monkeypatch.setattr("foafrec.exchange.querying.properties_matched", lambda _: None)
+        monkeypatch.setattr("foafrec.exchange.querying.properties_matched", lambda *_: None)
         assert narrowed == [sorted(map(str, query(store, sparql).rows)) for sparql in queries]
     assert all(narrowed)
 

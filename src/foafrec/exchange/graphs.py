@@ -1,6 +1,7 @@
 """The opinion graph, for Gephi and Graphviz."""
 
 import io
+import re
 from collections.abc import Iterator
 
 import networkx as nx
@@ -11,6 +12,7 @@ from foafrec.exchange.formats import one_line
 from foafrec.exchange.ranking import numbers
 from foafrec.identity.opinions import is_thing
 
+_NOT_IN_A_TOKEN = re.compile(r"[^-.:\w]|_(?=x)", re.ASCII)
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
@@ -47,8 +49,14 @@ def plain_graph(inquiry: Inquiry, ranking: Experts, *, whole: bool) -> "nx.DiGra
 
 
 def as_graphml(graph: "nx.DiGraph[str]") -> str:
+    """A node's `id` must be an XML name token, so its `identifier` is the one that other output gives."""
+    tokens = {node: _NOT_IN_A_TOKEN.sub(lambda found: f"_x{ord(found[0]):04X}_", node) for node in graph}
+    renamed = nx.relabel_nodes(graph, tokens)
+    for node, token in tokens.items():
+        renamed.nodes[token]["identifier"] = node
+    renamed.graph["viewer"] = tokens[graph.graph["viewer"]]
     out = io.BytesIO()
-    nx.write_graphml(graph, out, named_key_ids=True)
+    nx.write_graphml(renamed, out)
     return out.getvalue().decode()
 
 

@@ -14,8 +14,9 @@ from foafrec import ask
 from foafrec.ask.results import Experts
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.documents import Nodes, as_quads, verified
+from foafrec.exchange.properties import properties_matched
 from foafrec.exchange.ranking import PERSON, RANK, RANKING, RESULT, Recogniser, ranking_triples
-from foafrec.exchange.sparql import PREFIXES, properties_matched, vetted
+from foafrec.exchange.sparql import PREFIXES, checked_query
 from foafrec.model.triples import Triple
 from foafrec.settings import Settings
 from foafrec.store import Store
@@ -26,7 +27,7 @@ Term = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
 _STACK_BYTES = 512 * 1024 * 1024
 
 
-class Answer(NamedTuple):
+class QueryResult(NamedTuple):
     """CONSTRUCT and DESCRIBE give the variables subject, predicate and object. ASK gives only `boolean`."""
 
     variables: tuple[str, ...] = ()
@@ -44,11 +45,11 @@ def query(
     viewer: str | None = None,
     top: int = 0,
     include_distrusted: bool = False,
-) -> Answer:
+) -> QueryResult:
     """Run a query, which reads nothing but the store. With a subject, its ranking is one more graph."""
     settings = store.settings
-    sparql = _on_deep_stack(lambda: vetted(sparql, settings.max_nesting), settings)
-    wanted = properties_matched(sparql)
+    sparql = _on_deep_stack(lambda: checked_query(sparql, settings.max_nesting), settings)
+    wanted = properties_matched(sparql, PREFIXES)
     if not subject and any(iri.startswith(RANK) for iri in wanted or ()):
         raise InvalidValue("The query asks about a ranking. Choose its subject with --subject.")
     names_graphs = re.search("graph|from", sparql, re.IGNORECASE)
@@ -90,14 +91,14 @@ def _claims_rank(triple: Triple) -> bool:
     return triple[0].startswith(RANK) or triple[1].startswith(RANK) or triple[2] == RESULT
 
 
-def _answer(engine: ox.Store, sparql: str, settings: Settings) -> Answer:
+def _answer(engine: ox.Store, sparql: str, settings: Settings) -> QueryResult:
     found = engine.query(sparql, prefixes=PREFIXES)
     if isinstance(found, ox.QueryBoolean):
-        return Answer(boolean=bool(found))
+        return QueryResult(boolean=bool(found))
     if isinstance(found, ox.QueryTriples):
         rows = dict.fromkeys((x.subject, x.predicate, x.object) for x in _limited(found, settings))
-        return Answer(("subject", "predicate", "object"), tuple(rows), is_graph=True)
-    return Answer(
+        return QueryResult(("subject", "predicate", "object"), tuple(rows), is_graph=True)
+    return QueryResult(
         tuple(variable.value for variable in found.variables), tuple(map(tuple, _limited(found, settings)))
     )
 

@@ -1,14 +1,13 @@
-"""Looking a query over before it runs: whether it stays in the store, and which properties it can match."""
+"""Checking a query before it runs: that it is SPARQL, is within the limits, and reads only the store."""
 
 import re
 import secrets
-from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any
 
 import pyoxigraph as ox
 
 from foafrec.errors import InvalidValue, Refused
+from foafrec.exchange.properties import STRING
 from foafrec.exchange.ranking import RANK, XSD
 from foafrec.model.text import tidy
 from foafrec.sources.rdf.extract.terms import DCT, FOAF, RDF, RDFS, REC, REV, WOT
@@ -31,11 +30,7 @@ PREFIXES = {
 }
 LONGEST_QUERY = 100_000
 
-_NOT_CODE = re.compile(
-    r"""("{3}|'{3})(?:\\.|(?!\1)[^\\])*+\1?"""  # a long string
-    r"""|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?"""  # a short one
-    r"|<[^<>\s]*+>|#.*"  # an IRI, or a comment
-)
+_NOT_CODE = re.compile(STRING + r"|<[^<>\s]*+>|#.*")  # a string, an IRI or a comment
 _UPDATE = re.compile(
     r"(?<![\w?$:])(insert|delete|load|clear|drop|create|copy|move|add)(?![\w:])", re.IGNORECASE
 )
@@ -43,7 +38,7 @@ _PREFIXED = re.compile(r"(\bprefix\s+)?(?<![\w?$:.-])([a-z][\w.-]*+):", re.IGNOR
 _ESCAPED_LETTER = re.compile(r"\\\\|\\(?:u00|U000000)([4-7][0-9a-fA-F])")
 
 
-def vetted(text: str, max_nesting: int) -> str:
+def checked_query(text: str, max_nesting: int) -> str:
     """The query as it should be run, if it is one and calls no service."""
     if len(text) > LONGEST_QUERY:
         raise Refused(f"The query is over {LONGEST_QUERY:,} characters long. Split it into several.")
@@ -55,10 +50,10 @@ def vetted(text: str, max_nesting: int) -> str:
     # The engine cannot be told to stay offline, so its own parser is asked: misspelling "service" breaks
     # a query just where that is the keyword, and not where it is part of a string, a name or a comment.
     misspelt = f"x{secrets.token_hex(8)}"
-    if fault := _fault(re.sub("(servic)(e)", rf"\1{misspelt}\2", text, flags=re.IGNORECASE)):
-        if not _fault(re.sub(r"service(\s+silent)?", "graph", text, flags=re.IGNORECASE)):
+    if fault := _syntax_error(re.sub("(servic)(e)", rf"\1{misspelt}\2", text, flags=re.IGNORECASE)):
+        if not _syntax_error(re.sub(r"service(\s+silent)?", "graph", text, flags=re.IGNORECASE)):
             raise InvalidValue("SERVICE is not allowed: a query reads the store alone. Crawl what it needs.")
-        raise InvalidValue(_diagnosis(text, code, fault))
+        raise InvalidValue(_explanation(text, code, fault))
     return text
 
 
@@ -66,7 +61,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     return letter if escape[1] and (letter := chr(int(escape[1], 16))).isalpha() else escape[0]
 
 
-def _fault(text: str) -> str | None:
+def _syntax_error(text: str) -> str | None:
     try:
         ox.Store().query(text, prefixes=PREFIXES)
     except SyntaxError as error:
@@ -74,7 +69,7 @@ def _fault(text: str) -> str | None:
     return None
 
 
-def _diagnosis(text: str, code: str, fault: str) -> str:
+def _explanation(text: str, code: str, fault: str) -> str:
     if not code.strip():
         return "The query is empty. Try: SELECT ?name { ?person foaf:name ?name }"
     if update := _UPDATE.search(code):
@@ -101,37 +96,3 @@ def _diagnosis(text: str, code: str, fault: str) -> str:
         f"The query is not SPARQL. The fault is at or shortly before line {number}, column {place[2]}:\n"
         f"  {tidy(lines[number - 1], 200) or '(the end of the query)'}{hint}"
     )
-
-
-def properties_matched(text: str) -> set[str] | None:
-    """IRIs that include every property that the query can match. None if it may match any."""
-    from rdflib import URIRef, Variable
-    from rdflib.plugins.sparql.parser import parseQuery
-
-    try:
-        parts = list(_parts(parseQuery(text)))
-    except Exception:  # the engine knows more of the language, and nests deeper, than this parser
-        return None
-    prefixes, found = dict(PREFIXES), set()
-    for part in parts:
-        match "" if isinstance(part, str) else getattr(part, "name", ""):
-            case "Base" | "DescribeQuery" | "PathNegatedPropertySet":
-                return None
-            case "PathElt" if part.mod in ("*", "?"):  # a path of no steps matches every node there is
-                return None
-            case "TriplesBlock" if any(isinstance(x, Variable) for row in part.triples for x in row[1::3]):
-                return None
-            case "PrefixDecl":
-                prefixes[part.prefix or ""] = str(part.iri)
-            case "pname":
-                found.add(prefixes.get(part.prefix or "", "") + (part.localname or "").replace("\\", ""))
-        if isinstance(part, URIRef):
-            found.add(str(part))
-    return found
-
-
-def _parts(tree: Any) -> Iterator[Any]:
-    yield tree
-    if not isinstance(tree, str) and hasattr(type(tree), "__iter__"):
-        for branch in tree.values() if isinstance(tree, dict) else tree:
-            yield from _parts(branch)

@@ -6,7 +6,7 @@ import click
 import pyoxigraph as ox
 
 from foafrec.exchange.formats import as_csv, as_rdf
-from foafrec.exchange.querying import Answer, Term
+from foafrec.exchange.querying import QueryResult, Term
 from foafrec.exchange.ranking import XSD
 from foafrec.report.json_types import (
     Constraint,
@@ -51,7 +51,7 @@ AnswerWithOneResultJson = Annotated[
 ]
 
 
-def answer_json(answer: Answer) -> AnswerJson:
+def answer_json(answer: QueryResult) -> AnswerJson:
     report: AnswerJson
     if answer.boolean is not None:
         report = {"head": {}, "boolean": answer.boolean}
@@ -78,13 +78,13 @@ def _term_json(term: Term) -> TermJson:
     return literal
 
 
-def answer_csv(answer: Answer) -> str:
+def answer_csv(answer: QueryResult) -> str:
     if answer.boolean is not None:
         return as_csv([["boolean"], [str(answer.boolean).lower()]])
     return as_csv([answer.variables, *(list(map(_text, row)) for row in answer.rows)])
 
 
-def print_answer(answer: Answer) -> None:
+def print_answer(answer: QueryResult) -> None:
     if answer.ranking:
         print_note(
             f"The ranking is in {answer.ranking.subjects[0].label}, as {answer.ranking.viewer.name} sees it."

@@ -16,7 +16,7 @@ from foafrec.report.json_types import (
     subject_json,
 )
 from foafrec.report.terminal import counted, print_note, print_table, print_text
-from foafrec.store.tables import Kept
+from foafrec.store.tables import StoredTable
 
 _PROBLEMS = 20
 _SUBJECTS = 5
@@ -51,7 +51,9 @@ class ImportJson(TypedDict):
     """Every table that the store now holds."""
 
 
-def import_json(tables: Sequence[Kept], imported: Imported | None, removed: Kept | None) -> ImportJson:
+def import_json(
+    tables: Sequence[StoredTable], imported: Imported | None, removed: StoredTable | None
+) -> ImportJson:
     report: ImportJson = {"tables": list(map(_table_json, tables))}
     if imported:
         report["imported"] = _imported_json(imported)
@@ -60,7 +62,7 @@ def import_json(tables: Sequence[Kept], imported: Imported | None, removed: Kept
     return report
 
 
-def _table_json(table: Kept) -> TableJson:
+def _table_json(table: StoredTable) -> TableJson:
     return {
         "name": table.name,
         "raters": table.raters,
@@ -115,7 +117,7 @@ def print_imported(imported: Imported) -> None:
     )
 
 
-def print_tables(tables: Sequence[Kept]) -> None:
+def print_tables(tables: Sequence[StoredTable]) -> None:
     if not tables:
         print_text("No table has been imported.")
         return

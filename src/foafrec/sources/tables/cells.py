@@ -39,7 +39,7 @@ _TIMES = {(1, False): " %H:%M", (2, False): " %H:%M:%S", (1, True): " %I:%M %p",
 
 
 @dataclass(frozen=True)
-class Scale:
+class RatingScale:
     """The two ends of a numeric rating. The best may be the lower number."""
 
     worst: float
@@ -74,7 +74,7 @@ def person_in(cell: str) -> Mention:
     return person._replace(name=name) if name else person
 
 
-def opinion_in(cells: Mapping[str, str], scale: Scale | None) -> Opinion:
+def opinion_in(cells: Mapping[str, str], scale: RatingScale | None) -> Opinion:
     """From the belief columns, else the evidence columns, else the rating. A scale puts the rating first."""
     rating = cells["rating"]
     if not (rating and scale):
@@ -88,9 +88,9 @@ def opinion_in(cells: Mapping[str, str], scale: Scale | None) -> Opinion:
         return EXPERTISE.opinion(rating)
     value = number(rating)
     if rating.endswith("%"):
-        if scale not in (None, Scale(0, 1), Scale(0, 100)):
+        if scale not in (None, RatingScale(0, 1), RatingScale(0, 100)):
             raise InvalidValue(f"the rating {rating} is a percentage, and the scale is not 0 to 100")
-        return Scale(0, 1).opinion(value)
+        return RatingScale(0, 1).opinion(value)
     if scale is None:
         raise Unreadable(
             f"the rating {rating} needs a scale. Give the worst rating and the best, "

@@ -27,7 +27,7 @@ class Row(NamedTuple):
     """The trimmed text under every column that was asked for; "" where the table or the row has none."""
 
 
-class Table(NamedTuple):
+class ParsedTable(NamedTuple):
     columns: dict[str, str]
     """The columns that were found, each with its heading as written ("" in a table without headings)."""
     rows: Iterator[Row]
@@ -51,7 +51,7 @@ def read_table(
     order: Sequence[str] = (),
     headings: Mapping[str, str] | None = None,
     encoding: str = "utf-8-sig",
-) -> Table:
+) -> ParsedTable:
     """Read a table whose cells are separated by commas, semicolons or tabs.
 
     `columns` gives the other headings that each column may have, the preferred first; case, spaces and
@@ -94,7 +94,7 @@ def read_table(
         width = max(margin + len(order), max(set(widths), key=widths.count))
     problems: list[Problem] = []
     rows = _rows(records, places, dict.fromkeys(columns, ""), width, problems)
-    return Table(found, rows, _comments(lines[: first.line - 1], delimiter), problems)
+    return ParsedTable(found, rows, _comments(lines[: first.line - 1], delimiter), problems)
 
 
 def number(text: str) -> float:
