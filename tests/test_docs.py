@@ -4,23 +4,41 @@ import re
 import shlex
 from dataclasses import fields
 
+import click
 import pytest
 
 from foafrec import Settings
-from foafrec.cli import MODULES
+from foafrec.cli import main
 from tests.support.command import ROOT
+from tests.support.gpg import needs_gpg
 
-PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *MANUAL]
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return re.findall(rf"^```{language}\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL)
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", read(page), flags=re.MULTILINE | re.DOTALL)
 
 
 def pages_with(language):
-    return pytest.mark.parametrize(
-        "page", [x for x in PAGES if blocks(x, language)], ids=lambda page: page.name
-    )
+    cases = [
+        pytest.param(page, id=name_of(page), marks=[needs_gpg] if "$ foafrec init" in read(page) else [])
+        for page in PAGES
+        if blocks(page, language)
+    ]
+    return pytest.mark.parametrize("page", cases)
 
 
 @pytest.fixture
@@ -62,19 +80,36 @@ def test_code_runs(page, project, foafrec):
         exec(block, {"__name__": "example"})
 
 
-def test_links_lead_somewhere():
+def anchors(page):
+    """The fragment that GitHub gives each heading."""
+    headings = re.findall(r"^#+ (.*)", re.sub(r"\]\(.*?\)", "", prose(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_to_a_file_and_a_heading():
+    broken = []
     for page in [*PAGES, ROOT / "CHANGELOG.md"]:
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for link in re.findall(r"\]\((?!https?:)([^)]+)", prose(page)):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{name_of(page)}: {link}")
+    assert not broken
 
 
 def test_the_readme_lists_every_page():
-    listed = set(re.findall(r"\(docs/(\w+\.md)", (ROOT / "README.md").read_text()))
-    assert listed == {page.name for page in (ROOT / "docs").glob("*.md")}
+    listed = set(re.findall(r"\((docs/[\w/-]+\.md)", read(ROOT / "README.md")))
+    assert listed == set(map(name_of, MANUAL))
+
+
+def test_nothing_is_installed_by_the_bare_name():
+    """The project does not own its name on any package index."""
+    for page in PAGES:
+        assert not re.search(r"\b(install|uvx|pipx run)( -\S+)* ['\"]?foafrec\b", read(page)), name_of(page)
 
 
 def test_every_setting_is_documented_with_its_default():
-    page = (ROOT / "docs/settings.md").read_text()
+    page = read(ROOT / "docs/settings.md")
     documented = dict(re.findall(r"^\| `(\w+)` \| ([^|]*)\|", page, re.MULTILINE))
     assert documented.keys() == {field.name for field in fields(Settings)}
     for field in fields(Settings):
@@ -84,7 +119,26 @@ def test_every_setting_is_documented_with_its_default():
             assert documented[field.name].split()[0] == shown, field.name
 
 
-@pytest.mark.parametrize("command", MODULES)
-def test_every_command_has_help_and_a_page(command, foafrec):
-    assert "Usage:" in foafrec(command, "--help").out
-    assert any(re.search(rf"(foafrec |`){command}\b", page.read_text()) for page in PAGES)
+def commands(group=main, path=()):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        yield (*path, name), command
+        if isinstance(command, click.Group):
+            yield from commands(command, (*path, name))
+
+
+def test_every_command_has_help_and_is_documented_with_its_options(foafrec):
+    manual = "".join(map(read, MANUAL))
+    missing = []
+    for path, command in commands():
+        assert "Usage:" in foafrec(*path, "--help").out
+        name = " ".join(path).removesuffix(" list")  # what a group does by default
+        if not re.search(rf"(foafrec |`){name}\b", manual):
+            missing.append(name)
+        for option in command.params:
+            if isinstance(option, click.Option) and not option.hidden:
+                spellings = "|".join(option.opts)
+                if not re.search(rf"[ `]({spellings})(?![\w-])", manual):
+                    missing.append(f"{name} {spellings}")
+    assert not missing

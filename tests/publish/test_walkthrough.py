@@ -12,7 +12,7 @@ from tests.support.command import ROOT
 
 
 def test_the_walk_through_in_the_docs():
-    page = (ROOT / "docs" / "publishing.md").read_text()
+    page = (ROOT / "docs" / "guides" / "publish.md").read_text()
     section = page.partition("## Two people on one machine")[2].partition("\n## ")[0]
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
