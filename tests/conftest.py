@@ -3,11 +3,13 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from ipaddress import ip_address
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from foafrec.web import transport
 from tests.support.command import run
 from tests.support.server import Site
 from tests.support.web import Web
@@ -36,7 +38,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def loopback_only(monkeypatch):
-    """Fail a test that looks up any name but this machine's, before the question leaves the process."""
+    """Fail a test that looks up or connects to any other machine, before anything leaves the process."""
     resolve, asked = socket.getaddrinfo, []
 
     def guarded(host, *more, **options):
@@ -47,7 +49,14 @@ def loopback_only(monkeypatch):
             raise socket.gaierror(socket.EAI_NONAME, "tests reach loopback only")
         return resolve(host, *more, **options)
 
-    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+    def guarded_socket(target, open_socket=transport.open_socket):
+        if not ip_address(target.addr[0]).is_loopback:
+            asked.append(target.addr[0])
+            raise OSError("tests reach loopback only")
+        return open_socket(target)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)  # libcurl is given every address, and looks up none
+    monkeypatch.setattr(transport, "open_socket", guarded_socket)
     yield
     assert not asked, f"the test tried to reach {asked}"
 

@@ -1,4 +1,3 @@
-import asyncio
 import time
 
 import httpx
@@ -11,7 +10,7 @@ from foafrec.settings import DAY
 from foafrec.store.subjects import save_vocabulary
 from foafrec.subjects import relevance
 from foafrec.subjects.discovery.vocabularies import refresh_vocabularies
-from foafrec.web import Client, NetworkScope
+from foafrec.web import Client, NetworkScope, threads
 from tests.support.web import PREFIXES, TEA
 
 GREEN = f'<#green> skos:prefLabel "Green tea" ; skos:broadMatch <{TEA}> .'
@@ -25,7 +24,7 @@ def refresh(*, everything=False, reach=NetworkScope.PRIVATE, transport=None, **s
                     store, client, everything=everything, reach_of=lambda _: reach
                 )
 
-    return [problem.message for _, problem in asyncio.run(run())]
+    return [problem.message for _, problem in threads.run(run())]
 
 
 def requests(site, path):

@@ -3,7 +3,7 @@
 import asyncio
 
 from foafrec import FoafrecError, Settings
-from foafrec.web import Client, NetworkScope
+from foafrec.web import Client, NetworkScope, threads
 
 
 async def outcome(client, url, **how):
@@ -21,7 +21,7 @@ def session(story, transport=None, **settings):
         async with Client(Settings(**settings), transport=transport) as client:
             return await story(client)
 
-    return asyncio.run(run())
+    return threads.run(run())
 
 
 def get(url, settings=None, **how):

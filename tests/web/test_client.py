@@ -68,14 +68,14 @@ def test_cookies_are_not_kept(site):
     assert "Cookie" not in site.requests[-1].headers
 
 
-def test_each_hop_can_be_sent_by_another_process(site):
+def test_each_request_can_be_sent_by_another_process(site):
     end, seen = site.put("b", "tea"), []
     start = site.put("a", moved("b"))
 
     async def story(client):
-        async def send(hop):
-            seen.append(hop.url)
-            return pickle.loads(pickle.dumps(await client.send(pickle.loads(pickle.dumps(hop)))))
+        async def send(request):
+            seen.append(request.url)
+            return pickle.loads(pickle.dumps(await client.send(pickle.loads(pickle.dumps(request)))))
 
         return await outcome(client, start, send=send)
 
@@ -132,7 +132,7 @@ def test_files_do_not_wait_for_the_http_libraries():
     script = (
         "import sys, foafrec, foafrec.web\n"
         f"foafrec.web.fetch({__file__!r}, foafrec.Settings(), max_bytes=10**6)\n"
-        "print({'httpx', 'aiohttp'} & set(sys.modules))"
+        "print({'httpx', 'pycurl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from foafrec.errors import InvalidValue, Refused
 from foafrec.web import NetworkScope, Unreachable, guard
-from foafrec.web.guard import is_public, reach_behind_proxy
+from foafrec.web.guard import is_public, scope_behind_proxy
+from foafrec.web.proxies import proxy_for
 from tests.web.asking import failed, get, moved, outcome, paths, session
 
 NAMES = {"inner.test": ["127.0.0.1"], "outer.test": ["127.0.0.2"], "both.test": ["127.0.0.1", "127.0.0.2"]}
@@ -94,7 +95,7 @@ def test_an_open_connection_is_not_lent_to_a_public_document(site):
     assert paths(site) == ["/robots.txt", "/a", "/a"]
 
 
-def test_reach_shrinks_to_that_of_the_server(site, public):
+def test_scope_shrinks_to_that_of_the_server(site, public):
     assert get(site.put("a", "tea")).scope is NetworkScope.PRIVATE
     assert get(site.put("b", moved(public.put("c", "tea")))).scope is NetworkScope.PUBLIC
 
@@ -148,15 +149,43 @@ def test_the_proxy_is_not_asked_for_private_addresses(public, proxy, host):
 
 @pytest.mark.parametrize("name", ["intranet", "wiki.internal", "printer.local.", "0x.0x.1"])
 def test_a_local_name_that_only_the_proxy_could_look_up_is_private(name):
-    assert reach_behind_proxy(name, [], NetworkScope.PRIVATE) is NetworkScope.PRIVATE
+    assert scope_behind_proxy(name, [], NetworkScope.PRIVATE) is NetworkScope.PRIVATE
     with pytest.raises(Refused):
-        reach_behind_proxy(name, [], NetworkScope.PUBLIC)
+        scope_behind_proxy(name, [], NetworkScope.PUBLIC)
 
 
 def test_no_proxy_is_heeded(site, proxy, monkeypatch):
     monkeypatch.setenv("no_proxy", "example.org, 127.0.0.1")
     assert get(site.put("a", "tea")).body == b"tea"
     assert paths(proxy) == []
+
+
+@pytest.mark.parametrize(
+    ("no_proxy", "direct", "proxied"),
+    [
+        ("10.0.0.0/8", "10.1.2.3", "11.1.2.3"),
+        ("a.test,[::1]", "::1", "::2"),
+        ("::1", "::1", "a.test"),
+        ("fd00::/8 a.test", "fd00::1", "fe00::1"),
+        (" .A.test. ,", "www.a.test", "ba.test"),
+        ("bücher.test", "xn--bcher-kva.test", "test"),
+        ("a.test:80,b.test:81", "a.test", "b.test"),
+        ("[::1]:80,[::2]:81", "::1", "::2"),
+    ],
+)
+def test_no_proxy_takes_domains_addresses_and_ranges(proxy, monkeypatch, no_proxy, direct, proxied):
+    monkeypatch.setenv("NO_PROXY", no_proxy)
+    assert proxy_for("http", direct, 80) is None
+    assert proxy_for("http", proxied, 80)
+
+
+def test_a_proxy_may_have_a_name_and_its_refusal_is_reported(site, monkeypatch):
+    def refuse(handler):
+        handler.reply(407, {}, b"")
+
+    monkeypatch.setattr(site._server.RequestHandlerClass, "do_CONNECT", refuse, raising=False)
+    monkeypatch.setenv("https_proxy", site.origin.replace("http://127.0.0.1", "inner.test"))
+    assert failed(get("https://outer.test/"), Unreachable, "the proxy answered HTTP 407")
 
 
 def test_a_proxy_of_another_kind_stops_the_run_rather_than_being_skipped(site, monkeypatch):
@@ -166,10 +195,11 @@ def test_a_proxy_of_another_kind_stops_the_run_rather_than_being_skipped(site, m
 
 
 @pytest.fixture
-def secure(sites, tmp_path):
+def secure(sites, tmp_path, monkeypatch):
     """A site whose certificate, for inner.test, is signed by nobody but itself."""
     if not shutil.which("openssl"):
         pytest.skip("openssl is not installed")
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     make = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=inner.test"
     name = ["-addext", "subjectAltName=DNS:inner.test"]
     subprocess.run(make.split() + name, cwd=tmp_path, check=True, capture_output=True)
@@ -192,7 +222,18 @@ def test_tls_is_verified(secure, tmp_path, monkeypatch):
     assert failed(get(url), Unreachable, "certificate of inner.test is not trusted: self")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
     assert get(url).body == b"tea" * 100_000
-    assert failed(get(url.replace("inner.test", "127.0.0.1")), Unreachable, "mismatch")
+    assert failed(get(url.replace("inner.test", "127.0.0.1")), Unreachable, "match")
+
+
+def test_the_authorities_may_be_in_a_folder_and_a_missing_file_is_named(secure, tmp_path, monkeypatch):
+    name = subprocess.check_output(
+        ["openssl", "x509", "-hash", "-noout", "-in", tmp_path / "cert.pem"], text=True
+    )
+    shutil.copy(tmp_path / "cert.pem", tmp_path / f"{name.strip()}.0")
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+    assert get(secure.put("a", "tea")).body == b"tea"
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    assert failed(get(secure.url("a")), InvalidValue, "SSL_CERT_FILE")
 
 
 def test_tls_goes_through_the_proxy_in_a_tunnel(secure, site, tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 import asyncio
 import gzip
 import threading
-import time
 import tracemalloc
 
 import pytest
@@ -71,23 +70,35 @@ def test_a_large_download_that_keeps_up_has_the_time_it_needs(site):
     assert len(get(site.put("a", page), {"timeout": 0.5}).body) == 900_000
 
 
-def test_a_server_that_goes_on_talking_after_its_answer_is_cut_off(site):
-    answer, cut_off = OK + b"Content-Length: 3\r\n\r\ntea", threading.Event()
+def test_what_a_server_sends_after_its_answer_is_not_taken_for_the_next_one(site):
+    answer, more_sent = OK + b"Content-Length: 3\r\n\r\ntea", threading.Event()
 
     def page(handler):
-        try:
-            raw(answer, forever=answer * 1000, pause=0.05)(handler)
-        finally:
-            cut_off.set()
+        raw(answer, answer * 100, pause=0.1)(handler)
+        more_sent.set()
+        raw(forever=answer * 1000, pause=0.05)(handler)
 
     async def story(client):
-        assert (await outcome(client, site.put("a", page))).body == b"tea"
-        give_up = time.monotonic() + 5  # well before an idle connection is closed anyway
-        while not cut_off.is_set() and time.monotonic() < give_up:
-            await asyncio.sleep(0.02)
-        return cut_off.is_set()
+        first = await outcome(client, site.put("a", page))
+        await asyncio.to_thread(more_sent.wait, 5)
+        return first.body, (await outcome(client, site.put("b", "coffee"))).body
 
-    assert session(story)
+    assert session(story, retries=0) == (b"tea", b"coffee")
+
+
+def test_a_header_may_be_repeated_with_the_same_value(site):
+    end = site.put(
+        "b", raw(OK + b"Content-Length: 3\r\n" * 2 + b"Content-Type: text/n3\r\n" * 2 + b"\r\ntea")
+    )
+    response = get(site.put("a", raw(b"HTTP/1.1 302 Found\r\n" + b"Location: /b\r\n" * 2 + b"\r\n")))
+    assert (response.url, response.body, response.media_type) == (end, b"tea", "text/n3")
+
+
+def test_an_interim_answer_and_a_trailer_are_not_the_headers(site):
+    hints = b"HTTP/1.1 103 Early Hints\r\nETag: early\r\n\r\n"
+    chunked = b"ETag: real\r\nTransfer-Encoding: chunked\r\n\r\n3\r\ntea\r\n0\r\nETag: late\r\n\r\n"
+    response = get(site.put("a", raw(hints + OK + chunked)))
+    assert (response.body, response.etag) == (b"tea", "real")
 
 
 def test_bytes_that_are_no_text_in_headers_do_no_harm(site):

@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import pickle
 import socket
 import threading
 import time
@@ -10,7 +11,7 @@ import pytest
 import foafrec
 from foafrec.errors import Refused
 from foafrec.model.hosts import host_of
-from foafrec.web import Unreachable, connections, robots
+from foafrec.web import Unreachable, robots, transport
 from tests.hostile.servers import OK, raw, silent
 from tests.web.asking import failed, get, get_all, moved, outcome, paths, session
 
@@ -200,8 +201,17 @@ def test_a_closed_port_is_unreachable(site):
     assert failed(get(site.url("a"), {"retries": 0}), Unreachable, "connection refused")
 
 
+def test_a_failure_says_whether_the_host_answered(sites):
+    up, down = sites(), sites()
+    down.close()
+    assert not get(down.url("a"), {"retries": 0}).answered
+    assert get(up.put("a", (403, {}, b""))).answered
+    up.put("robots.txt", (503, {}, b""))
+    assert pickle.loads(pickle.dumps(get(up.url("a"), {"retries": 0}))).answered
+
+
 def test_connections_are_used_again_and_few_are_kept(sites, monkeypatch):
-    monkeypatch.setattr(connections, "_MAX_IDLE", 2)
+    monkeypatch.setattr(transport, "_MAX_CONNECTIONS", 2)
     ports = []
 
     def page(handler):
@@ -225,8 +235,8 @@ def test_idle_hosts_and_old_rules_are_forgotten(monkeypatch):
     async def story(client):
         for number in range(2500):
             await outcome(client, f"http://host{number}.example/")
-        return client._network
+        return client._sender
 
-    network = session(story, anything)
-    assert len(network._hosts._hosts) <= 1010
-    assert len(network._rule_book._entries) < 50
+    sender = session(story, anything)
+    assert len(sender._throttles._hosts) <= 1010
+    assert len(sender._robots._entries) < 50

@@ -1,23 +1,18 @@
-"""The one way to get at a document, wherever it is."""
+"""Fetching a URL or a local file. The rest of foafrec makes every request through this."""
 
-import asyncio
-import sys
 from typing import TYPE_CHECKING, Self
 
 from foafrec.errors import Refused
 from foafrec.settings import Settings
 from foafrec.web.files import as_url, read_file
-from foafrec.web.redirects import Request, Send, follow
-from foafrec.web.responses import NetworkScope, Response, Unreachable
-from foafrec.web.threads import in_thread
+from foafrec.web.messages import NetworkScope, Request, Response, Send, Unreachable
+from foafrec.web.redirects import follow
+from foafrec.web.threads import in_thread, run
 
 if TYPE_CHECKING:
     import httpx
 
-    from foafrec.web.politeness import Network
-
-# httpx does without its own command line if that fails to import, and then loads in half the time.
-sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    from foafrec.web.politeness import PoliteSender
 
 RDF_TYPES = (
     "text/turtle, application/rdf+xml, application/ld+json;q=0.9, application/n-triples;q=0.9, "
@@ -26,18 +21,21 @@ RDF_TYPES = (
 
 
 class Client:
-    """Use it in an `async with`. An httpx `transport` replaces the network, and the address guard with it."""
+    """Use it in `async with`, on an event loop from `threads.run`.
+
+    An httpx `transport` replaces the network, and the address guard with it.
+    """
 
     def __init__(self, settings: Settings, *, transport: "httpx.AsyncBaseTransport | None" = None) -> None:
         self._settings, self._transport = settings, transport
-        self._network: Network | None = None
+        self._sender: PoliteSender | None = None
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self._network:
-            await self._network.close()
+        if self._sender:
+            await self._sender.close()
 
     async def get(
         self,
@@ -53,32 +51,32 @@ class Client:
     ) -> Response:
         """Answer with status 200, 304, 404 or 410, or raise Refused or Unreachable.
 
-        `etag` and `last_modified` go to each address on the way, so a 304 is about `Response.url`.
-        `send` takes each hop in place of `self.send`, and may hand it to another process's client.
+        `etag` and `last_modified` go to each URL on the way, so a 304 is about `Response.url`.
+        `send` takes each request in place of `self.send`, and may hand it to another process's client.
         """
-        hop = Request(url, NetworkScope(scope), max_bytes, accept, etag, last_modified, heed_robots)
-        return await follow(hop, send or self.send, self._settings.max_redirects)
+        request = Request(url, NetworkScope(scope), max_bytes, accept, etag, last_modified, heed_robots)
+        return await follow(request, send or self.send, self._settings.max_redirects)
 
-    async def send(self, hop: Request) -> Response:
+    async def send(self, request: Request) -> Response:
         """Make one request, and follow no redirect."""
-        if hop.url[:5].lower() == "file:":
-            if hop.scope < NetworkScope.FILES:
+        if request.url[:5].lower() == "file:":
+            if request.scope < NetworkScope.FILES:
                 raise Refused("it is a local file, and nothing from the network may lead to one")
-            return read_file(hop.url, hop.max_bytes, hop.etag)
+            return read_file(request.url, request.max_bytes, request.etag)
         if self._settings.offline:
             raise Refused("--offline allows local files only")
-        return await (self._network or self._connect()).send(hop)
+        return await (self._sender or self._connect()).send(request)
 
     def is_paced(self, host: str) -> bool:
         """Whether this host's next request may have to wait because of an earlier one from this client."""
-        return self._network is not None and self._network.is_paced(host)
+        return self._sender is not None and self._sender.is_paced(host)
 
-    def _connect(self) -> "Network":
+    def _connect(self) -> "PoliteSender":
         """Load the HTTP libraries, which local files need not wait for."""
-        from foafrec.web.politeness import Network
+        from foafrec.web.politeness import PoliteSender
 
-        self._network = Network(self._settings, self._transport)
-        return self._network
+        self._sender = PoliteSender(self._settings, self._transport)
+        return self._sender
 
 
 def fetch(source: str, settings: Settings, *, max_bytes: int) -> Response:
@@ -90,7 +88,7 @@ def fetch(source: str, settings: Settings, *, max_bytes: int) -> Response:
             return await client.get(url, scope=NetworkScope.FILES, max_bytes=max_bytes, heed_robots=False)
 
     try:
-        response = in_thread(lambda: asyncio.run(get())).result()  # a notebook's thread has its own loop
+        response = in_thread(lambda: run(get())).result()  # a notebook's thread has its own loop
     except (Refused, Unreachable) as error:
         error.args = (f"Cannot read {source}: {error}.",)
         raise

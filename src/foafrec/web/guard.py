@@ -1,11 +1,11 @@
-"""Which addresses a stranger's document may lead to."""
+"""The address guard: a document from the open internet may not lead to a private IP address."""
 
 import re
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from foafrec.errors import Refused
-from foafrec.web.responses import NetworkScope
+from foafrec.web.messages import NetworkScope
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -29,12 +29,12 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast and not any(ip in block for block in _SPECIAL)
 
 
-def reach_at(address: str) -> NetworkScope:
-    """What a document served from this IP address may lead to."""
-    return NetworkScope.PUBLIC if is_public(address) else NetworkScope.PRIVATE
+def scope_of(address: str) -> NetworkScope:
+    """The scope of a document served from this IP address. If that is unknown, it is the narrowest."""
+    return NetworkScope.PUBLIC if not address or is_public(address) else NetworkScope.PRIVATE
 
 
-def reach_behind_proxy(host: str, addresses: Sequence[str], scope: NetworkScope) -> NetworkScope:
+def scope_behind_proxy(host: str, addresses: Sequence[str], scope: NetworkScope) -> NetworkScope:
     """What a document from `host` may lead to, when a proxy connects and only our own look-up can be judged.
 
     Raises Refused if `scope` does not allow the host.

@@ -13,12 +13,14 @@ _FOREVER = 2.0**31
 
 
 def by_name(fields: Iterable[tuple[bytes, bytes]]) -> Headers:
-    """The values of a repeated field are joined. Bytes that are not UTF-8 survive as surrogates."""
-    headers: dict[str, str] = {}
-    for field, raw in fields:
-        name, value = field.decode("latin-1").lower(), raw.decode("utf-8", "surrogateescape")
-        headers[name] = f"{headers[name]}, {value}" if name in headers else value
-    return headers
+    """The different values of a repeated field are joined. Bytes that are not UTF-8 survive as surrogates."""
+    values: dict[bytes, dict[bytes, None]] = {}
+    for name, value in fields:
+        values.setdefault(name.lower(), {})[value] = None
+    return {
+        name.decode("latin-1"): b", ".join(distinct).decode("utf-8", "surrogateescape")
+        for name, distinct in values.items()
+    }
 
 
 def freshness(headers: Headers) -> float | None:

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from foafrec.settings import Settings
-from foafrec.web.responses import Response
+from foafrec.web.messages import Response
 
 Get = Callable[..., Awaitable[Response]]
 """`Client.get`, or a function with its arguments."""

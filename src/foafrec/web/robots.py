@@ -1,18 +1,20 @@
-"""robots.txt (RFC 9309): what one file allows, and a memory of many that stays small."""
+"""robots.txt (RFC 9309): parsing it, matching its rules, and fetching it once for each origin."""
 
+import asyncio
 import re
 import time
 from codecs import BOM_UTF8
 from collections import OrderedDict
-from collections.abc import Hashable
 from typing import NamedTuple
 
-from foafrec.errors import FoafrecError
+from foafrec.errors import FoafrecError, Refused
 from foafrec.settings import DAY, MB
+from foafrec.web.messages import Denied, NetworkScope, RedirectError, Request, Send, Unreachable
+from foafrec.web.redirects import follow
 
 TOKEN = "foafrec"
 MAX_BYTES = 500 * 1024  # what a crawler must read; the rest is ignored
-MAX_REDIRECTS = 5
+_MAX_REDIRECTS = 5
 
 _LINE = re.compile(rb"\s*(user[- ]?agent|allow|disallow|crawl-delay)(?:\s*:|\s)\s*([^#]*)", re.IGNORECASE)
 _AGENT = re.compile(rb"\*(?!\S)|[a-z0-9_-]*")
@@ -38,12 +40,9 @@ class Rules(NamedTuple):
         return True
 
     @property
-    def weight(self) -> int:
+    def size(self) -> int:
         """About the bytes that remembering them takes."""
         return 500 + len(self.patterns)
-
-
-NO_RULES = Rules()
 
 
 def parse_rules(body: bytes) -> Rules:
@@ -107,24 +106,56 @@ def _matches(pattern: bytes, path: bytes) -> bool:
     return not pattern.endswith(b"$") or (path.endswith(pieces[-1]) if pieces else at == len(path))
 
 
-class RuleBook:
-    """The rules of the origins last used. What is forgotten, for age or for room, is fetched again."""
+class RobotsCache:
+    """The rules of the origins last used. What is dropped, for age or to save memory, is fetched again."""
 
-    def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, tuple[Rules, float]] = OrderedDict()
-        self._weight = 0
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self._entries: OrderedDict[tuple[str, bool], tuple[Rules, float]] = OrderedDict()
+        self._fetching: dict[tuple[str, bool], asyncio.Task[Rules]] = {}
+        self._size = 0
 
-    def get(self, origin: Hashable) -> Rules | None:
-        rules, expiry = self._entries.get(origin, (None, 0.0))
-        if expiry < time.time():
-            return None
-        self._entries.move_to_end(origin)
+    async def rules(self, origin: str, scope: NetworkScope) -> Rules:
+        # What a private scope learns, or a public one is denied, must not pass to the other.
+        key = origin, scope is NetworkScope.PUBLIC
+        if (entry := self._entries.get(key)) and time.time() < entry[1]:
+            self._entries.move_to_end(key)
+            return entry[0]
+        if key not in self._fetching:
+            self._fetching[key] = asyncio.create_task(self._fill(key, scope))
+        return await asyncio.shield(self._fetching[key])  # others may be waiting for it too
+
+    async def close(self) -> None:
+        for task in self._fetching.values():
+            task.cancel()
+        await asyncio.gather(*self._fetching.values(), return_exceptions=True)
+
+    async def _fill(self, key: tuple[str, bool], scope: NetworkScope) -> Rules:
+        try:
+            rules = await _fetch_rules(key[0], scope, self._send)
+        finally:
+            del self._fetching[key]
+        if old := self._entries.pop(key, None):
+            self._size -= old[0].size
+        self._size += rules.size
+        while self._entries and self._size > _MEMORY:
+            self._size -= self._entries.popitem(last=False)[1][0].size
+        self._entries[key] = rules, time.time() + (_FAILURE_SECONDS if rules.failure else DAY)
         return rules
 
-    def put(self, origin: Hashable, rules: Rules) -> None:
-        if old := self._entries.pop(origin, None):
-            self._weight -= old[0].weight
-        self._weight += rules.weight
-        while self._entries and self._weight > _MEMORY:
-            self._weight -= self._entries.popitem(last=False)[1][0].weight
-        self._entries[origin] = rules, time.time() + (_FAILURE_SECONDS if rules.failure else DAY)
+
+async def _fetch_rules(origin: str, scope: NetworkScope, send: Send) -> Rules:
+    """A missing or denied robots.txt allows everything. One that cannot be reached allows nothing."""
+    request = Request(f"{origin}/robots.txt", scope, MAX_BYTES, "*/*", heed_robots=False, truncate=True)
+    try:
+        return parse_rules((await follow(request, send, _MAX_REDIRECTS)).body)
+    except (RedirectError, Denied):
+        return Rules()
+    except Refused as error:
+        return Rules(failure=Refused(f"{error} (asking for robots.txt)"))
+    except Unreachable as error:
+        return Rules(
+            failure=Unreachable(
+                f"{error} (asking for robots.txt)", error.retry_after, answered=error.answered
+            )
+        )

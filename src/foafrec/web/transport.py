@@ -1,173 +1,254 @@
-"""An httpx transport on aiohttp's connections, which cost a fraction of httpx's own and can be guarded.
+"""An httpx transport on libcurl, which applies the address guard, proxies, and the limits of time and size.
 
-A request's "target" extension is its path and query. Its "scope" says what it may touch, and the response's
-says what its sender may lead to.
+A request has the extensions that `translation.to_httpx` gives it. A response's "scope" extension is the scope
+of the server that sent it. Only a 200 or 203 has a body, which may end a little after the limit of size.
 """
 
-import asyncio
-import base64
 import os
+import re
 import socket
-import ssl
-from collections.abc import AsyncIterator
-from functools import cached_property, lru_cache
+from contextlib import closing, suppress
+from functools import lru_cache
+from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
-from urllib.parse import unquote_to_bytes
-from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
-import aiohttp
+import certifi
 import httpx
-import yarl
-from aiohttp.http import HttpProcessingError
+import pycurl
 
-from foafrec.errors import FoafrecError, InvalidValue, Refused
+from foafrec.errors import InvalidValue, Refused
+from foafrec.model.hosts import DEFAULT_PORTS
 from foafrec.web import guard
-from foafrec.web.connections import HugeHead, IdleLines, Line, PrivateAddress, Resolver, public_socket
-from foafrec.web.responses import NetworkScope, TransientError, Unreachable
+from foafrec.web.deadlines import Clock, Deadline
+from foafrec.web.messages import NetworkScope, TransientError, Unreachable, too_large
+from foafrec.web.proxies import proxy_for
+from foafrec.web.resolver import IP_ADDRESS, Resolver
+from foafrec.web.translation import WITH_CONTENT
 
-_FAILURES = (aiohttp.ClientError, aiohttp.EofStream, HttpProcessingError, HugeHead, OSError)
-_UNTIMED = aiohttp.ClientTimeout()  # the caller keeps the time
+_MAX_CONNECTIONS = 512
+_IN_MEMORY = 64 * 1024  # larger bodies wait on disk, so that hundreds of downloads at once take little memory
+_BYTES_FOR_A_SECOND = 256 * 1024  # a download at least this fast never runs out of time
+_DRAIN_SECONDS = 0.1
+_STATUS = re.compile(rb"HTTP/\S+ +([2-9]\d\d|101)")  # any other is only an interim answer
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_FIELD = re.compile(rb"^([^\s:]+):[ \t]*([^\r\n]*)", re.MULTILINE)
+_E_TOO_LARGE = 100  # which pycurl has no name for
+
+_FIXED_OPTIONS = {
+    pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
+    pycurl.NOPROXY: "",  # see `proxies`
+    pycurl.PATH_AS_IS: 1,  # the path that robots.txt allowed
+    pycurl.NOSIGNAL: 1,
+    pycurl.MAXAGE_CONN: 15,
+    pycurl.SSL_OPTIONS: pycurl.SSLOPT_NO_REVOKE,  # on Windows, the check would fetch URLs past the guard
+}
 
 
 class _Route(NamedTuple):
-    """The way to one origin, worked out once. An aiohttp session would do so for each request."""
+    """How to reach one origin."""
 
+    origin: bytes
     host: str
-    target: aiohttp.ClientRequest  # only to connect by
-    opening: bytes  # of a request, up to its path
-    closing: bytes  # after its path: the version, and the headers that the route needs
+    proxy: str
+    peer: str  # the host to connect to, which is the proxy if there is one
+    peer_port: int
 
 
-class Transport(httpx.AsyncBaseTransport):
-    def __init__(self) -> None:
-        self._proxies = getproxies_environment()
-        self._resolver = Resolver()
-        self._idle = IdleLines()
-        self._route = lru_cache(maxsize=1024)(self._find_route)
-        self._guarded = aiohttp.TCPConnector(limit=0, resolver=self._resolver, socket_factory=public_socket)
-        self._unguarded = aiohttp.TCPConnector(limit=0, resolver=self._resolver)
+class CurlTransport(httpx.AsyncBaseTransport):
+    """Running out of time raises httpx.ReadTimeout if the body had begun, or else ConnectTimeout."""
+
+    def __init__(self, timeout: float) -> None:
+        self._timeout, self._clock, self._resolver = timeout, Clock(), Resolver()
+        self._route = lru_cache(maxsize=1024)(_find_route)
+        self._scope_of = lru_cache(maxsize=1024)(guard.scope_of)
+        # Two pools, so that a connection to a private address is never reused for a public document.
+        self._guarded, self._unguarded = _connection_pool(), _connection_pool()
+        self._idle_handles: list[pycurl.Curl] = []
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        url, scope = request.url, request.extensions["scope"]
-        origin = url.scheme, url.netloc, url.userinfo
-        route = self._route(*origin)
-        proxied = route.target.proxy is not None
-        if proxied:
-            scope = guard.reach_behind_proxy(route.host, await self._addresses(route.host), scope)
-        connector = self._guarded if scope is NetworkScope.PUBLIC and not proxied else self._unguarded
-        way = connector, origin  # so a private connection is never lent to a public document
-        headers = [b"%b: %b\r\n" % header for header in request.headers.raw]
-        message = b"".join([route.opening, request.extensions["target"], route.closing, *headers, b"\r\n"])
-        try:
-            while True:
-                line = self._idle.take(way) or Line(
-                    await connector.connect(route.target, [], _UNTIMED), way, self._idle
-                )
-                try:
-                    head, body = await line.exchange(message)
-                    break
-                except BaseException as error:
-                    line.hang_up()
-                    # A server may close an idle connection just as we take it up again.
-                    if not (line.rested_at and isinstance(error, aiohttp.ClientConnectionError)):
-                        raise
-        except _FAILURES as error:
-            raise _named(error, route.host) from None
-        stream, extensions = _Stream(line, body), {"scope": scope if proxied else line.scope}
-        return httpx.Response(head.code, headers=head.raw_headers, stream=stream, extensions=extensions)
+        route = self._route(request.url.scheme, request.url.userinfo, request.url.netloc)
+        deadline = Deadline(self._clock, self._timeout)
+        with closing(_Transfer(request, route, deadline)) as transfer:
+            try:
+                async with deadline:
+                    await self._perform(transfer)
+            except TimeoutError:
+                if not transfer.needs_no_body():
+                    raise (httpx.ReadTimeout if transfer.size else httpx.ConnectTimeout)("") from None
+            return transfer.response()
 
     async def aclose(self) -> None:
-        self._idle.close()
-        await self._guarded.close()
-        await self._unguarded.close()
+        await self._guarded.aclose()
+        await self._unguarded.aclose()
 
-    def _find_route(self, scheme: str, authority: bytes, userinfo: bytes) -> _Route:
-        origin = yarl.URL(f"{scheme}://{authority.decode()}", encoded=True)
-        proxy, secure = self._proxy_for(origin), scheme == "https"
-        opening, closing = b"GET ", b" HTTP/1.1\r\nHost: %b\r\n" % authority
-        if userinfo:
-            closing += b"Authorization: %b\r\n" % _basic(userinfo.decode())
-        if proxy and not secure:  # else there is a tunnel, which aiohttp digs
-            opening += b"http://" + authority
-            if proxy.raw_user:
-                closing += b"Proxy-Authorization: %b\r\n" % _basic(proxy.raw_authority.rpartition("@")[0])
-        loop, tls = asyncio.get_running_loop(), self._tls if secure else True
-        target = aiohttp.ClientRequest("GET", origin, loop=loop, proxy=proxy, ssl=tls)
-        return _Route(origin.raw_host or "", target, opening, closing)
-
-    @cached_property
-    def _tls(self) -> ssl.SSLContext:
+    async def _perform(self, transfer: "_Transfer") -> None:
+        route = transfer.route
+        if route.proxy:
+            addresses = []
+            with suppress(Unreachable):
+                addresses = await self._resolver.addresses(route.host)
+            transfer.scope = guard.scope_behind_proxy(route.host, addresses, transfer.scope)
+        addresses = await self._resolver.addresses(route.peer)
+        curl = self._idle_handles.pop() if self._idle_handles else _new_handle()
+        transfer.configure(curl, addresses)
         try:
-            return httpx.create_ssl_context()
+            await (self._guarded if transfer.is_guarded else self._unguarded).add_handle(curl)
+        except pycurl.error as error:
+            transfer.check(curl, *error.args)
+        finally:
+            if not route.proxy:
+                transfer.scope = self._scope_of(curl.getinfo(pycurl.PRIMARY_IP))
+            self._idle_handles.append(curl)
+
+
+class _Transfer:
+    """One request and what has come back so far. libcurl calls its methods, which must not raise."""
+
+    def __init__(self, request: httpx.Request, route: _Route, deadline: Deadline) -> None:
+        self._request, self.route, self._deadline = request, route, deadline
+        self._max_bytes: int = request.extensions["max_bytes"]
+        self.scope: NetworkScope = request.extensions["scope"]
+        self.is_guarded = self.scope is NetworkScope.PUBLIC and not route.proxy
+        self._heads = bytearray()  # libcurl limits their size
+        self._status, self._fields = 0, b""
+        self._body, self.size = SpooledTemporaryFile(_IN_MEMORY), 0  # noqa: SIM115
+        self._sockets = 0
+        self._failure: Exception | None = None
+
+    def close(self) -> None:
+        with suppress(OSError):  # a full disk, which has been reported
+            self._body.close()
+
+    def configure(self, curl: pycurl.Curl, addresses: list[str]) -> None:
+        request, route = self._request, self.route
+        curl.setopt(pycurl.URL, route.origin + request.extensions["target"])
+        curl.setopt(pycurl.HTTPHEADER, [b"%b: %b" % field for field in request.headers.raw])
+        curl.setopt(pycurl.PROXY, route.proxy)
+        is_name = not IP_ADDRESS.fullmatch(route.peer)
+        curl.setopt(pycurl.RESOLVER_START_FUNCTION, lambda: int(is_name))  # 1 forbids a look-up of its own
+        if is_name:
+            listed = ",".join(f"[{ip}]" if ":" in ip else ip for ip in addresses if "%" not in ip)
+            curl.setopt(pycurl.RESOLVE, [f"+{route.peer}:{route.peer_port}:{listed}"])
+        curl.setopt(pycurl.MAXFILESIZE_LARGE, 0 if request.extensions["truncate"] else self._max_bytes + 1)
+        curl.setopt(pycurl.OPENSOCKETFUNCTION, self._on_connect)
+        curl.setopt(pycurl.HEADERFUNCTION, self._heads.extend)
+        curl.setopt(pycurl.WRITEFUNCTION, self._on_data)
+
+    def _on_connect(self, _purpose: int, target: Any) -> int:
+        """Judge the very IP address that is about to be connected to, whatever name led to it."""
+        if not self.is_guarded or guard.is_public(target.addr[0]):
+            self._sockets += 1
+            with suppress(OSError):
+                return open_socket(target)
+        return pycurl.SOCKET_BAD  # and the host's other addresses are still tried
+
+    def _on_data(self, chunk: bytes) -> int | None:
+        """Returns 0 to end the transfer."""
+        self.size += len(chunk)
+        if self.needs_no_body():  # reading a short one to its end keeps the connection open
+            self._deadline.seconds_left = min(self._deadline.seconds_left, _DRAIN_SECONDS)
+            return 0 if self.size > _IN_MEMORY else None
+        self._deadline.seconds_left += len(chunk) / _BYTES_FOR_A_SECOND
+        try:
+            self._body.write(chunk)
+            self._body.flush()
         except OSError as error:
-            raise InvalidValue(f"The certificates that SSL_CERT_FILE names cannot be read: {error}") from None
+            self._failure = Unreachable(f"there is no room to download it: {error.strerror}")
+        return 0 if self._failure or self.size > self._max_bytes else None
 
-    def _proxy_for(self, url: yarl.URL) -> yarl.URL | None:
-        scheme = url.scheme if url.scheme in self._proxies else "all"
-        address = self._proxies.get(scheme)
-        if not address or proxy_bypass_environment(f"{url.raw_host}:{url.port}", self._proxies):
-            return None
-        try:
-            proxy = yarl.URL(address if "://" in address else f"http://{address}")
-        except ValueError:
-            proxy = yarl.URL()
-        if proxy.scheme not in ("http", "https") or not proxy.host:
-            raise InvalidValue(f"{scheme.upper()}_PROXY must be an HTTP proxy, such as http://proxy:3128.")
-        return proxy
+    def needs_no_body(self) -> bool:
+        """Whether the headers have come, and are those of a redirect, an error or the like."""
+        if not self._status:
+            *_, head, _ = b"", *_BLANK_LINE.split(self._heads)  # a proxy's or an interim one may come first
+            if status := _STATUS.match(head):
+                self._status, self._fields = int(status[1]), bytes(head)
+        return self._status not in (0, *WITH_CONTENT)
 
-    async def _addresses(self, host: str) -> list[str]:
-        try:
-            return [found["host"] for found in await self._resolver.resolve(host)]
-        except OSError:
-            return []
+    def response(self) -> httpx.Response:
+        self.needs_no_body()
+        self._body.seek(0)
+        stream, headers = httpx.ByteStream(self._body.read()), _FIELD.findall(self._fields)
+        return httpx.Response(self._status, headers=headers, stream=stream, extensions={"scope": self.scope})
+
+    def check(self, curl: pycurl.Curl, code: int, message: str) -> None:
+        """Raise libcurl's error in our own words, unless all that is needed has come."""
+        host = self.route.host
+        if self._failure:
+            raise self._failure
+        if (tunnel := curl.getinfo(pycurl.HTTP_CONNECTCODE)) >= 300:
+            raise Unreachable(f"the proxy answered HTTP {tunnel}")
+        if self.needs_no_body() or self.size > self._max_bytes:
+            return
+        match code:
+            case pycurl.E_COULDNT_CONNECT if self.is_guarded and not self._sockets:
+                raise guard.forbidden(host)
+            case pycurl.E_COULDNT_CONNECT | pycurl.E_ABORTED_BY_CALLBACK | pycurl.E_OPERATION_TIMEDOUT:
+                errno = curl.getinfo(pycurl.OS_ERRNO)
+                cause = os.strerror(errno).lower() if errno else "no address of it answers"
+                raise TransientError(
+                    f"cannot connect to {'the proxy' if self.route.proxy else host}: {cause}"
+                )
+            case pycurl.E_PEER_FAILED_VERIFICATION:
+                cause = message.rpartition(": ")[2]
+                raise Unreachable(f"the TLS certificate of {host} is not trusted: {cause:.200}")
+            case pycurl.E_SSL_CACERT_BADFILE:
+                raise InvalidValue(f"The certificates that SSL_CERT_FILE names cannot be read: {message}")
+            case pycurl.E_SSL_CONNECT_ERROR:
+                raise Unreachable(f"no TLS connection could be agreed with {host}")
+            case pycurl.E_URL_MALFORMAT:
+                raise Refused("it is not a well-formed web address")
+            case pycurl.E_FILESIZE_EXCEEDED:
+                raise too_large(self._max_bytes)
+            case pycurl.E_UNSUPPORTED_PROTOCOL | pycurl.E_FTP_WEIRD_SERVER_REPLY:
+                raise Unreachable("the answer is not valid HTTP")
+        if code == _E_TOO_LARGE or len(self._heads) > 4 * _IN_MEMORY:
+            raise Refused("its headers are larger than the limit")
+        if self._status:
+            raise TransientError("the connection broke before the whole of it had come", answered=True)
+        raise TransientError("the server hung up without an answer")
 
 
-class _Stream(httpx.AsyncByteStream):
-    def __init__(self, line: Line, body: aiohttp.StreamReader) -> None:
-        self._line, self._body = line, body
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        try:
-            while chunk := await self._body.readany():
-                yield chunk
-                if self._body.at_eof():
-                    return
-        except _FAILURES:
-            raise TransientError("the connection broke before the whole of it had come") from None
-
-    async def aclose(self) -> None:
-        self._line.rest()
+def open_socket(target: Any) -> int:
+    """Every connection's socket is made here."""
+    return socket.socket(target.family, target.socktype, target.protocol).detach()
 
 
-def _basic(userinfo: str) -> bytes:
-    user, _, password = userinfo.partition(":")
-    return b"Basic " + base64.b64encode(unquote_to_bytes(f"{user}:{password}"))
+def _find_route(scheme: str, userinfo: bytes, authority: bytes) -> _Route:
+    origin = b"%b://%b%b" % (scheme.encode(), userinfo and userinfo + b"@", authority)
+    host, port = _host_and_port(httpx.URL(origin.decode()))
+    proxy = proxy_for(scheme, host, port)
+    if not proxy:
+        return _Route(origin, host, "", host, port)
+    peer, peer_port = _host_and_port(proxy)
+    userinfo = proxy.userinfo and proxy.userinfo + b"@"
+    spelled = f"[{peer}]" if ":" in peer else peer  # with its port, since libcurl's default is 1080
+    return _Route(origin, host, f"{proxy.scheme}://{userinfo.decode()}{spelled}:{peer_port}", peer, peer_port)
 
 
-def _named(error: Any, host: str) -> FoafrecError:
-    """The failure in our own words, which repeat neither what the server sent nor a proxy's password."""
-    match error:
-        case aiohttp.ClientHttpProxyError():
-            return Unreachable(f"the proxy answered HTTP {error.status}")
-        case aiohttp.ClientConnectorCertificateError():
-            cause = getattr(error.certificate_error, "verify_message", "it does not verify")
-            return Unreachable(f"the TLS certificate of {host} is not trusted: {cause}")
-        case aiohttp.ClientSSLError():
-            return Unreachable(f"no TLS connection could be agreed with {host}")
-        case aiohttp.ClientConnectorError(os_error=PrivateAddress()):
-            return guard.forbidden(host)
-        case aiohttp.ClientConnectorDNSError(os_error=cause):
-            if cause.errno == socket.EAI_AGAIN:
-                return Unreachable(f"the name {error.host} could not be looked up just now")
-            return Unreachable(f"there is no host named {error.host}")
-        case aiohttp.ClientConnectorError(os_error=cause):
-            whom = "the proxy" if isinstance(error, aiohttp.ClientProxyConnectionError) else host
-            why = os.strerror(cause.errno).lower() if cause.errno else "no address of it answers"
-            return TransientError(f"cannot connect to {whom}: {why}")
-        case aiohttp.InvalidURL():
-            return Refused("it is not a well-formed web address")
-        case HttpProcessingError() if not error.message.startswith(("Got more than", "Too many")):
-            return Unreachable("the answer is not valid HTTP")
-        case HttpProcessingError() | HugeHead():
-            return Refused("its headers are larger than the limit")
-    return TransientError("the server hung up without an answer")
+def _host_and_port(url: httpx.URL) -> tuple[str, int]:
+    return url.raw_host.decode(), url.port or int(DEFAULT_PORTS[url.scheme])
+
+
+def _connection_pool() -> pycurl.AsyncCurlMulti:
+    open_files = os.sysconf("SC_OPEN_MAX") if hasattr(os, "sysconf") else -1
+    pool = pycurl.AsyncCurlMulti()
+    pool.setopt(
+        pycurl.M_MAXCONNECTS, min(_MAX_CONNECTIONS, open_files // 3) if open_files > 0 else _MAX_CONNECTIONS
+    )
+    return pool
+
+
+def _new_handle() -> pycurl.Curl:
+    curl = pycurl.Curl()
+    for option, value in _FIXED_OPTIONS.items():
+        curl.setopt(option, value)
+    # The authorities to trust. What libcurl finds by itself depends on how it was built.
+    bundle = os.environ.get("SSL_CERT_FILE") or None
+    folder = None if bundle else os.environ.get("SSL_CERT_DIR") or None
+    bundle = None if folder else bundle or certifi.where()
+    for option in (pycurl.CAINFO, pycurl.PROXY_CAINFO):
+        curl.setopt(option, bundle and os.fsencode(bundle))
+    for option in (pycurl.CAPATH, pycurl.PROXY_CAPATH):
+        with suppress(pycurl.error):  # Windows's TLS library reads no folders
+            curl.setopt(option, folder and os.fsencode(folder))
+    return curl
