@@ -16,14 +16,15 @@ from pathlib import Path
 
 from foafrec import Opinion, Settings, Store
 from foafrec.crawl import crawl
-from foafrec.crawl.fetching import Version, Versions
+from foafrec.crawl.fetching import Versions
 from foafrec.crawl.reading import Reading
 from foafrec.crawl.visit import Visit
-from foafrec.crawl.workers.pool import Crew
+from foafrec.crawl.workers.pool import WorkerPool
+from foafrec.model.crawl import Signed
 from foafrec.model.documents import Content, Recommendation, Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.model.people import Mention
-from foafrec.store.signatures import Signed
+from foafrec.web.revalidation import Version
 
 
 def url_of(person):
@@ -34,8 +35,8 @@ def mention(person):
     return Mention(f"Person {person}", (f"person{person}@example.org",), links=(url_of(person),))
 
 
-def made_up(request, size):
-    url, me = request.url, int(Path(request.url).stem)
+def made_up(plan, size):
+    url, me = plan.url, int(Path(plan.url).stem)
     chance = random.Random(me)
     others = [(2 * me + 1) % size, (2 * me + 2) % size, *chance.sample(range(size), 8)]
     people = tuple(map(mention, others))
@@ -52,7 +53,7 @@ def made_up(request, size):
         11,
     )
     version = Version(url, url, '"0123abcd"', "Mon, 05 Jan 2026 09:00:00 GMT", fingerprint[:32])
-    return Visit(request, url, reading, versions=Versions(version, (version,), (version,)).dumps())
+    return Visit(plan, url, reading, versions=Versions(version, (version,), (version,)).dumps())
 
 
 def processor_time(who):
@@ -63,15 +64,15 @@ def processor_time(who):
 def measure(size, path):
     making_up = 0.0
 
-    async def visit(_crew, request):
+    async def visit(_pool, plan):
         nonlocal making_up
         await asyncio.sleep(0)
         started = time.process_time()
-        mail = pickle.dumps(made_up(request, size))
+        message = pickle.dumps(made_up(plan, size))
         making_up += time.process_time() - started
-        return pickle.loads(mail)
+        return pickle.loads(message)
 
-    Crew.visit = visit
+    WorkerPool.visit = visit
     with Store(path, Settings(jobs=1, max_documents=size)) as store:
         started = time.process_time()
         assert crawl(store, url_of(0)).verdicts == {Verdict.VALID: size}

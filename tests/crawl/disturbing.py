@@ -36,7 +36,7 @@ def crowd(web, sites, size):
     return people
 
 
-class Doorman:
+class RequestMonitor:
     """Answers for some sites, noting how many requests each has at once. `hold` may keep one waiting."""
 
     def __init__(self, sites, hold=lambda: None):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foafrec.crawl.frontier import Frontier, Trail
-from foafrec.store.addresses import Address
+from foafrec.crawl.frontier import Frontier, Route
+from foafrec.model.crawl import UrlState
 from tests.crawl.looking import asked, chain, crawl, documents, links, verdicts
 
 
@@ -95,7 +95,7 @@ def test_a_public_document_leads_to_nothing_private(web, site, public, tmp_path)
     assert site.requests == []
 
 
-def test_a_shared_address_is_not_refused_because_a_stranger_got_there_first(web, site, public):
+def test_a_shared_url_is_not_refused_because_a_stranger_got_there_first(web, site, public):
     alice, *_, last = chain(web, *"abcde")
     eve = public.put("eve.ttl", links(last.url))
     web.publish()
@@ -104,7 +104,7 @@ def test_a_shared_address_is_not_refused_because_a_stranger_got_there_first(web,
     assert crawl("--all")["changes"] == []
 
 
-def test_a_private_link_lends_no_reach_to_a_public_document(site, public):
+def test_a_private_link_does_not_widen_the_scope_of_a_public_document(site, public):
     eve = public.put("eve.ttl", links(site.put("secret.ttl", links("more.ttl"))))
     crawl(site.put("seed.ttl", links(eve)))
     assert [path for path, _ in asked(site)] == ["seed.ttl"]
@@ -119,39 +119,41 @@ NODES = st.integers(0, 7)
     st.randoms(use_true_random=False),
 )
 def test_the_order_in_which_visits_end_decides_nothing(web, max_depth, chance):
-    def address(url):
-        recommended, linked, reach = web.get(int(url), ((), (), 0))
-        return Address(
-            url, reach=reach, recommended=tuple(map(str, recommended)), linked=tuple(map(str, linked))
+    def state(url):
+        recommended, linked, scope = web.get(int(url), ((), (), 0))
+        return UrlState(
+            url, scope=scope, recommended=tuple(map(str, recommended)), linked=tuple(map(str, linked))
         )
 
     def walk(pick):
-        frontier = Frontier(max_depth=max_depth, room=100, per_host=2, host_of=lambda url: str(int(url) % 2))
-        frontier.offer(["0"], Trail(False, 0, 0, 2))
+        frontier = Frontier(
+            max_depth=max_depth, capacity=100, per_host=2, host_of=lambda url: str(int(url) % 2)
+        )
+        frontier.offer(["0"], Route(False, 0, 0, 2))
         under_way = []
-        while (turn := frontier.peek()) or under_way:
-            if turn:
+        while (entry := frontier.peek()) or under_way:
+            if entry:
                 frontier.take()
-                frontier.occupy(turn.url)
-                under_way.append(turn.url)
+                frontier.acquire(entry.url)
+                under_way.append(entry.url)
             else:
                 url = under_way.pop(pick(len(under_way)))
-                frontier.vacate(url)
-                frontier.follow(address(url))
+                frontier.release(url)
+                frontier.follow(state(url))
         assert not len(frontier)
         return {
-            url: (trail.depth, trail.reach) for url, trail in frontier.trails.items()
+            url: (route.depth, route.scope) for url, route in frontier.routes.items()
         }, frontier.is_cut_short()
 
     assert walk(chance.randrange) == walk(lambda _: 0)
 
 
 def test_the_frontier_forgets_what_lies_far_beyond_the_budget():
-    frontier = Frontier(max_depth=9, room=100, per_host=2, host_of=str)
-    frontier.offer(["honest"], Trail(False, 1, 1, 0))
+    frontier = Frontier(max_depth=9, capacity=100, per_host=2, host_of=str)
+    frontier.offer(["honest"], Route(False, 1, 1, 0))
     for page in range(50):
-        frontier.offer([f"{page}/{n}" for n in range(100)], Trail(True, 9, 1, 0))
-    assert len(frontier.trails) <= 150
+        frontier.offer([f"{page}/{n}" for n in range(100)], Route(True, 9, 1, 0))
+    assert len(frontier.routes) <= 150
     assert frontier.peek().url == "honest"
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.crawl.disturbing import Doorman, crowd, start, survive_kills, wait_until
+from tests.crawl.disturbing import RequestMonitor, crowd, start, survive_kills, wait_until
 from tests.crawl.looking import chain, crawl, verdicts
 
 
@@ -21,9 +21,9 @@ def stuck(web, sites):
     web.person("carol", site=slow)
     alice, *_ = chain(web, "alice", "bob", "carol", "dave")
     web.publish()
-    doorman = Doorman([slow], lambda: go_on.wait(30))
+    monitor = RequestMonitor([slow], lambda: go_on.wait(30))
     with start(alice.url) as process:
-        wait_until(lambda: doorman.count)
+        wait_until(lambda: monitor.count)
         yield process, go_on
         go_on.set()
 

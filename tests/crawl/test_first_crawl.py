@@ -4,10 +4,10 @@ from foafrec import Store
 from foafrec.crawl import crawl as crawl_store
 from foafrec.crawl import take_in
 from foafrec.crawl.fetching import LARGE
-from foafrec.crawl.lock import custody
+from foafrec.crawl.lock import crawl_lock
 from foafrec.sources.rdf.extract import RdfDocument
-from foafrec.store.addresses import verdict_of
 from foafrec.store.decisions import Block, add_block
+from foafrec.store.status import verdict_of
 from tests.crawl.looking import asked, chain, crawl, documents, links, verdicts
 
 
@@ -151,10 +151,10 @@ def test_the_library_takes_one_path_and_reports_progress(tmp_path):
     assert (summary.new, seen[-1]) == (2, (2, 0))
 
 
-def test_one_document_is_taken_in_while_a_crawl_holds_the_store(web):
+def test_one_document_is_ingested_while_a_crawl_holds_the_store(web):
     alice, bob = chain(web, "alice", "bob")
     web.publish()
-    with Store() as store, custody(store):
+    with Store() as store, crawl_lock(store):
         assert take_in(store, alice.url, seed=True).counts
         assert (verdict_of(store, alice.url), verdict_of(store, bob.url)) == (("valid", ""), None)
     assert crawl()["new"] == 1
@@ -207,7 +207,7 @@ def test_a_seed_whose_signature_is_forbidden_is_kept(web, site):
     assert crawl("--all")["visited"] == 2
 
 
-def test_status_finds_an_address_as_it_is_typed(tmp_path):
+def test_status_finds_a_url_as_it_is_typed(tmp_path):
     (tmp_path / "борис.ttl").write_text(links("urn:nowhere"))
     crawl(tmp_path / "борис.ttl")
     assert len(documents("борис")) == 1

@@ -26,7 +26,7 @@ def test_nothing_is_asked_for_before_it_is_due(bob, site, later):
 
 
 def test_an_unchanged_web_is_neither_sent_nor_read_again(bob, site, monkeypatch):
-    monkeypatch.delattr(reading.Document, "__init__")
+    monkeypatch.delattr(reading.ParsedDocument, "__init__")
     monkeypatch.setattr(verify, "check_signature", None)
     assert crawl("--all")["unchanged"] == 3
     assert [status for _, status in asked(site)] == [304] * 9
@@ -132,7 +132,7 @@ def test_a_304_need_not_repeat_cache_control(bob, site, later):
         assert crawl()["visited"] == 1
 
 
-def test_a_dead_address_is_asked_less_and_less(bob, site, later):
+def test_a_dead_url_is_asked_less_and_less(bob, site, later):
     site.remove("bob.ttl")
     days = []
     for day in range(1, 26):
@@ -225,7 +225,7 @@ def test_an_unblocked_host_is_visited_though_nothing_else_is_due(web, sites):
     assert crawl()["new"] == 1
 
 
-def test_the_links_of_a_document_taken_in_between_crawls_are_followed(bob, web):
+def test_the_links_of_a_document_ingested_between_crawls_are_followed(bob, web):
     bob.recommends("dave", 0.9)
     web.publish()
     with Store() as store:

@@ -14,7 +14,7 @@ from foafrec.crawl import crawl as crawl_store
 from foafrec.crawl.visit import Visit, VisitPlan
 from foafrec.crawl.workers import local, pool
 from foafrec.web import NetworkScope
-from tests.crawl.disturbing import Doorman, crowd, wait_until
+from tests.crawl.disturbing import RequestMonitor, crowd, wait_until
 from tests.crawl.looking import crawl, facts, links, verdicts
 
 
@@ -38,7 +38,7 @@ def seed(web, hosts, tmp_path):
 def workers(monkeypatch):
     """The processes that a crawl starts, which it now does at once."""
     started, popen = [], subprocess.Popen
-    monkeypatch.setattr(pool, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(pool, "_MIN_URLS_FOR_WORKERS", 0)
     monkeypatch.setattr(
         local.subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1]
     )
@@ -46,40 +46,44 @@ def workers(monkeypatch):
 
 
 @pytest.fixture
-def crews(monkeypatch):
-    """The crews that workers have joined."""
-    joined, join = [], pool.Crew.join
-    monkeypatch.setattr(pool.Crew, "join", lambda self, *lines: join(self, *lines) or joined.append(self))
-    return joined
+def pools(monkeypatch):
+    """The pool, once for each worker that has been added to it."""
+    added, add = [], pool.WorkerPool.add
+    monkeypatch.setattr(
+        pool.WorkerPool, "add", lambda self, channel: add(self, channel) or added.append(self)
+    )
+    return added
 
 
 def same_facts(tmp_path):
-    """Apart from validators, which a Doorman does not send."""
+    """Apart from validators, which a RequestMonitor does not send."""
     ours, ordinary = facts(), facts(tmp_path / "ordinary.db")
     return ours[1:] == ordinary[1:] and {row[:-1] for row in ours[0]} == {row[:-1] for row in ordinary[0]}
 
 
 def test_a_small_crawl_starts_no_worker(seed, monkeypatch):
-    monkeypatch.delattr(local, "employ")
+    monkeypatch.delattr(local, "run_workers")
     assert crawl(seed, "--jobs", 4)["new"] == 40
 
 
 @pytest.mark.parametrize("kill", [False, True])
-def test_workers_give_the_same_store_and_keep_the_manners(seed, hosts, workers, crews, tmp_path, kill):
+def test_workers_give_the_same_store_and_stay_polite(seed, hosts, workers, pools, tmp_path, kill):
     at_work = []
 
     def hold():
-        wait_until(lambda: crews)
+        wait_until(lambda: len(pools) == 2)
         time.sleep(0.003)
-        at_work.extend(hand for hand in list(crews[0]._owners.values()) if isinstance(hand, pool.Line))
-        if kill and doorman.count > 80:
+        at_work.extend(
+            worker for worker in list(pools[0]._owners.values()) if isinstance(worker, pool.Channel)
+        )
+        if kill and monitor.count > 80:
             workers[0].kill()
 
-    doorman = Doorman(hosts, hold)
+    monitor = RequestMonitor(hosts, hold)
     crawl(seed, "--jobs", 3)
     assert len(set(at_work)) == 2
     assert same_facts(tmp_path)
-    assert kill or doorman.most_at_once == 2
+    assert kill or monitor.most_at_once == 2
     assert all(worker.poll() is not None for worker in workers)
 
 
@@ -87,7 +91,7 @@ def test_a_script_without_a_main_guard_runs_once(seed, tmp_path):
     (tmp_path / "script.py").write_text(
         "import foafrec, foafrec.crawl, foafrec.crawl.workers.pool\n"
         "open('runs', 'a').write('run')\n"
-        "foafrec.crawl.workers.pool._WORTH_WORKERS = 0\n"
+        "foafrec.crawl.workers.pool._MIN_URLS_FOR_WORKERS = 0\n"
         "with foafrec.Store(settings=foafrec.Settings.load(jobs=2, delay=0.01)) as store:\n"
         f"    print(foafrec.crawl.crawl(store, {seed!r}).new)\n"
     )
@@ -105,7 +109,7 @@ def test_the_library_works_where_an_event_loop_is_already_running(seed):
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """A scheduler's address and two workers, to whom 127.0.0.2 is a public address."""
+    """A scheduler's URL and two workers, to whom 127.0.0.2 is a public address."""
     distributed = pytest.importorskip("distributed")
     folder = tmp_path_factory.mktemp("cluster")
     preload = folder / "preload.py"
@@ -133,17 +137,17 @@ def cluster(tmp_path_factory):
 
 
 def test_a_cluster_gives_the_same_store_and_keeps_the_manners(cluster, seed, hosts, tmp_path, monkeypatch):
-    monkeypatch.delattr(pool.Desk, "call")  # so no visit is made here
-    doorman = Doorman(hosts, lambda: time.sleep(0.003))
+    monkeypatch.delattr(pool.Worker, "call")  # so no visit is made here
+    monitor = RequestMonitor(hosts, lambda: time.sleep(0.003))
     crawl(seed, "--scheduler", cluster[0])
     assert same_facts(tmp_path)
-    assert doorman.most_at_once == 2
+    assert monitor.most_at_once == 2
 
 
 def test_a_delay_holds_across_a_clusters_workers(cluster, seed, hosts):
-    doorman = Doorman(hosts)
+    monitor = RequestMonitor(hosts)
     crawl(seed, "--scheduler", cluster[0], "--delay", 0.1, "--max-documents", 7)
-    arrivals = doorman.arrivals[hosts[0].origin]
+    arrivals = monitor.arrivals[hosts[0].origin]
     assert len(arrivals) > 7
     assert arrivals[-1] - arrivals[0] > 0.09 * (len(arrivals) - 1)
 
@@ -159,7 +163,7 @@ def test_the_guard_holds_on_a_cluster_and_files_are_read_here(cluster, site, sit
 
 def test_a_killed_dask_worker_loses_nothing(cluster, seed, hosts, tmp_path):
     address, (victim, _) = cluster
-    doorman = Doorman(hosts, lambda: doorman.count > 60 and victim.kill())
+    monitor = RequestMonitor(hosts, lambda: monitor.count > 60 and victim.kill())
     crawl(seed, "--scheduler", address)
     assert victim.poll() is not None
     assert same_facts(tmp_path)
@@ -178,30 +182,30 @@ def test_a_scheduler_that_is_not_there_is_named(sites, web, foafrec, monkeypatch
 
 
 @pytest.mark.parametrize("paced", [False, True])
-def test_a_host_leaves_a_hand_that_falls_behind_unless_it_is_paced(monkeypatch, paced):
+def test_a_host_moves_from_an_overloaded_worker_unless_it_is_paced(monkeypatch, paced):
     asked = []
 
-    def hand(name):
+    def fake_worker(name):
         async def call(*arguments):
-            request = arguments[-1]
-            asked.append((name, request.url))
-            await asyncio.sleep(60 * ("slow" in request.url))
-            return Visit(request, request.url, paced=paced)
+            plan = arguments[-1]
+            asked.append((name, plan.url))
+            await asyncio.sleep(60 * ("slow" in plan.url))
+            return Visit(plan, plan.url, paced=paced)
 
         return call
 
     async def story():
-        async with pool.Crew(Settings(), ()) as hands:
-            await hands.visit(VisitPlan("http://127.0.0.1/first", NetworkScope.PUBLIC))
+        async with pool.WorkerPool(Settings(), ()) as workers:
+            await workers.visit(VisitPlan("http://127.0.0.1/first", NetworkScope.PUBLIC))
             slow = VisitPlan("http://127.0.0.2/slow", NetworkScope.PUBLIC)
-            backlog = [asyncio.create_task(hands.visit(slow)) for _ in range(20)]
+            backlog = [asyncio.create_task(workers.visit(slow)) for _ in range(20)]
             await asyncio.sleep(0)
-            hands.join(pool.Line(None))
-            await hands.visit(VisitPlan("http://127.0.0.1/second", NetworkScope.PUBLIC))
+            workers.add(pool.Channel(None))
+            await workers.visit(VisitPlan("http://127.0.0.1/second", NetworkScope.PUBLIC))
             for task in backlog:
                 task.cancel()
 
-    monkeypatch.setattr(pool.Desk, "call", hand("here"))
-    monkeypatch.setattr(pool.Line, "call", hand("worker"))
+    monkeypatch.setattr(pool.Worker, "call", fake_worker("here"))
+    monkeypatch.setattr(pool.Channel, "call", fake_worker("worker"))
     asyncio.run(story())
     assert asked[-1] == ("here" if paced else "worker", "http://127.0.0.1/second")

@@ -14,10 +14,10 @@ from foafrec.identity.walk import Walk
 from foafrec.model.documents import Verdict
 from foafrec.model.people import HASHED, mailbox_hash
 from foafrec.store import Store
-from foafrec.store.addresses import verdict_of
 from foafrec.store.copies import known_mailboxes
 from foafrec.store.facts import load_facts
 from foafrec.store.statements import load_statements
+from foafrec.store.status import verdict_of
 from foafrec.verify.keyring import valid_keys
 
 _LISTED = 10

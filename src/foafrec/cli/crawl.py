@@ -19,7 +19,7 @@ accept_weak_option = click.option(
     "--max-documents",
     type=click.IntRange(1),
     metavar="N",
-    help=f"Stop after N addresses; the next run goes on. Default: {Settings.max_documents:,}.",
+    help=f"Stop after N URLs; the next run goes on. Default: {Settings.max_documents:,}.",
 )
 @click.option(
     "--max-depth",
@@ -50,6 +50,7 @@ def crawl_command(
     from foafrec.store import Store
 
     gc.enable()  # the entry point turns it off, which suits only the short commands
+    gc.set_threshold(50_000)  # a crawl makes millions of tuples, but few cycles
     with Store(settings=settings, create=bool(seeds)) as store, progress_bar(hidden=quiet) as progress:
         summary = crawl(store, seeds, everything=everything, progress=progress)
     if as_json:

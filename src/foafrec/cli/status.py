@@ -22,7 +22,7 @@ from foafrec.settings import Settings
 def status_command(settings: Settings, text: str, verdicts: tuple[str, ...], as_json: bool) -> None:
     """Show each document's verdict, and everything that was dropped, with the reason.
 
-    With TEXT, show only the addresses that contain it.
+    With TEXT, show only the URLs that contain it.
     """
     from foafrec.ask import accepted_changes
     from foafrec.crawl import status

@@ -1,4 +1,8 @@
-"""Gathering signed documents into a store, and keeping them up to date."""
+"""Crawling signed documents into a store, and keeping them up to date.
+
+`crawler` runs a crawl. `walk` takes URLs from the `frontier` and has `workers` make each `visit`. `decide`
+holds the rules for what a visit changes, and `apply` writes that to the store.
+"""
 
 from typing import TYPE_CHECKING
 

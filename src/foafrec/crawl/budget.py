@@ -1,17 +1,17 @@
-"""How a run is spent, so that its limits cut off the least relevant."""
+"""The limits on a run's visits and time, applied so that they cut off the least relevant URLs."""
 
 import time
 from collections import Counter
 
-from foafrec.crawl.frontier import Turn
+from foafrec.crawl.frontier import QueueEntry
+from foafrec.model.crawl import UrlState
 from foafrec.settings import Settings
-from foafrec.store.addresses import Address
 
 _RESERVED = 1000  # a budget this small is spent strictly in order
 
 
 class Budget:
-    """`unfinished_since` is when the first of the runs began that this one goes on from."""
+    """If this run continues runs that a limit stopped, `unfinished_since` is when the first of them began."""
 
     def __init__(self, settings: Settings, started: float, unfinished_since: float | None) -> None:
         self.spent = 0
@@ -27,37 +27,37 @@ class Budget:
             or time.time() - self._started > self._settings.max_crawl_seconds
         )
 
-    def is_repeat(self, address: Address) -> bool:
-        """Whether one of the runs that this one goes on from has been there."""
-        return self._since is not None and address.visited >= self._since
+    def is_repeat(self, state: UrlState) -> bool:
+        """Whether one of the runs that this one continues has visited the URL."""
+        return self._since is not None and state.visited >= self._since
 
-    def can_wait(self, address: Address) -> bool:
+    def can_wait(self, state: UrlState) -> bool:
         """Whether a refresh should yield to what earlier runs left. Up to half the budget need not."""
         settings = self._settings
-        return self.is_repeat(address) and (
-            self._started - address.visited < settings.refresh_seconds
+        return self.is_repeat(state) and (
+            self._started - state.visited < settings.refresh_seconds
             or self._repeats >= settings.max_documents // 2
         )
 
-    def allows(self, turn: Turn) -> bool:
+    def allows(self, entry: QueueEntry) -> bool:
         """Whether it may start while more relevant visits, which may lead to many more, are under way.
 
         Up to half the budget may, so that a slow host holds nobody up and a fast link farm starves nobody.
         """
-        best = min(self._open_in, default=turn.band)
-        if turn.band <= best:
+        best = min(self._open_in, default=entry.band)
+        if entry.band <= best:
             return True
         ahead = sum(count for band, count in self._spent_in.items() if band > best)
         return ahead < (self._settings.max_documents - _RESERVED) // 2
 
-    def spend(self, turn: Turn, address: Address) -> None:
+    def spend(self, entry: QueueEntry, state: UrlState) -> None:
         self.spent += 1
-        self._repeats += self.is_repeat(address)
-        self._spent_in[turn.band] += 1
-        self._open_in[turn.band] += 1
+        self._repeats += self.is_repeat(state)
+        self._spent_in[entry.band] += 1
+        self._open_in[entry.band] += 1
 
-    def close(self, turn: Turn) -> None:
-        """Its visit is over, and its links are in the frontier."""
-        self._open_in[turn.band] -= 1
-        if not self._open_in[turn.band]:
-            del self._open_in[turn.band]
+    def close(self, entry: QueueEntry) -> None:
+        """Note that its visit is over, and its links are in the frontier."""
+        self._open_in[entry.band] -= 1
+        if not self._open_in[entry.band]:
+            del self._open_in[entry.band]

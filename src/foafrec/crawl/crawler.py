@@ -1,50 +1,40 @@
-"""A whole crawl, from taking the lock to the summary."""
+"""The crawler: a whole crawl, from taking the lock to the summary."""
 
 import asyncio
-import gc
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import partial
 
+from foafrec.crawl.apply import VisitWriter
 from foafrec.crawl.budget import Budget
-from foafrec.crawl.lock import custody, refuse_if_damaged
-from foafrec.crawl.recorder import Recorder
-from foafrec.crawl.run import Progress, Run, frontier_from
+from foafrec.crawl.lock import crawl_lock, refuse_if_damaged
 from foafrec.crawl.summary import Summary
-from foafrec.crawl.workers.pool import Crew, CrewClient
+from foafrec.crawl.walk import Progress, Walk
+from foafrec.crawl.workers.pool import PoolClient, WorkerPool
 from foafrec.errors import FoafrecError
+from foafrec.model.crawl import UNREAD
 from foafrec.model.documents import Verdict
 from foafrec.model.hosts import is_on_host
 from foafrec.settings import MB, Settings
 from foafrec.store import Store, schedule
-from foafrec.store.addresses import (
-    UNREAD,
-    Standing,
-    count_verdicts,
-    forget_addresses,
-    problems_at,
-    reach_of,
-    save_lookup_problems,
-    standing_of,
-    unreached,
-)
 from foafrec.store.decisions import blocked_hosts
 from foafrec.store.signatures import ask_recheck_of_weak
+from foafrec.store.status import DocumentStatus, count_verdicts, status_of
+from foafrec.store.urls import forget_urls, problems_at, save_lookup_problems, scope_of, unreached
 from foafrec.subjects.discovery.vocabularies import refresh_vocabularies
 from foafrec.web import as_url
-from foafrec.web.threads import in_thread
+from foafrec.web.threads import in_thread, run
 
-Source = str | os.PathLike[str]
+UrlOrPath = str | os.PathLike[str]
 
 _QUICK_TO_CHECK = 64 * MB
 
 
 def crawl(
     store: Store,
-    seeds: Source | Iterable[Source] = (),
+    seeds: UrlOrPath | Iterable[UrlOrPath] = (),
     *,
     everything: bool = False,
     progress: Progress | None = None,
@@ -58,14 +48,16 @@ def crawl(
     given = list(dict.fromkeys(as_url(os.fspath(source)) for source in sources))
     if _has_event_loop():
         return _crawl_in_thread(store.settings, given, everything, progress)
-    with custody(store), _tuned(store):
+    with crawl_lock(store):
+        # A crawl writes the same index pages again and again.
+        store.db.executescript("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 16000")
         earlier = schedule.seeds(store)
-        _refuse_if_hopeless(store, given, earlier)
-        rest = _prepare(store, given, everything)
-        summary = asyncio.run(_crawl(store, rest, everything, progress))
-        troubled = _troubled_seeds(store)
-        unread = {url: seed for url, seed in troubled.items() if seed.verdict in UNREAD and not seed.people}
-        # These were mistyped, and will not mend themselves.
+        _check_seeds(store, given, earlier)
+        idle = _prepare(store, given, everything)
+        summary = run(_crawl(store, idle, everything, progress))
+        failing = _failing_seeds(store)
+        unread = {url: seed for url, seed in failing.items() if seed.verdict in UNREAD and not seed.people}
+        # These were mistyped, and will not start to work.
         if mistyped := {
             url for url in unread.keys() - earlier if unread[url].verdict is not Verdict.UNREACHABLE
         }:
@@ -78,7 +70,7 @@ def crawl(
             "Check the path or the URL (a URL begins with https://)." if given else "See `foafrec seeds`."
         )
         raise FoafrecError(f"No seed could be read.{causes}\n{advice}")
-    return summary._replace(troubled_seeds=tuple(troubled.values()))
+    return summary._replace(troubled_seeds=tuple(failing.values()))
 
 
 def _forget_seeds(store: Store, urls: set[str]) -> dict[Verdict, int]:
@@ -86,7 +78,7 @@ def _forget_seeds(store: Store, urls: set[str]) -> dict[Verdict, int]:
     with store.transaction():
         for url in urls:
             schedule.remove_seed(store, url)
-        forget_addresses(store, urls.intersection(unreached(store)))
+        forget_urls(store, urls.intersection(unreached(store)))
     return count_verdicts(store)
 
 
@@ -103,11 +95,11 @@ def _crawl_in_thread(
     """For a caller whose own thread already runs an event loop, as a notebook's does."""
     abandoned = threading.Event()
 
-    def report(visited: int, in_sight: int) -> None:
+    def report(visited: int, queued: int) -> None:
         if abandoned.is_set():
             raise FoafrecError("Interrupted.")
         if progress:
-            progress(visited, in_sight)
+            progress(visited, queued)
 
     def work() -> Summary:
         with Store(settings=settings) as store:
@@ -119,7 +111,7 @@ def _crawl_in_thread(
         abandoned.set()
 
 
-def _refuse_if_hopeless(store: Store, given: list[str], earlier: list[str]) -> None:
+def _check_seeds(store: Store, given: list[str], earlier: list[str]) -> None:
     if not given and not earlier:
         raise FoafrecError("There is no seed to start from. Give one: `foafrec crawl URL_OR_FILE`.")
     for url in given:
@@ -129,68 +121,67 @@ def _refuse_if_hopeless(store: Store, given: list[str], earlier: list[str]) -> N
             raise FoafrecError(f"The seed {url} is on the web, and --offline allows local files only.")
 
 
-def _troubled_seeds(store: Store) -> dict[str, Standing]:
+def _failing_seeds(store: Store) -> dict[str, DocumentStatus]:
     """Those that do not count. An unsigned list of links is a fair seed, unless it used to be signed."""
     return {
         url: seed
         for url in schedule.seeds(store)
-        if (seed := standing_of(store, url))
+        if (seed := status_of(store, url))
         and not seed.counts
         and (seed.verdict is not Verdict.UNSIGNED or seed.stale_until is not None)
     }
 
 
-def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Rest | None:
-    """Store what is asked for, so that a bare crawl can finish it. Returns the rest, if nothing is due."""
+def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Idle | None:
+    """Store what is asked for, so that a bare crawl can finish it. Returns None unless nothing is due."""
 
-    def scope() -> str:
+    def configuration() -> str:
         return repr((schedule.seeds(store), sorted(blocked_hosts(store)), store.settings.max_depth))
 
-    wanted = [*given, *_troubled_seeds(store)]
-    rest = schedule.rest(store, scope())
-    resting = (
-        not wanted and not everything and 0 < rest.until - time.time() <= store.settings.max_refresh_seconds
+    wanted = [*given, *_failing_seeds(store)]
+    idle = schedule.idle(store, configuration())
+    nothing_due = (
+        not wanted and not everything and 0 < idle.until - time.time() <= store.settings.max_refresh_seconds
     )
-    if not resting or store.path.stat().st_size < _QUICK_TO_CHECK:
+    if not nothing_due or store.path.stat().st_size < _QUICK_TO_CHECK:
         refuse_if_damaged(store)
     with store.transaction():
         ask_recheck_of_weak(store)
-        if resting:
-            return rest
+        if nothing_due:
+            return idle
         for url in given:
             schedule.add_seed(store, url)
         schedule.make_due(store, None if everything else wanted)
-        schedule.begin_walk(store, scope())
+        schedule.begin_walk(store, configuration())
     return None
 
 
 async def _crawl(
-    store: Store, rest: schedule.Rest | None, everything: bool, progress: Progress | None
+    store: Store, idle: schedule.Idle | None, everything: bool, progress: Progress | None
 ) -> Summary:
     settings, started = store.settings, time.time()
     since = schedule.unfinished_since(store)
     if since is not None and started - since > settings.max_refresh_seconds:
         since = None  # a web that never ends must not put off refreshes for ever
-    budget, recorder = Budget(settings, started, since), Recorder(store)
+    budget, writer = Budget(settings, started, since), VisitWriter(store)
     left = not_due = 0
-    async with Crew(settings, blocked_hosts(store)) as crew:
-        if rest is None:
-            frontier = frontier_from(schedule.seeds(store), store)
-            run = Run(store, frontier, budget, recorder, started)
-            await run.walk(crew, progress)
-            left, not_due = len(run.left) + frontier.overflow, len(run.not_due)
-            rest = schedule.Rest(0.0 if left else run.next_due, frontier.is_cut_short())
+    async with WorkerPool(settings, blocked_hosts(store)) as pool:
+        if idle is None:
+            walk = Walk(store, pool, budget, writer, started)
+            await walk.run(progress)
+            left, not_due = len(walk.left) + walk.frontier.overflow, len(walk.not_due)
+            idle = schedule.Idle(0.0 if left else walk.next_due, walk.frontier.is_cut_short())
             with store.transaction():
-                schedule.end_walk(store, rest)
-                schedule.doubt_moves(store)
+                schedule.end_walk(store, idle)
+                schedule.revisit_failing_moves(store)
                 schedule.set_unfinished_since(store, (since or started) if left else None)
-        recorder.reconsider()
+        writer.reconsider()
         problems = await refresh_vocabularies(
-            store, CrewClient(crew, settings), everything=everything, reach_of=partial(reach_of, store)
+            store, PoolClient(pool, settings), everything=everything, reach_of=partial(scope_of, store)
         )
     with store.transaction():
         save_lookup_problems(store, problems)
-    new, unchanged, changes = recorder.changes.tally()
+    new, unchanged, changes = writer.changes.tally()
     return Summary(
         visited=budget.spent,
         new=new,
@@ -198,7 +189,7 @@ async def _crawl(
         not_due=not_due,
         changes=changes,
         left=left,
-        too_deep=rest.too_deep,
+        too_deep=idle.too_deep,
         verdicts=count_verdicts(store),
         failed_services=tuple(
             (url, problem.message) for url, problem in problems if problem.kind == "service"
@@ -206,20 +197,8 @@ async def _crawl(
         seconds=time.time() - started,
         dropped_from_seeds=tuple(
             (seed.url, problem)
-            for seed in filter(None, map(partial(standing_of, store), schedule.seeds(store)))
-            if recorder.changes.was_read(seed.url)
+            for seed in filter(None, map(partial(status_of, store), schedule.seeds(store)))
+            if writer.changes.was_read(seed.url)
             for problem in problems_at(store, seed.url)
         ),
     )
-
-
-@contextmanager
-def _tuned(store: Store) -> Iterator[None]:
-    """A crawl writes the same index pages again and again, and makes millions of tuples but few cycles."""
-    store.db.executescript("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 16000")
-    thresholds = gc.get_threshold()
-    gc.set_threshold(50_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

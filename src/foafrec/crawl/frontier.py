@@ -1,4 +1,4 @@
-"""Which address comes next. Nothing here is stored: each run finds its way again from the seeds."""
+"""The queue of URLs to visit. It is not stored: each run builds it again from the seeds."""
 
 import heapq
 from collections import Counter
@@ -6,137 +6,143 @@ from collections.abc import Callable, Iterable
 from math import log2
 from typing import NamedTuple
 
-from foafrec.store.addresses import Address
+from foafrec.model.crawl import UrlState
 
 _PLAIN_LINK = 4.0  # a plain link is worth a sixteenth of a recommendation
-_BAND = 8.0  # addresses within a factor of 256 in relevance are fetched side by side
+_BAND = 8.0  # URLs within a factor of 256 in relevance are fetched side by side
 
 
-class Trail(NamedTuple):
-    """The best that can be said for an address, over all the ways to it from a seed."""
+class Route(NamedTuple):
+    """The best value of each field, over all the paths from a seed to a URL."""
 
-    stray: bool
-    """False if signed recommendations lead all the way."""
+    plain: bool
+    """Whether it takes a plain link, one that is not in a signed recommendation."""
     cost: float
     """Minus the logarithm of its share. A document halves its own share and splits it among its links."""
     depth: int
-    reach: int
+    scope: int
+    """The network scope that its visit is allowed."""
 
 
-class Turn(NamedTuple):
-    """A place in the queue. The least goes first."""
+class QueueEntry(NamedTuple):
+    """A URL in the queue. The least entry goes first."""
 
-    late: bool
-    stray: bool
+    deferred: bool
+    plain: bool
     cost: float
     url: str
 
     @property
     def band(self) -> tuple[bool, bool, float]:
-        return self.late, self.stray, self.cost // _BAND
+        return self.deferred, self.plain, self.cost // _BAND
 
 
 class Frontier:
-    """A queue of addresses, the most relevant first, that passes over hosts that are busy.
+    """A queue of URLs, the most relevant first, that skips hosts that are busy.
 
-    An address comes up again whenever a better way to it is found, so the order of visits never decides
-    what is within depth or reach.
+    A URL is queued again whenever a better path to it is found, so the order of visits never decides
+    what is within the limits on depth and network scope.
     """
 
-    def __init__(self, *, max_depth: int, room: int, per_host: int, host_of: Callable[[str], str]) -> None:
-        self.trails: dict[str, Trail] = {}
+    def __init__(
+        self, *, max_depth: int, capacity: int, per_host: int, host_of: Callable[[str], str]
+    ) -> None:
+        self.routes: dict[str, Route] = {}
         self.overflow = 0
-        """How many addresses were forgotten, for lying far beyond what the run can fetch."""
-        self._max_depth, self._room, self._per_host, self._host_of = max_depth, room, per_host, host_of
-        self._too_deep: set[int] = set()  # hashes, since a stranger chooses how long an address is
-        self._bulk = 0
-        self._turns: dict[str, Turn] = {}
+        """How many URLs were forgotten, for being far beyond what the run can fetch."""
+        self._max_depth, self._capacity, self._per_host, self._host_of = (
+            max_depth,
+            capacity,
+            per_host,
+            host_of,
+        )
+        self._too_deep: set[int] = set()  # hashes, since a stranger chooses how long a URL is
+        self._size = 0
+        self._entries: dict[str, QueueEntry] = {}
         self._taken: set[str] = set()
-        self._queue: list[Turn] = []
-        self._parked: dict[str, list[Turn]] = {}
+        self._queue: list[QueueEntry] = []
+        self._parked: dict[str, list[QueueEntry]] = {}
         self._busy: Counter[str] = Counter()
 
     def __len__(self) -> int:
-        return len(self._turns)
+        return len(self._entries)
 
     def is_cut_short(self) -> bool:
-        """Whether some address was met only beyond the limit on depth."""
-        return bool(self._too_deep) and not self._too_deep <= set(map(hash, self.trails))
+        """Whether some URL was met only beyond the limit on depth."""
+        return bool(self._too_deep) and not self._too_deep <= set(map(hash, self.routes))
 
-    def offer(self, urls: Iterable[str], trail: Trail) -> None:
-        stray, cost, depth, reach = trail
-        trails = self.trails
+    def offer(self, urls: Iterable[str], route: Route) -> None:
+        plain, cost, depth, scope = route
+        routes = self.routes
         if depth > self._max_depth:
-            if len(self._too_deep) < self._room:
-                self._too_deep.update(hash(url) for url in urls if url not in trails)
+            if len(self._too_deep) < self._capacity:
+                self._too_deep.update(hash(url) for url in urls if url not in routes)
             return
         for url in urls:
-            known = trails.get(url)
+            known = routes.get(url)
             if known is None:
-                trails[url] = trail
+                routes[url] = route
             elif (
-                stray < known.stray
+                plain < known.plain
                 or depth < known.depth
-                or reach > known.reach
-                or (cost < known.cost and stray == known.stray and url in self._turns)
+                or scope > known.scope
+                or (cost < known.cost and plain == known.plain and url in self._entries)
             ):
-                rank = min(trail[:2], known[:2])
-                trails[url] = Trail(*rank, min(depth, known.depth), max(reach, known.reach))
+                rank = min(route[:2], known[:2])
+                routes[url] = Route(*rank, min(depth, known.depth), max(scope, known.scope))
             else:
                 continue
             self.queue(url)
-        if self._bulk > self._room * 3 // 2:
+        if self._size > self._capacity * 3 // 2:
             self._trim()
 
-    def follow(self, address: Address) -> None:
-        """Offer the links of an address that has come up."""
-        stray, cost, depth, reach = self.trails[address.url]
-        reach = min(reach, address.reach)
-        if address.pointers:
-            step = address.verdict is not None  # a redirect leads no deeper
-            self.offer(
-                address.pointers, Trail(stray, cost + log2(len(address.pointers)), depth + step, reach)
-            )
-        if links := address.recommended:
-            self.offer(links, Trail(stray, cost + log2(2 * len(links)), depth + 1, reach))
-        if links := address.linked:
-            self.offer(links, Trail(True, cost + log2(2 * len(links)) + _PLAIN_LINK, depth + 1, reach))
+    def follow(self, state: UrlState) -> None:
+        """Offer the links of a URL that has left the queue."""
+        plain, cost, depth, scope = self.routes[state.url]
+        scope = min(scope, state.scope)
+        if state.pointers:
+            step = state.verdict is not None  # a redirect leads no deeper
+            self.offer(state.pointers, Route(plain, cost + log2(len(state.pointers)), depth + step, scope))
+        if links := state.recommended:
+            self.offer(links, Route(plain, cost + log2(2 * len(links)), depth + 1, scope))
+        if links := state.linked:
+            self.offer(links, Route(True, cost + log2(2 * len(links)) + _PLAIN_LINK, depth + 1, scope))
 
-    def queue(self, url: str, *, late: bool = False) -> None:
-        """Put a known address in the queue. A late one comes after all that are not."""
-        trail = self.trails[url]
-        if url not in self._turns:
-            self._bulk += _bulk(url)
-        self._turns[url] = turn = Turn(late, trail.stray, trail.cost, url)
-        heapq.heappush(self._queue, turn)
+    def queue(self, url: str, *, deferred: bool = False) -> None:
+        """Put a known URL in the queue. A deferred one comes after all that are not."""
+        route = self.routes[url]
+        if url not in self._entries:
+            self._size += _size(url)
+        self._entries[url] = entry = QueueEntry(deferred, route.plain, route.cost, url)
+        heapq.heappush(self._queue, entry)
 
-    def peek(self) -> Turn | None:
-        """The first turn whose host is free."""
+    def peek(self) -> QueueEntry | None:
+        """The first entry whose host is free."""
         while self._queue:
-            turn = self._queue[0]
-            host = self._host_of(turn.url) if self._busy or self._parked else ""
+            entry = self._queue[0]
+            host = self._host_of(entry.url) if self._busy or self._parked else ""
             if host and self._busy[host] >= self._per_host:
                 heapq.heappush(self._parked.setdefault(host, []), heapq.heappop(self._queue))
-            elif self._turns.get(turn.url) is turn:
-                return turn
-            else:  # a better turn has taken its place
+            elif self._entries.get(entry.url) is entry:
+                return entry
+            else:  # a better entry has replaced it
                 heapq.heappop(self._queue)
                 self._unpark(host)
         return None
 
     def take(self) -> None:
-        """Remove the turn that `peek` has just given."""
+        """Remove the entry that `peek` has just given."""
         url = heapq.heappop(self._queue).url
-        del self._turns[url]
-        self._bulk -= _bulk(url)
+        del self._entries[url]
+        self._size -= _size(url)
         self._taken.add(url)
         if self._parked:
             self._unpark(self._host_of(url))
 
-    def occupy(self, url: str) -> None:
+    def acquire(self, url: str) -> None:
         self._busy[self._host_of(url)] += 1
 
-    def vacate(self, url: str) -> None:
+    def release(self, url: str) -> None:
         host = self._host_of(url)
         self._busy[host] -= 1
         if not self._busy[host]:
@@ -150,17 +156,17 @@ class Frontier:
                 del self._parked[host]
 
     def _trim(self) -> None:
-        self._queue = sorted(self._turns.values())
+        self._queue = sorted(self._entries.values())
         self._parked.clear()
-        while self._bulk > self._room:
+        while self._size > self._capacity:
             url = self._queue.pop().url
-            del self._turns[url]
-            self._bulk -= _bulk(url)
+            del self._entries[url]
+            self._size -= _size(url)
             self.overflow += 1
             if url not in self._taken:
-                del self.trails[url]
+                del self.routes[url]
 
 
-def _bulk(url: str) -> int:
-    """How many ordinary addresses would take as much memory."""
+def _size(url: str) -> int:
+    """The memory that a URL takes, counted in ordinary URLs."""
     return 1 + len(url) // 256

@@ -1,4 +1,4 @@
-"""Taking sole charge of a store, for as long as a crawl or a pruning lasts."""
+"""The lock and the integrity check that come before a crawl or a pruning."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from foafrec.store import Store
 
 
 @contextmanager
-def custody(store: Store) -> Iterator[None]:
+def crawl_lock(store: Store) -> Iterator[None]:
     """Hold the store's lock. The system releases it however this process ends."""
     lock = FileLock(f"{store.path.resolve()}.lock", mode=0o600)
     try:
@@ -27,7 +27,7 @@ def custody(store: Store) -> Iterator[None]:
 
 
 def refuse_if_damaged(store: Store) -> None:
-    """Look the whole file over, since writing to a damaged store could make it worse."""
+    """Check the whole file, since writing to a damaged store could make it worse."""
     try:
         (finding,) = store.db.execute("PRAGMA quick_check(1)").fetchone()
     except sqlite3.DatabaseError as error:

@@ -8,45 +8,40 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from foafrec import verify
+from foafrec.model.crawl import Signed
 from foafrec.model.documents import Content, Problem, Verdict
 from foafrec.model.keys import Check
 from foafrec.settings import MB, Settings
-from foafrec.store.signatures import Signed
 
 if TYPE_CHECKING:
     from foafrec.sources.rdf.extract import RdfDocument
 
-MOST_TRIES = 4
-"""Of signatures, of key files and of mailboxes, so that one document costs few requests."""
-_ROOM = 48 * MB
+_MAX_TRIES = 4  # of signatures, of key files and of mailboxes, so that one document costs few requests
+_PARSE_BUDGET = 48 * MB
 
 
 class Reading(NamedTuple):
-    """A document that was read."""
+    """A document that was parsed, with the check of its signature."""
 
     signed: Signed | None
     check: Check
     content: Content
     links: dict[str, bool]
+    """Whether each link is in a recommendation."""
     pointers: tuple[str, ...]
     people: int
 
 
-class Directions(NamedTuple):
-    """As much of a `RdfDocument` as it takes to find the signature and the key."""
-
-    signatures: tuple[str, ...]
-    keys: tuple[str, ...]
-    mailboxes: tuple[str, ...]
-    holds_opinions: bool
-
-
-class Document:
-    """A parsed document. Making one raises Unreadable, or Refused if it is past a limit."""
+class ParsedDocument:
+    """Making one raises Unreadable, or Refused if it is past a limit. `read` gives its bytes."""
 
     def __init__(self, url: str, media_type: str, read: Callable[[], bytes], settings: Settings) -> None:
         self.url, self._media_type, self._read, self._settings = url, media_type, read, settings
-        self.directions: RdfDocument | Directions = self._parse()
+        rdf = self._parse()
+        self._rdf: RdfDocument | None = rdf
+        self.holds_opinions = rdf.holds_opinions
+        self.signature_urls = rdf.signatures[:_MAX_TRIES]
+        self.key_urls = (*rdf.keys[:_MAX_TRIES], *(f"mailto:{box}" for box in rdf.mailboxes[:_MAX_TRIES]))
 
     def _parse(self) -> "RdfDocument":
         # Loaded here, because a crawl that finds nothing changed has no use for the parsers.
@@ -57,20 +52,18 @@ class Document:
         self._pointers = tuple(pointer for pointer in parsed.pointers if pointer != self.url)
         return RdfDocument(parsed.triples, self.url)
 
-    def make_room(self) -> None:
-        """Let go of the triples. They are parsed again for the `reading`."""
-        whole = self.directions
-        places = (whole.signatures[:MOST_TRIES], whole.keys[:MOST_TRIES], whole.mailboxes[:MOST_TRIES])
-        self.directions = Directions(*places, whole.holds_opinions)
+    def free_triples(self) -> None:
+        """Save memory, at the price of parsing again for the `reading`."""
+        self._rdf = None
 
     def check(self, signature: bytes, key_files: Sequence[bytes]) -> Check:
         return verify.check_signature(self._read(), signature, key_files, self._settings, now=time.time())
 
     def reading(self, check: Check, signature: bytes | None) -> Reading:
-        description = self._parse() if isinstance(self.directions, Directions) else self.directions
+        rdf = self._rdf or self._parse()
         signed = None if signature is None else Signed(self.url, self._media_type, signature, self._read())
-        content = description.content(check.key if check.counts else None)
-        links = {url: recommended for url, recommended in description.links.items() if url != self.url}
+        content = rdf.content(check.key if check.counts else None)
+        links = {url: recommended for url, recommended in rdf.links.items() if url != self.url}
         if len(links) > (limit := self._settings.max_links):
             cut = f"It has {len(links):,} links. Only the first {limit:,} are followed (max_links)."
             content = content._replace(problems=(*content.problems, Problem("links", cut)))
@@ -78,24 +71,24 @@ class Document:
         if (pointers := self._pointers) and check.verdict is Verdict.UNSIGNED:
             others = " and others" if pointers[1:] else ""
             check = check._replace(reason=f"It is a page that points to {pointers[0]}{others}.")
-        return Reading(signed, check, content, links, pointers, description.headcount)
+        return Reading(signed, check, content, links, pointers, rdf.headcount)
 
 
-class Room:
-    """The memory and the event loop that one process's visits share."""
+class ParseBudget:
+    """Shares one process's memory and event loop among the visits that it makes."""
 
     def __init__(self) -> None:
-        self.feeds_workers = False
-        """If so, documents are parsed in turns: the workers would run dry during a long run of them."""
-        self._free = _ROOM
-        self._turn = asyncio.Lock()
+        self.has_workers = False
+        """If so, parsing yields before each document, so that other workers are not left without jobs."""
+        self._free = _PARSE_BUDGET
+        self._lock = asyncio.Lock()
 
     @contextmanager
-    def holding(self, document: Document) -> Iterator[None]:
-        """Keep a document's triples while its signature and key come, but only if they fit."""
+    def holding(self, document: ParsedDocument) -> Iterator[None]:
+        """Keep a document's triples while its signature and key are fetched, but only if they fit."""
         weight = document.weight
         if weight > self._free:
-            document.make_room()
+            document.free_triples()
             weight = 0
         self._free -= weight
         try:
@@ -103,9 +96,9 @@ class Room:
         finally:
             self._free += weight
 
-    async def take_turn(self) -> None:
-        """Go on once all else that is ready has had its chance, one visit at a time."""
-        async with self._turn:
+    async def yield_to_others(self) -> None:
+        """Let every other task that is ready run first. One visit goes on at a time."""
+        async with self._lock:
             await asyncio.sleep(0)
 
 
@@ -116,6 +109,6 @@ def missing_issuers(check: Check) -> list[str]:
 
 
 def read_again(signed: Signed, key_files: Sequence[bytes], settings: Settings) -> Reading:
-    """Judge bytes that are already at hand, by these keys."""
-    document = Document(signed.url, signed.media_type, lambda: signed.body, settings)
+    """Parse a stored document, and check it with these keys."""
+    document = ParsedDocument(signed.url, signed.media_type, lambda: signed.body, settings)
     return document.reading(document.check(signed.signature, key_files), signed.signature)

@@ -1,4 +1,4 @@
-"""What became of each document."""
+"""The status of every document, as the `status` command shows it."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -6,17 +6,18 @@ from urllib.parse import unquote
 
 from foafrec.model.documents import Problem, Verdict
 from foafrec.store import Store
-from foafrec.store.addresses import Standing, problems, redirects, standings, unreached
 from foafrec.store.schedule import unfinished_since
+from foafrec.store.status import DocumentStatus, all_statuses
+from foafrec.store.urls import problems, redirects, unreached
 
 
 class Status(NamedTuple):
-    documents: list[Standing]
+    documents: list[DocumentStatus]
     problems: list[tuple[str, Problem]]
     """What was dropped from documents and vocabularies that were otherwise read."""
     redirects: list[tuple[str, str]]
     unreached: frozenset[str]
-    """The addresses that no seed leads to any more."""
+    """The URLs that no seed leads to any more."""
     unfinished: bool
     """Whether a limit stopped the last crawl."""
 
@@ -24,9 +25,9 @@ class Status(NamedTuple):
 def status(
     store: Store, *, verdicts: Collection[Verdict] = (), containing: str = "", accepted: Collection[str] = ()
 ) -> Status:
-    """Every document, or those with one of `verdicts` and with `containing` in their address.
+    """Every document, or those with one of `verdicts` and with `containing` in their URL.
 
-    `accepted` lists the addresses whose waiting key counts for the user: see `foafrec.ask.accepted_changes`.
+    `accepted` lists the URLs whose waiting key counts for the user: see `foafrec.ask.accepted_changes`.
     """
 
     def matches(url: str) -> bool:
@@ -35,7 +36,7 @@ def status(
     with store.transaction(write=False):
         documents = [
             each
-            for each in standings(store, accepted)
+            for each in all_statuses(store, accepted)
             if matches(each.url) and (not verdicts or each.verdict in verdicts)
         ]
         shown = {each.url for each in documents}

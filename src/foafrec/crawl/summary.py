@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from foafrec.model.crawl import UrlState
 from foafrec.model.documents import Problem, Verdict
-from foafrec.store.addresses import Address, Standing
+from foafrec.store.status import DocumentStatus
 
 
 class Change(NamedTuple):
@@ -17,14 +18,14 @@ class Change(NamedTuple):
 
 class Summary(NamedTuple):
     visited: int
-    """How many addresses were asked for."""
+    """How many URLs were asked for."""
     new: int
     unchanged: int
     not_due: int
     """How many documents the walk passed without asking for them. 0 if nothing was due, and so no walk."""
     changes: tuple[Change, ...]
     left: int
-    """How many addresses a limit left for the next run. More may lie behind them."""
+    """How many URLs a limit left for the next run. More may lie behind them."""
     too_deep: bool
     """Whether `max_depth` cut off any link."""
     verdicts: dict[Verdict, int]
@@ -32,13 +33,13 @@ class Summary(NamedTuple):
     failed_services: tuple[tuple[str, str], ...]
     """Each of the user's mapping services that failed, with the cause."""
     seconds: float
-    troubled_seeds: tuple[Standing, ...] = ()
+    troubled_seeds: tuple[DocumentStatus, ...] = ()
     """The seeds that could not be read, or whose signature does not count."""
     dropped_from_seeds: tuple[tuple[str, Problem], ...] = ()
     """What was left out of the seeds that are new or edited."""
 
 
-class Changes:
+class ChangeCounter:
     """Compares each document as the run found it with how the run leaves it."""
 
     def __init__(self) -> None:
@@ -47,7 +48,7 @@ class Changes:
         self._changes: dict[str, Change] = {}
         self._edited: set[str] = set()
 
-    def note(self, before: Address, after: Address, read_anew: bool) -> None:
+    def note(self, before: UrlState, after: UrlState, downloaded: bool) -> None:
         url = after.url
         if after.verdict is None or url in self._new:
             return
@@ -55,7 +56,7 @@ class Changes:
             self._new.add(url)
             return
         self._known.add(url)
-        if read_anew and after.versions:
+        if downloaded and after.versions:
             self._edited.add(url)
         first = self._changes.pop(url).before if url in self._changes else before.verdict
         if first is not after.verdict or url in self._edited:

@@ -32,7 +32,7 @@ def progress_bar(*, hidden: bool) -> Iterator[Callable[[int, int], None] | None]
     columns = ("Crawling", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
         task = bar.add_task("", total=None)
-        yield lambda visited, in_sight: bar.update(task, completed=visited, total=visited + in_sight)
+        yield lambda visited, queued: bar.update(task, completed=visited, total=visited + queued)
 
 
 def tally(verdicts: Mapping[Verdict, int]) -> str:
@@ -51,7 +51,7 @@ def print_summary(summary: Summary, settings: Settings) -> None:
             "unchanged": summary.unchanged,
         }
         found = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
-        visited = counted(summary.visited, "address", "addresses")
+        visited = counted(summary.visited, "URL")
         print_text(f"Visited {visited} in {summary.seconds:.1f} s" + (f": {found}." if found else "."))
     else:
         print_text("Nothing was due. `foafrec crawl --all` refreshes everything now.")

@@ -29,7 +29,7 @@ def print_dropped(urls: list[str], unreached: list[str]) -> None:
 
 def _offer_to_prune(unreached: list[str]) -> None:
     if unreached:
-        stored = counted(len(unreached), "stored address", "stored addresses")
+        stored = counted(len(unreached), "stored URL")
         print_note(f"No seed leads to {stored}. `foafrec seeds prune` deletes what came from there.")
 
 
@@ -39,7 +39,7 @@ def print_pruned(urls: list[str], *, dry_run: bool) -> None:
     elif dry_run:
         print_text("\n".join(printable(short_url(url)) for url in urls))
     else:
-        print_text(f"Pruned {counted(len(urls), 'address', 'addresses')}.")
+        print_text(f"Pruned {counted(len(urls), 'URL')}.")
 
 
 class PrunedJson(TypedDict):

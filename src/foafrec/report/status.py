@@ -7,6 +7,7 @@ import click
 
 from foafrec.crawl.statuses import Status
 from foafrec.dates import day, timestamp
+from foafrec.model.crawl import UNREAD
 from foafrec.model.documents import Verdict
 from foafrec.report.crawl import tally
 from foafrec.report.json_types import (
@@ -17,7 +18,7 @@ from foafrec.report.json_types import (
     document_problem_json,
 )
 from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
-from foafrec.store.addresses import UNREAD, Standing
+from foafrec.store.status import DocumentStatus
 
 _HARMLESS = (Verdict.UNSIGNED, Verdict.WEAK, Verdict.NO_KEY, *UNREAD)
 _ORDER = {verdict: position for position, verdict in enumerate(Verdict)}
@@ -54,7 +55,7 @@ def print_status(status: Status, *, filtered: bool) -> None:
         print_note("A limit stopped the last crawl. `foafrec crawl` goes on from there.")
 
 
-def _notes(document: Standing, status: Status) -> str:
+def _notes(document: DocumentStatus, status: Status) -> str:
     notes = [document.reason]
     if document.stale_until:
         notes.append(f"The last good copy is stale, and counts until {day(document.stale_until)}.")

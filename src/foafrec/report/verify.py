@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypedDict
 import click
 
 from foafrec.dates import day, timestamp
+from foafrec.model.crawl import UNREAD
 from foafrec.model.documents import Verdict
 from foafrec.report.json_types import (
     Count,
@@ -15,7 +16,6 @@ from foafrec.report.json_types import (
 )
 from foafrec.report.status import verdict_in_colour
 from foafrec.report.terminal import counted, print_text, printable, short_url
-from foafrec.store.addresses import UNREAD
 
 if TYPE_CHECKING:
     from foafrec.crawl import Verification

@@ -1,4 +1,4 @@
-"""Where a crawl starts, and what is waiting for the next one."""
+"""The seeds, and what the next crawl has to do."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,9 +19,9 @@ def remove_seed(store: Store, url: str) -> None:
 
 
 def make_due(store: Store, urls: Iterable[str] | None = None) -> None:
-    """Have the next crawl visit these addresses, or every address, and what they redirect to.
+    """Have the next crawl visit these URLs, or every URL, and what they redirect to.
 
-    An address that has moved for good is left alone.
+    A URL that has moved permanently is left alone.
     """
     if urls is None:
         store.db.execute("UPDATE addresses SET due = 0 WHERE NOT moved")
@@ -33,16 +33,16 @@ def make_due(store: Store, urls: Iterable[str] | None = None) -> None:
     )
 
 
-def doubt_moves(store: Store) -> None:
-    """Have the next crawl ask again at each address that moved to one that has since begun to fail."""
-    doubted = store.db.execute(
+def revisit_failing_moves(store: Store) -> None:
+    """Have the next crawl ask again at each URL that moved to one that has since begun to fail."""
+    updated = store.db.execute(
         "UPDATE addresses SET due = 0 WHERE rowid IN (SELECT old.rowid FROM redirects"
         " CROSS JOIN addresses AS old ON old.url = redirects.url"
         " CROSS JOIN addresses AS new ON new.url = target"
         " WHERE old.moved AND old.due AND new.failing_since > old.visited)"
     )
-    if doubted.rowcount:
-        end_rest(store)
+    if updated.rowcount:
+        require_walk(store)
 
 
 def unfinished_since(store: Store) -> float | None:
@@ -57,27 +57,29 @@ def set_unfinished_since(store: Store, since: float | None) -> None:
         store.db.execute("INSERT INTO unfinished VALUES (?)", (since,))
 
 
-class Rest(NamedTuple):
-    """What the last crawl found, which spares the next one the walk while nothing is due."""
+class Idle(NamedTuple):
+    """Nothing is due before `until`, so a crawl need not walk the links."""
 
     until: float = 0.0
     too_deep: bool = False
+    """Whether the walk that found this was cut short by `max_depth`."""
 
 
-def rest(store: Store, scope: str) -> Rest:
-    row = store.db.execute("SELECT until, too_deep FROM rest WHERE scope = ?", (scope,)).fetchone()
-    return Rest(row[0], bool(row[1])) if row else Rest()
+def idle(store: Store, configuration: str) -> Idle:
+    """What the last walk found, if it had the same `configuration` of seeds and limits."""
+    row = store.db.execute("SELECT until, too_deep FROM rest WHERE scope = ?", (configuration,)).fetchone()
+    return Idle(row[0], bool(row[1])) if row else Idle()
 
 
-def end_rest(store: Store) -> None:
+def require_walk(store: Store) -> None:
+    """Make the next crawl walk the links, even if a walk that is under way finds nothing due."""
     store.db.execute("DELETE FROM rest")
 
 
-def begin_walk(store: Store, scope: str) -> None:
-    end_rest(store)
-    store.db.execute("INSERT INTO rest VALUES (?, ?, ?)", (scope, *Rest()))
+def begin_walk(store: Store, configuration: str) -> None:
+    require_walk(store)
+    store.db.execute("INSERT INTO rest VALUES (?, ?, ?)", (configuration, *Idle()))
 
 
-def end_walk(store: Store, earned: Rest) -> None:
-    """Begin a rest, unless `end_rest` was called during the walk."""
-    store.db.execute("UPDATE rest SET until = ?, too_deep = ?", earned)
+def end_walk(store: Store, found: Idle) -> None:
+    store.db.execute("UPDATE rest SET until = ?, too_deep = ?", found)

@@ -1,52 +1,25 @@
-"""Who has signed at each address, and the signed bytes that may have to be judged again."""
+"""Who has signed at each URL, and the signed bytes that may have to be checked again."""
 
-from typing import NamedTuple
-
+from foafrec.model.crawl import Signed, UrlSigner
 from foafrec.model.documents import Verdict
 from foafrec.store.database import Store
 
 
-class Signed(NamedTuple):
-    """The exact bytes of a document and its signature."""
-
-    url: str
-    media_type: str
-    signature: bytes
-    body: bytes
-
-
-class Signer(NamedTuple):
-    """A key's newest signature at one address. At most one key there is not `waiting`."""
-
-    fingerprint: str
-    signed_at: float
-    waiting: bool
-
-
-def signers_at(store: Store, url: str) -> list[Signer]:
-    rows = store.db.execute("SELECT signer, signed_at, waiting FROM signers WHERE url = ?", (url,))
-    return list(map(Signer._make, rows))
-
-
-class LastGood(NamedTuple):
-    """The copy that counts for an address, whatever the address serves now."""
-
-    signer: str
-    key_places: tuple[str, ...]
-    reach: int
-
-
-def last_good(store: Store, url: str) -> LastGood | None:
-    row = store.db.execute(
-        "SELECT copies.signer, key_places, reach FROM copies JOIN addresses USING (url)"
-        " WHERE url = ? AND NOT waiting",
+def signers_at(store: Store, url: str) -> tuple[UrlSigner, ...]:
+    rows = store.db.execute(
+        "SELECT signer, s.signed_at, s.waiting, id NOT NULL FROM signers AS s"
+        " LEFT JOIN copies USING (url, signer) WHERE url = ?",
         (url,),
-    ).fetchone()
-    return LastGood(row[0], tuple(row[1].splitlines()), row[2]) if row else None
+    )
+    return tuple(map(UrlSigner._make, rows))
+
+
+def accepted_signer(store: Store, url: str) -> UrlSigner | None:
+    return next((signer for signer in signers_at(store, url) if not signer.waiting), None)
 
 
 def accept_signer(store: Store, url: str, fingerprint: str) -> None:
-    """Make this the address's key, and drop what other keys signed there."""
+    """Make this the URL's key, and drop what other keys signed there."""
     store.db.execute("UPDATE signers SET waiting = signer != ? WHERE url = ?", (fingerprint, url))
     store.db.execute("DELETE FROM copies WHERE signer != ? AND url = ?", (fingerprint, url))
     ask_recheck(store, url)
@@ -57,10 +30,12 @@ def successor_of(store: Store, fingerprint: str) -> str | None:
     return row[0] if row else None
 
 
-def mark_stale(store: Store, url: str, until: float) -> bool:
-    """Start the time for which the address's copies still count. Returns whether it has any."""
-    query = "UPDATE copies SET stale_until = coalesce(stale_until, ?) WHERE url = ?"
-    return store.db.execute(query, (until, url)).rowcount > 0
+def supersede(store: Store, url: str, stale_until: float) -> None:
+    """Note that a URL no longer serves what it did. Its copies go stale, if they are not already."""
+    store.db.execute(
+        "UPDATE copies SET stale_until = ? WHERE url = ? AND stale_until IS NULL", (stale_until, url)
+    )
+    store.db.execute("DELETE FROM held WHERE url = ?", (url,))
 
 
 def drop_copy(store: Store, url: str, signer: str) -> None:
@@ -79,12 +54,8 @@ def hold(store: Store, signed: Signed, signer: str, missing_issuers: list[str]) 
     )
 
 
-def release(store: Store, url: str) -> None:
-    store.db.execute("DELETE FROM held WHERE url = ?", (url,))
-
-
 def latest_signed(store: Store, url: str) -> Signed | None:
-    """What the address served at the latest visit, if that was signed."""
+    """What the URL served at the latest visit, if that was signed."""
     row = store.db.execute(
         "SELECT url, media_type, signature, body FROM held WHERE url = :url UNION ALL"
         " SELECT url, media_type, signature, body FROM copies JOIN bodies ON copy = id"
@@ -95,7 +66,7 @@ def latest_signed(store: Store, url: str) -> Signed | None:
 
 
 def stale_copies(store: Store, url: str) -> dict[str, Signed]:
-    """The earlier copies that are kept for an address, by signer."""
+    """The earlier copies that are kept for a URL, by signer."""
     rows = store.db.execute(
         "SELECT signer, url, media_type, signature, body FROM copies JOIN bodies ON copy = id"
         " WHERE url = ? AND stale_until NOT NULL",
@@ -111,7 +82,7 @@ def missing_keys(store: Store) -> list[tuple[str, list[str]]]:
 
 
 def waiting_keys(store: Store) -> dict[str, str]:
-    """Each address whose new key waits to be confirmed, with that key."""
+    """Each URL whose new key waits to be confirmed, with that key."""
     query = "SELECT url, signer FROM addresses WHERE verdict = ?"
     return dict(store.db.execute(query, (Verdict.KEY_CHANGED,)))
 

@@ -1,116 +1,120 @@
 """Worker processes on this machine.
 
-A worker is a fresh interpreter, not a `multiprocessing` child, so the caller's script is never run again.
-It ends when its socket closes, however the coordinator died.
+A worker is a new interpreter, not a `multiprocessing` child, so the caller's script is never run again. It
+connects back over loopback, since only sockets work with every system's event loop, and ends when that
+connection closes, however the coordinator died. Each side proves itself with a secret, which the worker gets
+on standard input, before the other unpickles anything.
 """
 
 import asyncio
 import gc
 import os
 import pickle
-import socket
+import secrets
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
-from foafrec.crawl.workers.worker import Line, Lost, staffed_line
+from foafrec.crawl.workers.channel import Channel, Coordinator
+from foafrec.crawl.workers.worker import worker_channel
 from foafrec.settings import Settings
 from foafrec.web import Client
+from foafrec.web.threads import run
 
-if TYPE_CHECKING:
-    from foafrec.crawl.workers.pool import Crew
-
-_START = "import sys; sys.path[:] = sys.argv[1:]; from foafrec.crawl.workers.local import work; work()"
-_NEEDED = (
+_START = "import sys; sys.path[:] = sys.argv[1:]; from foafrec.crawl.workers.local import main; main()"
+_PRELOADED = (
     "foafrec.web.politeness",
     "foafrec.sources.rdf.read.rdfxml",
     "foafrec.sources.rdf.read.turtle",
     "foafrec.sources.rdf.extract",
     "foafrec.verify.check",
 )
+_LOOPBACK = "127.0.0.1"
 _BUFFER = 4 << 20
 
 
-async def employ(count: int, settings: Settings, crew: "Crew") -> None:
-    """Start workers, add them to the crew once they are ready, and carry their mail until cancelled."""
+async def run_workers(count: int, settings: Settings, pool: Coordinator) -> None:
+    """Start workers, add each to the pool when it is ready, and carry their messages until cancelled."""
+    ours, theirs = secrets.token_bytes(), secrets.token_bytes()
+    ready: asyncio.Queue[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = asyncio.Queue()
 
-    async def attend(line: Line, connection: socket.socket) -> None:
+    async def authenticate(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        resources.callback(writer.transport.abort)
+        with suppress(EOFError, OSError):
+            if secrets.compare_digest(await reader.readexactly(len(theirs)), theirs):
+                writer.write(ours)
+                ready.put_nowait((reader, writer))
+                return
+        writer.close()
+
+    async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        pool.add(channel := Channel(pool.send))
         try:
-            reader, writer = await asyncio.open_connection(sock=connection, limit=_BUFFER)
-            _write(writer, settings)
-            await _carry(line, reader, writer)
+            await _carry(channel, reader, writer)
         finally:
-            crew.leave(line)
+            pool.remove(channel)
 
-    lines = [Line(crew.send) for _ in range(count)]
-    with ExitStack() as workers, suppress(OSError):  # if none can be started, this process does it all
-        connections = [_spawn(workers) for _ in lines]
+    with suppress(OSError), ExitStack() as resources:  # if none can be started, this process does it all
+        server = await asyncio.start_server(authenticate, _LOOPBACK, 0, limit=_BUFFER)
+        resources.callback(server.close)
+        greeting = pickle.dumps((settings, server.sockets[0].getsockname()[1], theirs, ours))
+        for _ in range(count):
+            _spawn(greeting, resources)
         async with asyncio.TaskGroup() as group:
-            for line, connection in zip(lines, connections, strict=True):
-                group.create_task(attend(line, connection))
-            with suppress(Lost):
-                for line in lines:
-                    await line.call(None)
-                crew.join(*lines)
+            for _ in range(count):
+                group.create_task(serve(*await ready.get()))
+            server.close()
 
 
-def _spawn(workers: ExitStack) -> socket.socket:
-    ours, theirs = socket.socketpair()
-    workers.enter_context(ours)
-    with theirs:
-        # In a session of its own, so that Ctrl-C reaches the coordinator alone.
-        process = subprocess.Popen(
-            [sys.executable, "-c", _START, *sys.path],
-            stdin=theirs.fileno(),
-            stdout=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-    workers.callback(process.wait)
-    workers.callback(process.kill)
-    return ours
+def _spawn(greeting: bytes, resources: ExitStack) -> None:
+    # In a session of its own, where the system has them, so that Ctrl-C reaches the coordinator alone.
+    process = subprocess.Popen(
+        [sys.executable, "-c", _START, *sys.path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    resources.callback(process.wait)
+    resources.callback(process.kill)
+    assert process.stdin
+    with process.stdin:
+        process.stdin.write(greeting)
 
 
-def work() -> None:
-    """Be a worker for whoever is at the other end of standard input."""
+def main() -> None:
+    """The entry point of a worker process."""
 
-    async def serve() -> None:
-        reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=0), limit=_BUFFER)
-        settings = await _read(reader)
-        for module in _NEEDED:
-            import_module(module)
-        gc.freeze()
-        gc.set_threshold(50_000)
-        await _carry(staffed_line(Client(settings), settings), reader, writer)
-        os._exit(0)  # nothing here is worth finishing or tidying
+    async def work(settings: Settings, port: int, ours: bytes, theirs: bytes) -> None:
+        reader, writer = await asyncio.open_connection(_LOOPBACK, port, limit=_BUFFER)
+        writer.write(ours)
+        if secrets.compare_digest(await reader.readexactly(len(theirs)), theirs):
+            await _carry(worker_channel(Client(settings), settings), reader, writer)
+        os._exit(0)  # nobody wants the visits that are under way
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for module in _PRELOADED:
+        import_module(module)
+    gc.freeze()
+    gc.set_threshold(50_000)
     with suppress(EOFError, OSError):
-        asyncio.run(serve())
+        run(work(*pickle.load(sys.stdin.buffer)))
 
 
-async def _carry(line: Line, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    """Carry mail both ways until the other end goes."""
+async def _carry(channel: Channel, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    """Carry messages both ways until the other end goes."""
 
     async def send() -> None:
         while True:
-            _write(writer, await line.collect())
+            data = pickle.dumps(await channel.outgoing(), pickle.HIGHEST_PROTOCOL)
+            writer.write(len(data).to_bytes(8) + data)
 
     sending = asyncio.create_task(send())
     try:
         with suppress(EOFError, OSError):
             while True:
-                line.deliver(await _read(reader))
+                size = int.from_bytes(await reader.readexactly(8))
+                channel.receive(pickle.loads(await reader.readexactly(size)))
     finally:
         sending.cancel()
-        writer.transport.abort()
-
-
-def _write(writer: asyncio.StreamWriter, value: object) -> None:
-    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    writer.write(len(data).to_bytes(8) + data)
-
-
-async def _read(reader: asyncio.StreamReader) -> Any:
-    size = int.from_bytes(await reader.readexactly(8))
-    return pickle.loads(await reader.readexactly(size))

@@ -1,0 +1,189 @@
+"""The main loop of a crawl: walk the links from the seeds, visit what is due, and store it in batches."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from math import inf
+
+from foafrec.crawl.apply import VisitWriter
+from foafrec.crawl.budget import Budget
+from foafrec.crawl.frontier import Frontier, QueueEntry, Route
+from foafrec.crawl.visit import Visit, VisitPlan
+from foafrec.crawl.workers.pool import WorkerPool
+from foafrec.model.crawl import UrlState
+from foafrec.model.documents import Verdict
+from foafrec.model.hosts import host_of, is_on_host
+from foafrec.store import Store, schedule
+from foafrec.store.decisions import blocked_hosts
+from foafrec.store.signatures import accepted_signer
+from foafrec.store.urls import count_urls, load_url
+from foafrec.web import NetworkScope
+
+Progress = Callable[[int, int], None]
+"""Called with how many URLs have been visited, and how many more are queued."""
+
+_BATCH = 128
+_BATCH_SECONDS = 0.05  # while the workers may run out of work without the links in it
+_LONG_BATCH_SECONDS = 0.5
+_MIN_CAPACITY = 10_000
+_MAX_COUNTED_AS_LEFT = 1000
+
+
+def _frontier(store: Store) -> Frontier:
+    settings = store.settings
+    frontier = Frontier(
+        max_depth=settings.max_depth,
+        capacity=max(settings.max_documents, _MIN_CAPACITY) + count_urls(store),
+        per_host=2 * settings.requests_per_host,  # so that the next request is ready when one ends
+        host_of=host_of,
+    )
+    frontier.offer(schedule.seeds(store), Route(False, 0.0, 0, NetworkScope.FILES))
+    return frontier
+
+
+def plan_visit(store: Store, state: UrlState, scope: NetworkScope) -> VisitPlan:
+    """What a visit needs from the store. For a URL that redirects, that is mostly about the target."""
+    target = load_url(store, state.pointers[0]) if state.pointers and not state.versions else state
+    for known in (state, target) if state.visited else ():
+        if (signer := accepted_signer(store, known.url)) and signer.has_copy:
+            key_scope = NetworkScope(min(known.scope, scope))
+            return VisitPlan(state.url, scope, target.versions, signer.fingerprint, known.key_urls, key_scope)
+    return VisitPlan(state.url, scope, target.versions)
+
+
+class Walk:
+    """All that it needs to go on is in the store after each batch, so it may be killed at any moment."""
+
+    def __init__(
+        self, store: Store, pool: WorkerPool, budget: Budget, writer: VisitWriter, started: float
+    ) -> None:
+        self.left: set[str] = set()
+        """The due URLs that the budget did not cover."""
+        self.not_due: set[str] = set()
+        self.next_due = inf
+        """When the first of the URLs that it passed is due."""
+        self._store, self._pool, self._budget, self._writer = store, pool, budget, writer
+        self.frontier = _frontier(store)
+        self._started = started
+        self._blocked = blocked_hosts(store)
+        self._open: dict[str, QueueEntry] = {}
+        self._under_way: dict[asyncio.Task[Visit], str] = {}
+        self._ended: list[asyncio.Task[Visit]] = []
+        self._visit_ended = asyncio.Event()
+        self._out_of_scope: set[str] = set()
+        self._tried_anyway: set[str] = set()
+
+    async def run(self, progress: Progress | None) -> None:
+        try:
+            while self._start_visits() or self._try_out_of_scope():
+                await self._gather()
+                self._store_batch()
+                if progress:
+                    progress(self._budget.spent - len(self._open), len(self._open) + len(self.frontier))
+        finally:
+            for task in self._under_way:
+                task.cancel()
+            await asyncio.gather(*self._under_way, *self._ended, return_exceptions=True)
+
+    async def _gather(self) -> None:
+        """Keep visits going until a batch is worth storing."""
+        deadline = None
+        seconds = _LONG_BATCH_SECONDS if len(self.frontier) > self._pool.capacity else _BATCH_SECONDS
+        while len(self._ended) < min(_BATCH, max(1, len(self._under_way))):
+            self._visit_ended.clear()
+            try:
+                async with asyncio.timeout_at(deadline):
+                    await self._visit_ended.wait()
+            except TimeoutError:
+                return
+            deadline = deadline or asyncio.get_running_loop().time() + seconds
+            self._start_visits()
+
+    def _store_batch(self) -> None:
+        visits = [task.result() for task in self._ended]
+        self._ended.clear()
+        with self._store.transaction():
+            states = [self._writer.apply(visit) for visit in visits]
+        for state in states:
+            self._budget.close(self._open.pop(state.url))
+            if self._is_due(state):
+                self.frontier.queue(state.url)
+            else:
+                self._follow(state)
+
+    def _start_visits(self) -> bool:
+        """Start as many as the pool can take. Returns whether any visit is still to be stored."""
+        frontier, budget = self.frontier, self._budget
+        while (
+            len(self._under_way) < self._pool.capacity
+            and len(self.left) < _MAX_COUNTED_AS_LEFT
+            and (entry := frontier.peek())
+        ):
+            if not budget.allows(entry) and not budget.exhausted:
+                break
+            frontier.take()
+            if entry.url in self._open or is_on_host(entry.url, self._blocked):
+                continue
+            state = load_url(self._store, entry.url)
+            if self._wants_visit(entry, state):
+                self._start(entry, state)
+            else:
+                self._follow(state)
+        return bool(self._open)
+
+    def _follow(self, state: UrlState) -> None:
+        self.next_due = min(self.next_due, state.due)
+        self.frontier.follow(state)
+
+    def _wants_visit(self, entry: QueueEntry, state: UrlState) -> bool:
+        """Whether to visit now. If it is due but must wait, it is noted for later."""
+        url, budget = entry.url, self._budget
+        if self._store.settings.offline and not url.startswith("file:"):
+            return False
+        if not self._is_due(state):
+            if state.verdict and state.visited < self._started:
+                self.not_due.add(url)
+            return False
+        if budget.exhausted:
+            if not budget.is_repeat(state):
+                self.left.add(url)
+        elif self.frontier.routes[url].scope < state.scope and url not in self._tried_anyway:
+            # This path's network scope is too narrow. The path that reached it before may yet entry up.
+            self._out_of_scope.add(url)
+        elif not entry.deferred and budget.can_wait(state):
+            self.frontier.queue(url, deferred=True)
+        else:
+            return True
+        return False
+
+    def _is_due(self, state: UrlState) -> bool:
+        if state.verdict is Verdict.REFUSED and self.frontier.routes[state.url].scope > state.asked_scope:
+            return True
+        if state.visited < self._started:
+            return state.due <= self._started
+        return state.visited > time.time()  # then the clock was wrong, and so is the time it is due
+
+    def _try_out_of_scope(self) -> bool:
+        while self._out_of_scope and not self._open:
+            self._tried_anyway |= self._out_of_scope
+            for url in self._out_of_scope:
+                self.frontier.queue(url)
+            self._out_of_scope.clear()
+            self._start_visits()
+        return bool(self._open)
+
+    def _start(self, entry: QueueEntry, state: UrlState) -> None:
+        url = entry.url
+        plan = plan_visit(self._store, state, NetworkScope(self.frontier.routes[url].scope))
+        self._open[url] = entry
+        self._budget.spend(entry, state)
+        self.frontier.acquire(url)
+        self._pool.expect(self._budget.spent + len(self.frontier))
+        task = asyncio.create_task(self._pool.visit(plan))
+        self._under_way[task] = url
+        task.add_done_callback(self._end)
+
+    def _end(self, task: asyncio.Task[Visit]) -> None:
+        self.frontier.release(self._under_way.pop(task))
+        self._ended.append(task)
+        self._visit_ended.set()

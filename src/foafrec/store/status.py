@@ -1,0 +1,83 @@
+"""Each document's verdict at the moment of asking: the stored one, adjusted for the clock and the pins."""
+
+import time
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from foafrec.model.documents import Verdict
+from foafrec.model.keys import has_expired, invalidity
+from foafrec.store.database import Store
+from foafrec.store.urls import load_url
+
+
+class DocumentStatus(NamedTuple):
+    url: str
+    verdict: Verdict
+    reason: str
+    people: int
+    recommendations: int
+    fingerprint: str
+    visited: float
+    due: float
+    counts: bool
+    """Whether the opinions that the URL serves now count."""
+    stale_until: float | None
+    """If an earlier copy still counts in place of this one: until when."""
+
+
+# A URL has at most one accepted copy: either the one that it serves now, or a stale one.
+_QUERY = """
+SELECT a.url, verdict, reason, a.people, recommendations, a.signer, visited, due,
+    c.id NOT NULL AND NOT c.waiting, c.waiting AND c.signer IN (SELECT fingerprint FROM pins),
+    k.revoked, k.expires, c.expires, old.stale_until, old_key.revoked, old_key.expires, old.expires
+FROM addresses AS a
+LEFT JOIN copies AS c ON c.url = a.url AND c.signer = a.signer AND c.stale_until IS NULL
+LEFT JOIN keys AS k ON k.fingerprint = c.signer
+LEFT JOIN copies AS old ON old.url = a.url AND old.stale_until NOT NULL AND NOT old.waiting
+LEFT JOIN keys AS old_key ON old_key.fingerprint = old.signer
+WHERE verdict NOT NULL
+"""
+_REASONS = {
+    Verdict.KEY_REVOKED: "Its key has been revoked.",
+    Verdict.KEY_EXPIRED: "Its key has expired.",
+    Verdict.SIGNATURE_EXPIRED: "Its signature, or the subkey that made it, has expired.",
+}
+
+
+def _status(row: tuple[Any, ...], now: float, accepted: Collection[str] = ()) -> DocumentStatus:
+    url, verdict, reason, *facts, counts, pinned = row[:10]
+    validity, stale_until, stale_validity = row[10:13], row[13], row[14:]
+    if has_expired(stale_until, now) or invalidity(now, *stale_validity):
+        stale_until = None
+    if invalid := invalidity(now, *validity):
+        verdict, reason, counts = invalid, _REASONS[invalid], False
+    elif pinned or (verdict == Verdict.KEY_CHANGED and url in accepted):
+        verdict, reason, counts, stale_until = Verdict.VALID, "", True, None
+    return DocumentStatus._make((url, Verdict(verdict), reason, *facts, bool(counts), stale_until))
+
+
+def all_statuses(store: Store, accepted: Collection[str] = ()) -> list[DocumentStatus]:
+    """`accepted` lists the URLs whose waiting key counts for the user."""
+    now = time.time()
+    return [_status(row, now, accepted) for row in store.db.execute(_QUERY + "ORDER BY a.url")]
+
+
+def status_of(store: Store, url: str) -> DocumentStatus | None:
+    """The status of the document at `url`, or of the one that it redirects to. None if never visited."""
+    state = load_url(store, url)
+    if state.verdict is None and state.pointers:
+        url = state.pointers[0]
+    row = store.db.execute(_QUERY + "AND a.url = ?", (url,)).fetchone()
+    return _status(row, time.time()) if row else None
+
+
+def verdict_of(store: Store, url: str) -> tuple[Verdict, str] | None:
+    """The verdict and the reason in `status_of`."""
+    status = status_of(store, url)
+    return (status.verdict, status.reason) if status else None
+
+
+def count_verdicts(store: Store) -> dict[Verdict, int]:
+    """How many documents had each verdict when the last crawl ended."""
+    counts = dict(store.db.execute("SELECT verdict, count(*) FROM addresses GROUP BY verdict"))
+    return {verdict: counts[verdict] for verdict in Verdict if verdict in counts}

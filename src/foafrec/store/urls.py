@@ -1,0 +1,102 @@
+"""The state of each URL that was visited, and what was dropped from its document."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from foafrec.model.crawl import UrlState
+from foafrec.model.documents import Problem, Verdict
+from foafrec.store.database import Store
+
+
+def _state(row: tuple[Any, ...]) -> UrlState:
+    url, verdict, *plain, pointers, recommended, linked, key_urls, versions = row
+    lists = (_lines(pointers), _lines(recommended), _lines(linked), _lines(key_urls))
+    return UrlState._make((url, verdict and Verdict(verdict), *plain, *lists, versions))
+
+
+def _lines(text: str) -> tuple[str, ...]:
+    return tuple(text.split("\n")) if text else ()
+
+
+def load_url(store: Store, url: str) -> UrlState:
+    row = store.db.execute("SELECT * FROM addresses WHERE url = ?", (url,)).fetchone()
+    return _state(row) if row else UrlState(url)
+
+
+def all_urls(store: Store) -> Iterator[UrlState]:
+    return map(_state, store.db.execute("SELECT * FROM addresses"))
+
+
+def count_urls(store: Store) -> int:
+    return int(store.db.execute("SELECT count(*) FROM addresses").fetchone()[0])
+
+
+def save_url(store: Store, state: UrlState, before: UrlState) -> None:
+    db, url = store.db, state.url
+    lists = map("\n".join, (state.pointers, state.recommended, state.linked, state.key_urls))
+    db.execute(
+        "INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*state[:-5], *lists, state.versions),
+    )
+    if state.pointers != before.pointers:
+        db.execute("DELETE FROM redirects WHERE url = ?", (url,))
+        db.executemany("INSERT OR IGNORE INTO redirects VALUES (?, ?)", [(url, to) for to in state.pointers])
+
+
+def unreached(store: Store) -> list[str]:
+    """The stored URLs that no seed leads to."""
+    rows = store.db.execute(
+        "SELECT url, pointers || char(10) || recommended || char(10) || linked FROM addresses"
+    )
+    links: dict[str, str] = dict(rows)
+    ahead = [url for (url,) in store.db.execute("SELECT url FROM seeds")]
+    while ahead:
+        ahead += filter(links.__contains__, links.pop(ahead.pop(), "").split("\n"))
+    return sorted(links)
+
+
+def forget_urls(store: Store, urls: Collection[str]) -> None:
+    """Delete all that was fetched from these URLs. Who signed there, and when, is remembered."""
+    for table in ("addresses", "redirects", "problems", "held", "rechecks", "copies"):
+        store.db.executemany(f"DELETE FROM {table} WHERE url = ?", [(url,) for url in urls])
+    store.db.execute(
+        "DELETE FROM mentions WHERE id NOT IN (SELECT author FROM copies"
+        " UNION SELECT value FROM copies, json_each(people)"
+        " UNION SELECT person FROM recommendations WHERE person NOT NULL"
+        " UNION SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL)"
+    )
+
+
+def save_problems(store: Store, url: str, problems: Iterable[Problem]) -> None:
+    store.db.execute("DELETE FROM problems WHERE url = ?", (url,))
+    rows = [(url, position, *problem) for position, problem in enumerate(problems)]
+    store.db.executemany("INSERT INTO problems VALUES (?, ?, ?, ?)", rows)
+
+
+def save_lookup_problems(store: Store, problems: Iterable[tuple[str, Problem]]) -> None:
+    store.db.execute("DELETE FROM lookup_problems")
+    rows = [(url, *problem) for url, problem in problems]
+    store.db.executemany("INSERT INTO lookup_problems VALUES (?, ?, ?)", rows)
+
+
+def problems(store: Store) -> list[tuple[str, Problem]]:
+    """Everything that was dropped from a document or a vocabulary, with its URL."""
+    rows = store.db.execute(
+        "SELECT url, position, kind, message FROM problems"
+        " UNION ALL SELECT url, rowid, kind, message FROM lookup_problems ORDER BY 1, 2"
+    )
+    return [(url, Problem(kind, message)) for url, _, kind, message in rows]
+
+
+def problems_at(store: Store, url: str) -> list[Problem]:
+    rows = store.db.execute("SELECT kind, message FROM problems WHERE url = ? ORDER BY position", (url,))
+    return list(map(Problem._make, rows))
+
+
+def scope_of(store: Store, url: str) -> int:
+    """The network scope that links in the document at `url` are allowed."""
+    return load_url(store, url).scope
+
+
+def redirects(store: Store) -> list[tuple[str, str]]:
+    return store.db.execute("SELECT url, target FROM redirects ORDER BY url, target").fetchall()
