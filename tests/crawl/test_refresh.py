@@ -6,6 +6,7 @@ from foafrec import Store, verify
 from foafrec.crawl import reading, take_in
 from foafrec.store.decisions import Block, add_block, remove_block
 from tests.crawl.looking import asked, chain, crawl, documents, verdicts
+from tests.support.web import TEA
 
 
 @pytest.fixture
@@ -238,3 +239,18 @@ def test_a_visit_made_under_a_wrong_clock_does_not_put_off_the_next(bob, later):
     crawl()
     later(days=-400)
     assert crawl()["visited"] == 3
+
+
+def test_a_privately_recommended_document_is_crawled_like_a_public_one(bob, web, site, foafrec, monkeypatch):
+    monkeypatch.setenv("FOAFREC_ME", "alice@example.org")
+    dave, _ = chain(web, "dave", "erin")
+    web.publish()
+    opinion = (dave.url, "--subject", TEA, "--private")
+    foafrec("recommend", *opinion, "--belief", 0.9)
+    assert crawl()["new"] == 1
+    asked(site)
+    crawl("--all")
+    assert ("dave.ttl", 304) in asked(site)
+    assert foafrec("seeds", "prune", "--json").json["pruned"] == []
+    foafrec("withdraw", *opinion)
+    assert len(foafrec("seeds", "prune", "--json").json["pruned"]) == 2

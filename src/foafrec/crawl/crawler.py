@@ -136,7 +136,8 @@ def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Idle 
     """Store what is asked for, so that a bare crawl can finish it. Returns None unless nothing is due."""
 
     def configuration() -> str:
-        return repr((schedule.seeds(store), sorted(blocked_hosts(store)), store.settings.max_depth))
+        starts = (schedule.seeds(store), schedule.private_links(store))
+        return repr((*starts, sorted(blocked_hosts(store)), store.settings.max_depth))
 
     wanted = [*given, *_failing_seeds(store)]
     idle = schedule.idle(store, configuration())

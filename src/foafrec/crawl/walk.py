@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from math import inf
+from math import inf, log2
 
 from foafrec.crawl.apply import VisitWriter
 from foafrec.crawl.budget import Budget
@@ -38,6 +38,8 @@ def _frontier(store: Store) -> Frontier:
         host_of=host_of,
     )
     frontier.offer(schedule.seeds(store), Route(False, 0.0, 0, NetworkScope.FILES))
+    private = schedule.private_links(store)
+    frontier.offer(private, Route(False, log2(2 * len(private) or 1), 1, NetworkScope.FILES))
     return frontier
 
 

@@ -3,11 +3,22 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from foafrec.model.documents import PRIVATE
 from foafrec.store.database import Store
 
 
 def seeds(store: Store) -> list[str]:
     return [url for (url,) in store.db.execute("SELECT url FROM seeds ORDER BY url")]
+
+
+def private_links(store: Store) -> list[str]:
+    """The documents that the user's private opinions link to. A crawl follows these as it does a seed's."""
+    rows = store.db.execute(
+        "SELECT links FROM copies, json_each(people) AS person JOIN mentions ON mentions.id = person.value"
+        " WHERE url = ?",
+        (PRIVATE,),
+    )
+    return sorted({url for (links,) in rows for url in links.split()})
 
 
 def add_seed(store: Store, url: str) -> None:

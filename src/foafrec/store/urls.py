@@ -6,6 +6,7 @@ from typing import Any
 from foafrec.model.crawl import UrlState
 from foafrec.model.documents import Problem, Verdict
 from foafrec.store.database import Store
+from foafrec.store.schedule import private_links, seeds
 
 
 def _state(row: tuple[Any, ...]) -> UrlState:
@@ -44,12 +45,12 @@ def save_url(store: Store, state: UrlState, before: UrlState) -> None:
 
 
 def unreached(store: Store) -> list[str]:
-    """The stored URLs that no seed leads to."""
+    """The stored URLs that neither a seed nor a private opinion leads to."""
     rows = store.db.execute(
         "SELECT url, pointers || char(10) || recommended || char(10) || linked FROM addresses"
     )
     links: dict[str, str] = dict(rows)
-    ahead = [url for (url,) in store.db.execute("SELECT url FROM seeds")]
+    ahead = [*seeds(store), *private_links(store)]
     while ahead:
         ahead += filter(links.__contains__, links.pop(ahead.pop(), "").split("\n"))
     return sorted(links)
