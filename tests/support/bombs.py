@@ -104,6 +104,12 @@ REFUSED = {
     "html: deep": lambda: page('<i property="name">' * 100_000),
     "html: a million elements": lambda: page("<br>" * 1_200_000),
     "html: many terms": lambda: page(f'<i property="{"a " * 1000}"></i>' * 2000),
+    "html: many properties, each with many values": lambda: page(
+        f'<p rel="{numbered("a@N ", 300)}">' + numbered('<a href="@N"></a>', 20_000)
+    ),
+    "html: a long vocabulary": lambda: page(
+        f'<p vocab="urn:{"😀" * 2000}">' + numbered('<i property="a@N"></i>', 40_000)
+    ),
     "html: nested copies of long text": lambda: page('<i property="name">' * 90 + "x" * 4_000_000),
 }
 
@@ -131,6 +137,15 @@ SURVIVED = {
         {"t0": 1}, t1990="http://a/", **{f"t{n}": f"t{n + 1}:/" for n in range(1990)}
     ),
     "html: a number that never ends": lambda: page('<i property="a" datatype="xsd:decimal">1e999999999</i>'),
+    "html: many copies of a large pattern": lambda: page(
+        '<p prefix="x: http://www.w3.org/ns/rdfa#co"><b resource="#p" typeof="rdfa:Pattern">'
+        + numbered('<i property="a@N"></i>', 2000)
+        + "</b>"
+        + numbered('<i about="#@N" property="x:py" resource="#p"></i>', 2000)
+    ),
+    "html: one prefix, declared again and again": lambda: page(
+        numbered('<i prefix="a: urn:@N:" property="a:b"></i>', 1200)
+    ),
     "html: many attributes": lambda: page(f"<p {numbered('a@N ', 500_000)}>"),
 }
 

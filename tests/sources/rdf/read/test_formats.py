@@ -4,6 +4,7 @@ import codecs
 import json
 import subprocess
 import sys
+from decimal import Decimal
 
 import pytest
 import rdflib
@@ -192,9 +193,8 @@ def test_nothing_is_fetched(site, tmp_path):
 
 NODES = st.sampled_from([rdflib.URIRef(ME), rdflib.URIRef("urn:a?b&c"), rdflib.BNode("a"), rdflib.BNode("b")])
 TEXTS = st.text("a é😀<>&\"'\\\n#[(]")
-LITERALS = st.builds(rdflib.Literal, TEXTS, st.sampled_from([None, "en-gb"])) | st.integers().map(
-    rdflib.Literal
-)
+INTEGERS = st.integers(1 - 10**20, 10**20 - 1)  # larger ones have a test of their own
+LITERALS = st.builds(rdflib.Literal, TEXTS, st.sampled_from([None, "en-gb"])) | INTEGERS.map(rdflib.Literal)
 PROPERTIES = st.sampled_from([rdflib.FOAF.knows, rdflib.FOAF.name, rdflib.RDFS.seeAlso])
 
 
@@ -209,6 +209,13 @@ def test_what_rdflib_writes_is_read_as_it_reads_it(syntax, triples):
     oracle = rdflib.Graph().parse(data=text, format=syntax)
     assert isomorphic(to_rdflib(read(text).triples), oracle)
     assert isomorphic(to_rdflib(read(text + " " * 20_000).triples), oracle)  # long enough to be surveyed
+
+
+@pytest.mark.parametrize("number", [10**20 - 1, 10**20, -(10**20), 10**21])
+def test_a_huge_json_number_keeps_its_value(number):
+    """JSON-LD makes a double of an integer from 10²¹ up. rdflib never does, and pyoxigraph does from 10²⁰."""
+    [(_, _, literal)] = read(json.dumps({"urn:p": number})).triples
+    assert Decimal(literal.text) == number
 
 
 def test_blank_nodes_of_separate_documents_stay_apart():

@@ -34,13 +34,13 @@ def read_native(index: Index, opinions: StatedOpinions) -> None:
         if node in rated and not index.is_here(node):
             continue  # someone else's recommendation, described only to say what is being rated
         said = index.about(node)
-        with opinions.of(said.get(EXPERT, ()), said.get(ABOUT, ()), node) as add:
+        with opinions.of(said.get(EXPERT, ()), said.get(ABOUT, ()), node):
             for term, meant in misspelt.items():
                 if term in said:  # without it, what is left might say the opposite
                     reason = f"there is no property {shown(term)}; did you mean rec:{meant}?"
                     raise InvalidOpinion("misspelt", reason)
             speaker = only(said.get(_RECOMMENDER), _RECOMMENDER)
-            add(speaker, subjects(said, _FIELD), _opinion(said), *date_and_comment(said))
+            opinions.add(speaker, subjects(said, _FIELD), _opinion(said), *date_and_comment(said))
 
 
 def misplaced_terms(index: Index) -> list[Problem]:

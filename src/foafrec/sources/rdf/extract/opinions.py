@@ -1,10 +1,9 @@
 """A document's opinions, in whatever vocabulary, as `Recommendation` records."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import Protocol
+from typing import Self
 
 from foafrec.logic import Opinion
 from foafrec.model.documents import Problem, Recommendation
@@ -20,18 +19,6 @@ _NOBODY = Mention()
 _NO_THING = RatedThing()
 
 
-class AddOpinion(Protocol):
-    def __call__(
-        self,
-        speaker: Value | None,
-        subjects: Sequence[str],
-        opinion: Opinion,
-        date: float | None = None,
-        comment: str = "",
-    ) -> None:
-        """Record an opinion in each of these subjects. With no `speaker`, it is the signer's."""
-
-
 class _TooManyOpinions(Exception):
     pass
 
@@ -39,7 +26,7 @@ class _TooManyOpinions(Exception):
 class StatedOpinions:
     """Every opinion in a document, by speaker. Who signed decides only which of them count.
 
-    Each of the `readers` finds the opinions of one vocabulary, and records them through `of`.
+    Each of the `readers` finds the opinions of one vocabulary, and records them through `of` and `add`.
     """
 
     def __init__(
@@ -65,34 +52,42 @@ class StatedOpinions:
         """Whether anything is meant as an opinion, valid or not."""
         return bool(self._by_speaker or self._problems)
 
-    @contextmanager
-    def of(self, experts: Sequence[Value], things: Sequence[Value], node: str = "") -> Iterator[AddOpinion]:
-        """Read one opinion of a person or a thing. `InvalidOpinion` in the block drops it, with a problem.
+    def of(self, experts: Sequence[Value], things: Sequence[Value], node: str = "") -> Self:
+        """Start on one opinion of a person or a thing: `with opinions.of(...): opinions.add(...)`.
 
-        `node` is the opinion's own, by which others may rate it.
+        `InvalidOpinion` in the block drops it, with a problem. Others may rate it by its `node`.
         """
+        self._current = experts, things, node
+        return self
 
-        def add(
-            speaker: Value | None,
-            subjects: Sequence[str],
-            opinion: Opinion,
-            date: float | None = None,
-            comment: str = "",
-        ) -> None:
-            expert, thing = self._target(experts, things)
-            iri = (as_iri(node) or "") if self._index.is_here(node) else ""
-            self._by_speaker[speaker] += [
-                Recommendation(subject, opinion, expert, *thing, iri, date, comment) for subject in subjects
-            ]
-            self._count += len(subjects)
+    def __enter__(self) -> None:
+        pass
 
-        try:
-            yield add
-        except InvalidOpinion as error:
-            target = self._name(experts[0]) if len(experts) == 1 else shown(things[0]) if things else ""
-            self._problems.append(_dropped(error.kind, node, target if len(things) < 2 else "", str(error)))
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if isinstance(error, InvalidOpinion):
+            experts, things, node = self._current
+            names = [*map(self._name, experts)] if len(experts) == 1 else [*map(shown, things[:2])]
+            self._problems.append(_dropped(error.kind, node, names[0] if len(names) == 1 else "", str(error)))
         if self._count + len(self._problems) > _MOST_OPINIONS:
             raise _TooManyOpinions
+        return isinstance(error, InvalidOpinion)
+
+    def add(
+        self,
+        speaker: Value | None,
+        subjects: Sequence[str],
+        opinion: Opinion,
+        date: float | None = None,
+        comment: str = "",
+    ) -> None:
+        """Record the opinion in each of these subjects. With no `speaker`, it is the signer's."""
+        experts, things, node = self._current
+        expert, thing = self._target(experts, things)
+        iri = (as_iri(node) or "") if self._index.is_here(node) else ""
+        self._by_speaker[speaker] += [
+            Recommendation(subject, opinion, expert, *thing, iri, date, comment) for subject in subjects
+        ]
+        self._count += len(subjects)
 
     def links(self) -> set[str]:
         """The documents that valid opinions point at."""

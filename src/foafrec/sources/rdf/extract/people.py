@@ -60,10 +60,9 @@ class DescribedPeople(dict[str, Mention]):
             index.instances(FOAF + "Agent"),
             *map(index.having, index.among(_ONLY_OF_PEOPLE)),
         )
-        self._has_hashes = bool(index.having(_HASH))
 
     def __missing__(self, node: str) -> Mention:
-        person = self._own_words(node)
+        person = self._as_written(node)
         self[node] = person if person.name and person.links else self._with_borrowed(person)
         return self[node]
 
@@ -74,10 +73,10 @@ class DescribedPeople(dict[str, Mention]):
         person = self[node]
         if person.mailboxes or person.hashes or person.fingerprints or person.links:
             return person
-        # An IRI in this document, of which it says nothing, is a slip of the pen.
+        # An IRI in this document, of which it says nothing, is a typing mistake.
         return person if person.webid and (self._index.about(node) or not self._index.is_here(node)) else None
 
-    def _own_words(self, node: str) -> Mention:
+    def _as_written(self, node: str) -> Mention:
         if (person := self._described.get(node)) is None:
             person = self._described[node] = self._describe(node)
         return person
@@ -98,7 +97,7 @@ class DescribedPeople(dict[str, Mention]):
             keys.append(node)
         return Mention(
             _name(said),
-            _few_of_all(self._addresses, mailboxes),
+            _few_of_all(self._mailboxes_of, mailboxes),
             _few(map(_as_hash, said[_HASH])) if _HASH in said else (),
             _few_of_all(self._fingerprints, keys) if keys else (),
             webid,
@@ -112,11 +111,11 @@ class DescribedPeople(dict[str, Mention]):
             self._keys[node] = _few(map(as_fingerprint, texts if node.startswith("_:") else [node, *texts]))
         return self._keys[node]
 
-    def _addresses(self, value: Value) -> tuple[str, ...]:
+    def _mailboxes_of(self, value: Value) -> tuple[str, ...]:
         if isinstance(value, str) and (usual := _USUAL_MAILTO.fullmatch(value)):
             return (usual[1],)
         if value not in self._mailboxes:
-            # A vCard gives each address a node of its own.
+            # A vCard gives each mailbox a node of its own.
             values = (isinstance(value, str) and self._index.values(value, RDF + "value")) or [value]
             self._mailboxes[value] = _few(
                 found for one in values for found in _mailboxes(one, self._index.url)
@@ -125,7 +124,7 @@ class DescribedPeople(dict[str, Mention]):
 
     def _with_borrowed(self, bare: Mention) -> Mention:
         """`bare`, with the name and links that it lacks from a fuller node of the same mailbox or key."""
-        donors = [self._fullest[name] for name in self._identifiers(bare) if name in self._fullest]
+        donors = [self._fullest[name] for name in self._handles(bare) if name in self._fullest]
         if not donors:
             return bare
         donor = max(donors, key=_fullness)
@@ -140,19 +139,16 @@ class DescribedPeople(dict[str, Mention]):
 
     @cached_property
     def _fullest(self) -> dict[str, Mention]:
-        people = sorted(map(self._own_words, self.nodes), key=_fullness)
+        people = sorted(map(self._as_written, self.nodes), key=_fullness)
         return {
-            name: person
-            for person in people
-            if person.name or person.links
-            for name in self._identifiers(person)
+            name: person for person in people if person.name or person.links for name in self._handles(person)
         }
 
-    def _identifiers(self, person: Mention) -> list[str]:
-        """Mailboxes are hashed only if the document has hashes to compare them with."""
-        if not self._has_hashes:
-            return [*person.fingerprints, *map(str.lower, person.mailboxes)]
-        return list(handles_of(person._replace(webid="")))
+    def _handles(self, person: Mention) -> Iterable[str]:
+        """Hashing is slow, so it is left out if the document has no hashes to compare with."""
+        if self._index.having(_HASH):
+            return handles_of(person)
+        return [*person.fingerprints, *map(str.lower, person.mailboxes)]
 
 
 def _fullness(person: Mention) -> tuple[bool, bool, Mention]:
@@ -189,8 +185,8 @@ def _as_hash(value: Value) -> str | None:
 def _mailboxes(value: Value, url: str) -> Iterator[str]:
     text = _text(value)
     if isinstance(value, str):
-        # Without `mailto:`, an address was resolved as if it were a file beside the document.
+        # Without `mailto:`, a mailbox was resolved as if it were a file beside the document.
         text = unquote(text.removeprefix(url.rpartition("/")[0] + "/"))
     for part in _BETWEEN_MAILBOXES.split(text.partition("?")[0]):
-        if (address := as_mailbox(part)) and address.isprintable() and len(address) <= _LONGEST_MAILBOX:
-            yield address
+        if (mailbox := as_mailbox(part)) and mailbox.isprintable() and len(mailbox) <= _LONGEST_MAILBOX:
+            yield mailbox

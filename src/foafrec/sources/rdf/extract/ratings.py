@@ -28,9 +28,9 @@ def read_konfidi(index: Index, opinions: StatedOpinions) -> None:
     for node in index.instances(KONFIDI + "Relationship").union(index.having(KONFIDI + "trusted")):
         said = index.about(node)
         for item in map(index.about, index.nodes(node, KONFIDI + "about") or [node]):
-            with opinions.of(said.get(KONFIDI + "trusted", ()), ()) as add:
+            with opinions.of(said.get(KONFIDI + "trusted", ()), ()):
                 truster = only(said.get(KONFIDI + "truster"), "truster")
-                add(
+                opinions.add(
                     truster, subjects(item, KONFIDI + "topic"), _trust(_share(item, KONFIDI + "rating", 0, 1))
                 )
 
@@ -38,21 +38,21 @@ def read_konfidi(index: Index, opinions: StatedOpinions) -> None:
 def read_golbeck(index: Index, opinions: StatedOpinions) -> None:
     for node, trusters in index.referrers(GOLBECK + "trustsRegarding").items():
         said = index.about(node)
-        with opinions.of(said.get(GOLBECK + "trustedPerson", ()), ()) as add:
+        with opinions.of(said.get(GOLBECK + "trustedPerson", ()), ()):
             opinion = _trust(_share(said, GOLBECK + "trustValue", 0, 10))
-            add(only(trusters, "its truster"), subjects(said, GOLBECK + "trustSubject"), opinion)
+            opinions.add(only(trusters, "its truster"), subjects(said, GOLBECK + "trustSubject"), opinion)
     for predicate in index.among(TRUST_LEVELS.keys()):
         for truster, trusted in index.having(predicate).items():
             for person in trusted:
-                with opinions.of([person], ()) as add:
-                    add(truster, [ANY_SUBJECT], _trust(TRUST_LEVELS[predicate] / 10))
+                with opinions.of([person], ()):
+                    opinions.add(truster, [ANY_SUBJECT], _trust(TRUST_LEVELS[predicate] / 10))
 
 
 def read_reviews(index: Index, opinions: StatedOpinions) -> None:
     for node, things in index.referrers(REV + "hasReview").items():
         if REV + "rating" not in (said := index.about(node)):
             continue
-        with opinions.of((), things) as add:
+        with opinions.of((), things):
             low, high = number(said, REV + "minRating"), number(said, REV + "maxRating")
             scale = (_STARS[0] if low is None else low, _STARS[1] if high is None else high)
             share = _share(said, REV + "rating", *scale)
@@ -61,7 +61,9 @@ def read_reviews(index: Index, opinions: StatedOpinions) -> None:
             else:  # dct:subject often holds keywords, which name no subject
                 fields = list(filter(None, map(as_iri, said.get(DCT + "subject", ())))) or [ANY_SUBJECT]
             reviewer = only(said.get(REV + "reviewer"), "reviewer")
-            add(reviewer, fields, Opinion.clamped(share, round(1 - share, 15), 0), *date_and_comment(said))
+            opinions.add(
+                reviewer, fields, Opinion.clamped(share, round(1 - share, 15), 0), *date_and_comment(said)
+            )
 
 
 def _share(said: Properties, predicate: str, low: float, high: float) -> float:

@@ -33,8 +33,8 @@ def read_html(body: bytes, url: str, found: Collector) -> Parsed:
     if _RDFA_ATTRIBUTE.search(body) and _KNOWN_VOCABULARY.search(body):
         from foafrec.sources.rdf.read.rdfa import RdfaTree
 
-        _walk(body, tree := RdfaTree(found.settings))
-        tree.read(base, found)
+        _walk(body, tree := RdfaTree(base, found.settings))
+        tree.read(found)
     _read_scripts(page.scripts, base, found)
     pointers = dict.fromkeys(filter(None, (link_from(url, _resolved(base, href)) for href in page.pointers)))
     if not (found.triples or pointers):

@@ -8,7 +8,7 @@ from pyoxigraph import RdfFormat
 from foafrec.errors import Refused
 from foafrec.sources.rdf.read.collect import Collector
 from foafrec.sources.rdf.read.contexts import bundled_context
-from foafrec.sources.rdf.read.limits import most_text, too_deep, too_many, unreadable
+from foafrec.sources.rdf.read.limits import most_text, text_size, too_deep, too_many, unreadable
 
 _MOST_TERMS = 2000  # the parser recurses through terms that are defined by one another
 
@@ -72,10 +72,12 @@ class JsonLdReader:
         self._spend(_PER_TERM * scope.terms if scope.reapplied else 0)
         if isinstance(value, dict):
             # Any short name may stand for @id, so any text here may be the subject of what is within.
-            longest = max((_size(item) for item in value.values() if isinstance(item, str)), default=0)
+            longest = max((text_size(item) for item in value.values() if isinstance(item, str)), default=0)
             for key, item in value.items():
                 if key != "@context":
-                    self._survey(item, depth + 1, scope._replace(copied=scope.copied + longest + _size(key)))
+                    self._survey(
+                        item, depth + 1, scope._replace(copied=scope.copied + longest + text_size(key))
+                    )
         elif isinstance(value, list):
             for item in value:
                 self._survey(item, depth + 1, scope)
@@ -87,8 +89,8 @@ class JsonLdReader:
             raise Refused(f"The document's JSON-LD contexts define more than {_MOST_TERMS:,} terms.")
         self._spend(_PER_TERM * (scope.terms + terms))
         # An IRI is one absolute IRI from the context, and at worst every relative one after it.
-        absolute = [_size(text) for text in texts if text.startswith(("http://", "https://"))]
-        growth = sum(map(_size, texts)) - sum(absolute) + max(absolute, default=0)
+        absolute = [text_size(text) for text in texts if text.startswith(("http://", "https://"))]
+        growth = sum(map(text_size, texts)) - sum(absolute) + max(absolute, default=0)
         self._spend(terms * growth)
         return _Scope(scope.copied + growth, scope.terms + terms, scope.reapplied + scoped * (growth + 1))
 
@@ -116,10 +118,6 @@ class JsonLdReader:
         self._room -= cost
         if self._room < 0:
             raise Refused("The document is too large or intricate to read as JSON-LD (max_triples).")
-
-
-def _size(text: str) -> int:
-    return len(text) if text.isascii() else 4 * len(text)
 
 
 def _written_out(context: Any) -> Any:

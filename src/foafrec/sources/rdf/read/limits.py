@@ -25,6 +25,11 @@ def most_text(settings: Settings) -> int:
     return max(settings.max_triples * _CHARACTERS_PER_TRIPLE, 2 * settings.max_document_bytes)
 
 
+def text_size(text: str) -> int:
+    """The most bytes that the text can take in memory."""
+    return len(text) if text.isascii() else 4 * len(text)
+
+
 def too_deep(settings: Settings) -> Refused:
     return Refused(f"The document is nested more than {settings.max_nesting} deep (max_nesting).")
 
