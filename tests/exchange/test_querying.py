@@ -180,6 +180,23 @@ def test_a_query_may_come_from_a_file_or_a_pipe(friends, foafrec, tmp_path):
     )
 
 
+def test_json_gives_every_kind_of_term_exactly(friends, foafrec):
+    def bindings(sparql):
+        return foafrec("query", sparql, "--json").checked("query")["results"]["bindings"]
+
+    text, nested = r"""'a\t\n\u0001\\b"'@en""", "<<( <urn:s> <urn:p> <<( <urn:s> <urn:p> true )>> )>>"
+    values = f"<urn:a> {text} 1.5 {nested} UNDEF"
+    iri, word, number, triple, unbound = bindings(f"SELECT ?x {{ VALUES ?x {{ {values} }} }}")
+    assert iri == {"x": {"type": "uri", "value": "urn:a"}}
+    assert word == {"x": {"type": "literal", "value": 'a\t\n\x01\\b"', "xml:lang": "en"}}
+    assert number == {"x": {"type": "literal", "value": "1.5", "datatype": PREFIXES["xsd"] + "decimal"}}
+    assert triple["x"]["value"]["object"]["value"]["object"]["value"] == "true"
+    assert unbound == {}
+    assert bindings("SELECT * {}") == [{}]
+    assert bindings("SELECT * { FILTER(false) }") == []
+    assert bindings("CONSTRUCT { [] a <urn:a> } {}")[0]["subject"]["type"] == "bnode"
+
+
 def test_a_runaway_query_is_stopped(friends, foafrec, monkeypatch):
     endless = "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?n ?o . ?p ?q ?r }"
     monkeypatch.setenv("FOAFREC_QUERY_SECONDS", "0.2")

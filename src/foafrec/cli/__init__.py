@@ -38,9 +38,9 @@ SECTIONS = {
         "block": ("block", "Silence a person or a host."),
     },
     "Exchange data": {
-        "query": ("exchange", "Run SPARQL over the verified documents."),
-        "export": ("exchange", "Write the graph, the data or a ranking to a file."),
-        "import": ("exchange", "Load a table of who rates whom."),
+        "query": ("query", "Run SPARQL over the verified documents."),
+        "export": ("export", "Write the graph, the data or a ranking to a file."),
+        "import": ("importing", "Load a table of who rates whom."),
     },
 }
 MODULES = {name: module for section in SECTIONS.values() for name, (module, _) in section.items()}

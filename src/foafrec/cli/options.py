@@ -92,6 +92,13 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 top_option = click.option(
     "--top", type=click.IntRange(0), default=20, metavar="N", help="How many to show; 0 for all. Default: 20."
 )
+best_only_option = click.option(
+    "--top",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Only the best N of the ranking. Default: all.",
+)
 all_option = click.option(
     "--all", "include_distrusted", is_flag=True, help="Also show those more disbelieved than believed."
 )

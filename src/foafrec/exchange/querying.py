@@ -36,6 +36,19 @@ class QueryResult(NamedTuple):
     is_graph: bool = False
     ranking: Experts | None = None
 
+    def as_json(self) -> bytes:
+        """In the SPARQL Query Results JSON Format."""
+        # The serialiser takes only results of the library's own, which it can make from TSV.
+        lines = ["\t".join(f"?{name}" for name in self.variables)]
+        lines += ("\t".join(map(_in_tsv, row)) for row in self.rows)
+        text = "\n".join(lines) + "\n" if self.boolean is None else str(self.boolean).lower()
+        results = ox.parse_query_results(text, ox.QueryResultsFormat.TSV)
+        return results.serialize(format=ox.QueryResultsFormat.JSON) or b""
+
+
+def _in_tsv(term: Term | None) -> str:
+    return "" if term is None else f"<<( {term} )>>" if isinstance(term, ox.Triple) else str(term)
+
 
 def query(
     store: Store,

@@ -1,10 +1,12 @@
 """A query's answer, as a table, CSV or JSON."""
 
+import json
 from typing import Annotated, Literal, NotRequired, TypedDict
 
 import click
 import pyoxigraph as ox
 
+from foafrec.ask.results import Experts
 from foafrec.exchange.formats import as_csv, as_rdf
 from foafrec.exchange.querying import QueryResult, Term
 from foafrec.exchange.ranking import XSD
@@ -52,30 +54,10 @@ AnswerWithOneResultJson = Annotated[
 
 
 def answer_json(answer: QueryResult) -> AnswerJson:
-    report: AnswerJson
-    if answer.boolean is not None:
-        report = {"head": {}, "boolean": answer.boolean}
-    else:
-        rows = (zip(answer.variables, row, strict=True) for row in answer.rows)
-        bindings = [{name: _term_json(term) for name, term in row if term is not None} for row in rows]
-        report = {"head": {"vars": list(answer.variables)}, "results": {"bindings": bindings}}
+    report: AnswerJson = json.loads(answer.as_json())
     if answer.ranking:
         report["viewer"] = person_json(answer.ranking.viewer)
     return report
-
-
-def _term_json(term: Term) -> TermJson:
-    if isinstance(term, ox.Triple):
-        parts = ("subject", "predicate", "object")
-        return {"type": "triple", "value": {part: _term_json(getattr(term, part)) for part in parts}}
-    if not isinstance(term, ox.Literal):
-        return {"type": "uri" if isinstance(term, ox.NamedNode) else "bnode", "value": term.value}
-    literal: TermJson = {"type": "literal", "value": term.value}
-    if term.language:
-        literal["xml:lang"] = term.language
-    elif term.datatype.value != XSD + "string":
-        literal["datatype"] = term.datatype.value
-    return literal
 
 
 def answer_csv(answer: QueryResult) -> str:
@@ -102,6 +84,11 @@ def print_answer(answer: QueryResult) -> None:
             ">" * all(x is None or _is(x, _NUMBERS) for x in column) + name for name, column in columns
         ]
         print_table(headings, (list(map(_rounded, row)) for row in answer.rows))
+
+
+def print_ranking_notes(ranking: Experts) -> None:
+    for note in filter(None, (ranking.subjects[0].note, ranking.why_empty)):
+        print_note(note)
 
 
 def _text(term: Term | None) -> str:
