@@ -48,7 +48,7 @@ def weigh_command(
             model = weigh.look_up(model, store, viewer, private=private or not output)
     analysis = weigh.analyse(model)
     if output:
-        deliver(page.analysis_page(analysis), output)
+        deliver(page.analysis_page(analysis, private=private), output)
     if as_json:
         print_json(analysis_json(analysis))
     elif not output:

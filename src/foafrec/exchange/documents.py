@@ -13,7 +13,7 @@ from foafrec.errors import Refused, Unreadable
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.read import parse, to_rdflib
 from foafrec.store import Store
-from foafrec.store.copies import bodies
+from foafrec.store.copies import bodies, in_url_order
 
 if TYPE_CHECKING:
     import rdflib
@@ -32,8 +32,8 @@ def dataset(store: Store, viewer: str | None = None) -> "rdflib.Dataset":
 
 
 def verified(store: Store, viewer: str | None) -> Iterator[tuple[int, str, list[Triple]]]:
-    """The ID, address and triples of each copy that counts, one at a time."""
-    for copy in counted_copies(store, viewer):
+    """The ID, URL and triples of each copy that counts, one at a time, in the order of their URLs."""
+    for copy in in_url_order(store, counted_copies(store, viewer)):
         for url, media_type, body in bodies(store, [copy]):
             try:
                 yield copy, url, parse(body, url, media_type, store.settings).triples

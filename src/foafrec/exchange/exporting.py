@@ -12,11 +12,14 @@ from foafrec.ask import Inquiry
 from foafrec.ask.results import Experts
 from foafrec.errors import InvalidValue
 from foafrec.exchange.documents import Nodes, as_quads, verified
-from foafrec.exchange.formats import as_csv, as_rdf
+from foafrec.exchange.formats import as_csv, as_rdf, one_line
 from foafrec.exchange.graphs import as_dot, as_graphml, plain_graph
+from foafrec.exchange.local_files import FolderNumbers
 from foafrec.exchange.ranking import NUMBERS, described_people, numbers, ranking_triples
 from foafrec.files import replacing
 from foafrec.store import Store
+from foafrec.store.public import reading_view
+from foafrec.subjects import find_subject
 
 FORMATS = {
     ".graphml": "graphml",
@@ -42,11 +45,11 @@ def export(
 ) -> Experts | None:
     """Write the graph (graphml, dot), the ranking (csv, turtle, rdfxml) or the documents (nquads).
 
-    The format defaults to the one that the file's extension stands for. The user's private opinions play
-    no part unless `private` is true. Returns the ranking, if one was made.
+    The format defaults to the one that the file's extension stands for. Unless `private` is true, the file
+    shows no trace of private opinions, and no local path. Returns the ranking, if one was made.
     """
     format = format or (FORMATS.get(Path(file).suffix.lower()) if isinstance(file, str | Path) else None)
-    if format not in FORMATS.values():
+    if not format or format not in FORMATS.values():
         raise InvalidValue(f"Give --format, or a file whose name ends in one of: {', '.join(FORMATS)}.")
     if format == "nquads" and subject:
         raise InvalidValue(
@@ -54,26 +57,37 @@ def export(
         )
     if format != "nquads" and not subject:
         raise InvalidValue("A graph or a ranking is of one subject. Choose it with --subject.")
-    with store.transaction(write=False), _opened(store, file, private) as out:
+    folders = FolderNumbers(keep_paths=private)
+    with reading_view(store, private=private), _opened(store, file, private) as out:
         if not subject:
-            for copy, url, triples in verified(store, viewer):
-                out.write(as_rdf(as_quads(triples, Nodes(f"d{copy}"), url), ox.RdfFormat.N_QUADS).encode())
+            for text in _documents(store, viewer, folders):
+                out.write(text.encode())
             return None
         inquiry = Inquiry(store, subject, viewer, private=private)
+        find_subject(store, inquiry.subject.uri)  # a mistyped URI must not replace a good file
         whole = format in ("graphml", "dot") and not top
         ranking = inquiry.experts(top=top, include_distrusted=include_distrusted or whole)
-        match format:
-            case "graphml":
-                text = as_graphml(plain_graph(inquiry, ranking, whole=whole))
-            case "dot":
-                text = "".join(as_dot(plain_graph(inquiry, ranking, whole=whole)))
-            case "csv":
-                text = "\ufeff" + as_csv(_rows(ranking))  # without the mark, Excel garbles names
-            case _:
-                quads = as_quads(chain(ranking_triples(ranking), described_people(ranking)), Nodes("r"))
-                text = as_rdf(quads, ox.RdfFormat.TURTLE if format == "turtle" else ox.RdfFormat.RDF_XML)
+        if format in ("graphml", "dot"):
+            graph = plain_graph(inquiry, ranking, lambda text: one_line(folders.text(text)), whole=whole)
+            text = as_graphml(graph) if format == "graphml" else "".join(as_dot(graph))
+        else:
+            text = _ranking(folders.ranking(ranking), format)
         out.write(text.encode())
         return ranking
+
+
+def _documents(store: Store, viewer: str | None, folders: FolderNumbers) -> Iterator[str]:
+    """Blank nodes are named by position, since a gap in the store's IDs would show a hidden document."""
+    for number, (_, url, triples) in enumerate(verified(store, viewer), 1):
+        quads = as_quads(map(folders.triple, triples), Nodes(f"d{number}"), folders.text(url))
+        yield as_rdf(quads, ox.RdfFormat.N_QUADS)
+
+
+def _ranking(ranking: Experts, format: str) -> str:
+    if format == "csv":
+        return "\ufeff" + as_csv(_rows(ranking))  # without the mark, Excel garbles names
+    quads = as_quads(chain(ranking_triples(ranking), described_people(ranking)), Nodes("r"))
+    return as_rdf(quads, ox.RdfFormat.TURTLE if format == "turtle" else ox.RdfFormat.RDF_XML)
 
 
 def _opened(store: Store, file: str | Path | IO[bytes], private: bool) -> AbstractContextManager[IO[bytes]]:

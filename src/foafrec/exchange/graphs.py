@@ -2,13 +2,12 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import networkx as nx
 
 from foafrec.ask import Inquiry
 from foafrec.ask.results import Experts
-from foafrec.exchange.formats import one_line
 from foafrec.exchange.ranking import numbers
 from foafrec.identity.opinions import is_thing
 
@@ -16,8 +15,13 @@ _NOT_IN_A_TOKEN = re.compile(r"[^-.:\w]|_(?=x)", re.ASCII)
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-def plain_graph(inquiry: Inquiry, ranking: Experts, *, whole: bool) -> "nx.DiGraph[str]":
-    """With text and numbers for attributes. Unless `whole`, just the viewer and those who are ranked."""
+def plain_graph(
+    inquiry: Inquiry, ranking: Experts, clean: Callable[[str], str], *, whole: bool
+) -> "nx.DiGraph[str]":
+    """With numbers and `clean` text for attributes.
+
+    Unless `whole`, just the viewer and those who are ranked.
+    """
     source, viewer = inquiry.graph, inquiry.viewer.id
     results = {x.person.id: {"rank": x.rank, **numbers(x)} for x in ranking.experts}
     kept = set(source) if whole else {viewer, *results}
@@ -26,11 +30,11 @@ def plain_graph(inquiry: Inquiry, ranking: Experts, *, whole: bool) -> "nx.DiGra
         for node in filter(is_thing, source)
         if not (kept.isdisjoint(source.predecessors(node)) or kept.isdisjoint(source.successors(node)))
     }
-    ids = {node: one_line(node) for node in sorted(kept)}
-    graph: nx.DiGraph[str] = nx.DiGraph(viewer=ids[viewer], subject=one_line(inquiry.subject.uri))
+    ids = {node: clean(node) for node in sorted(kept)}
+    graph: nx.DiGraph[str] = nx.DiGraph(viewer=ids[viewer], subject=clean(inquiry.subject.uri))
     for node, plain in ids.items():
         kind = "viewer" if node == viewer else "thing" if is_thing(node) else "person"
-        name = one_line(inquiry.person(node).name)
+        name = clean(inquiry.person(node).name)
         graph.add_node(plain, name=name, label=name, kind=kind, **results.get(node, {}))
     for author in ids:
         for person in sorted(kept.intersection(source.successors(author))):

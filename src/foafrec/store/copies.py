@@ -152,6 +152,13 @@ class Body(NamedTuple):
     body: bytes
 
 
+def in_url_order(store: Store, copy_ids: Iterable[int]) -> list[int]:
+    rows = store.db.execute(
+        f"SELECT id FROM copies WHERE id {AMONG} ORDER BY url, signer", (listed(copy_ids),)
+    )
+    return [copy for (copy,) in rows]
+
+
 def bodies(store: Store, copy_ids: Iterable[int]) -> Iterator[Body]:
     """The exact bytes of those of these copies that are signed documents."""
     rows = store.db.execute(

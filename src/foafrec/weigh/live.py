@@ -6,6 +6,7 @@ from foafrec.ask import Inquiry
 from foafrec.errors import NotFound
 from foafrec.logic import VACUOUS
 from foafrec.store import Store
+from foafrec.store.public import reading_view
 from foafrec.weigh.model import Item, LiveValue, Model
 
 
@@ -26,6 +27,6 @@ def look_up(model: Model, store: Store, viewer: str | None = None, *, private: b
         origin = f"{found.viewer.name}{verb} of {found.person.name} in {found.subject.label}"
         return item._replace(value=found.opinion or VACUOUS, origin=origin)
 
-    with store.transaction(write=False):
+    with reading_view(store, private=private):
         items = [filled(n, x, x.source) if x.source else x for n, x in enumerate(model.items, 1)]
-    return model._replace(items=tuple(items))
+    return model._replace(items=tuple(items), private=private and any(item.source for item in items))

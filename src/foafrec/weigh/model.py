@@ -65,3 +65,5 @@ class Model(NamedTuple):
     items: tuple[Item, ...]
     fusion: str
     """`consensus` or `bayes`."""
+    private: bool = False
+    """Whether live values were looked up with the user's private opinions."""

@@ -14,6 +14,8 @@ from foafrec.subjects import find_subject
 from tests.support.command import ROOT
 from tests.support.web import TEA
 
+YESTERDAY = '<meta name="generator" content="foafrec 0.1.0">yesterday'
+
 
 def texts(html, path):
     return [" ".join(found.text_content().split()) for found in lxml.html.fromstring(html).xpath(path)]
@@ -135,13 +137,13 @@ def test_long_names_and_comments_cannot_swell_the_page(report, ratings):
 def test_a_page_replaces_the_last_in_silence_and_stays_readable(example, foafrec, tmp_path):
     page = tmp_path / "site" / "tea.html"
     page.parent.mkdir()
-    page.write_text("yesterday")
+    page.write_text(YESTERDAY)
     page.chmod(0o644)
     usual = os.umask(0o077)
     try:
         with page.open() as reader:
             outcome = foafrec("report", "-s", "Tea", "-o", page)
-            assert reader.read() == "yesterday"
+            assert reader.read() == YESTERDAY
     finally:
         os.umask(usual)
     assert outcome.out == outcome.err == ""
@@ -154,5 +156,5 @@ def test_a_failure_loses_nothing(example, foafrec, tmp_path):
     page.write_text("yesterday")
     foafrec("report", "-s", "Tea", "--as", "nobody@example.org", "-o", page, code=1)
     assert page.read_text() == "yesterday"
-    assert "not an HTML page" in foafrec("report", "-s", "Tea", "-o", tmp_path / "store.db", code=2).err
+    assert "not written by foafrec" in foafrec("report", "-s", "Tea", "-o", tmp_path / "store.db", code=2).err
     assert "No such file" in foafrec("report", "-s", "Tea", "-o", tmp_path / "no" / "a.html", code=1).err

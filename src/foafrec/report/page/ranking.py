@@ -14,7 +14,9 @@ from foafrec.report.page.health import health
 from foafrec.report.page.rendering import render
 from foafrec.report.reasoning import Reasoning
 from foafrec.store import Store
+from foafrec.store.public import reading_view
 from foafrec.store.tables import TABLE
+from foafrec.subjects import find_subject
 
 # The rest of the page is bounded by the picture's limits, so with these it stays under 2 MB.
 MAX_EXPLAINED, EXPLAINED_BYTES = 100, 1_100_000
@@ -33,8 +35,9 @@ def ranking_page(
     private: bool = False,
 ) -> str:
     """The HTML of one self-contained page. With `private=True` it shows what is not for publishing."""
-    with store.transaction(write=False):
+    with reading_view(store, private=private):
         inquiry = Inquiry(store, subject, viewer, private=private)
+        find_subject(store, inquiry.subject.uri)  # a mistyped URI must not replace a good page
         answer = inquiry.experts(
             top=min(top or MAX_LISTED, MAX_LISTED), include_distrusted=include_distrusted
         )

@@ -1,20 +1,29 @@
-"""Putting a page where a web server may be reading the last one."""
+"""Writing a page to a file, while a web server may be reading the last one."""
 
 from pathlib import Path
 
 from foafrec.errors import InvalidValue
 from foafrec.files import replacing
 
+# Both are in the head of base.html. Other people's text is escaped, so it cannot forge either.
+_GENERATOR = b'<meta name="generator" content="foafrec '
+_PRIVATE = '<meta name="foafrec-private"'
+_HEAD_BYTES = 2048
+
 
 def save_page(page: str, path: str | Path) -> None:
-    """Replace the file in one step. Nothing but a page is ever written over."""
+    """Replace the file in one step, if foafrec wrote it. Only its owner may read a private page."""
     target = Path(path).expanduser()
-    if target.is_file() and not _is_page(target):
-        raise InvalidValue(f"{path} exists and is not an HTML page, so it was left alone. Choose another -o.")
-    with replacing(target) as file:
+    if target.is_file() and not is_own_page(target):
+        raise InvalidValue(
+            f"{path} was not written by foafrec, so it was left alone. Choose another -o, or remove the file."
+        )
+    with replacing(target, secret=_PRIVATE in page[:_HEAD_BYTES]) as file:
         file.write(page.encode())
 
 
-def _is_page(path: Path) -> bool:
+def is_own_page(path: Path) -> bool:
+    """Whether foafrec wrote the file. An empty one, as `touch` or `mktemp` leaves, has nothing to lose."""
     with path.open("rb") as file:
-        return path.suffix.lower() in (".html", ".htm") or file.read(14).lower() in (b"", b"<!doctype html")
+        head = file.read(_HEAD_BYTES)
+    return not head or _GENERATOR in head

@@ -1,0 +1,120 @@
+"""The store as it would be if the user had never given a private opinion.
+
+A private opinion leaves more than itself behind: the rated person's document and key, whatever that links
+to, their subjects and vocabularies. These outlast the opinion, so what is public is defined without it:
+the imported sources, the documents that a seed leads to, and what those need.
+
+SQLite looks up a name among the temporary objects first. So a temporary view with a table's name filters
+that table for every query on the connection, and no reader has to know of it.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from foafrec.model.addresses import document_url
+from foafrec.model.people import mailbox_hash
+from foafrec.store.database import Store, listed
+from foafrec.store.mappings import broader_terms
+from foafrec.store.urls import unreached
+
+
+@contextmanager
+def reading_view(store: Store, *, private: bool) -> Iterator[None]:
+    """A read transaction. Unless `private`, it sees only what may be published."""
+    with store.transaction(write=False) as db:
+        db.execute("SAVEPOINT public_view")
+        try:
+            if not private:
+                _restrict_documents(store)
+                _restrict_people(store)
+                _restrict_subjects(store)
+            yield
+        finally:
+            db.execute("ROLLBACK TO public_view")
+            db.execute("RELEASE public_view")
+
+
+def _restrict_documents(store: Store) -> None:
+    _filter(store, "copies", "kind != 'private'")  # first, so that no private opinion leads anywhere
+    hidden = _values(store, "hidden_urls", unreached(store))
+    _filter(store, "copies", f"kind != 'private' AND url NOT IN {hidden}")
+    for table in ("addresses", "redirects", "problems", "held"):
+        _filter(store, table, f"url NOT IN {hidden}")
+    # Signers outlive pruning, so they are chosen by what is left.
+    urls = _selected(store, "public_urls", "SELECT url FROM addresses UNION SELECT url FROM copies")
+    _filter(store, "signers", f"url IN {urls}")
+    copies = _selected(store, "hidden_copies", "SELECT id FROM main.copies EXCEPT SELECT id FROM copies")
+    for table in ("recommendations", "batches", "bodies"):
+        _filter(store, table, f"copy NOT IN {copies}")
+
+
+def _restrict_people(store: Store) -> None:
+    keys = _selected(
+        store,
+        "public_keys",
+        """WITH RECURSIVE known (key) AS (
+            SELECT signer FROM signers UNION SELECT signer FROM addresses UNION SELECT signer FROM copies
+            UNION SELECT fingerprint FROM pins
+            UNION SELECT old FROM successions JOIN known ON new = key
+        ) SELECT key FROM known""",
+    )
+    _filter(store, "keys", f"fingerprint IN {keys}")
+    _filter(store, "successions", f"new IN {keys}")
+    _filter(store, "former_experts", "iri IN (SELECT iri FROM recommendations)")
+    mentions = _selected(
+        store,
+        "public_mentions",
+        """SELECT author FROM copies UNION ALL SELECT value FROM copies, json_each(people)
+        UNION ALL SELECT person FROM recommendations UNION ALL SELECT person FROM former_experts
+        UNION ALL SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL""",
+    )
+    _filter(store, "mentions", f"id IN {mentions}")
+    hashes = {*_words(store, "SELECT hashes FROM mentions")}
+    hashes.update(map(mailbox_hash, _words(store, "SELECT mailboxes FROM keys")))
+    _filter(store, "mailbox_spellings", f"hash IN {_values(store, 'public_hashes', hashes)}")
+
+
+def _restrict_subjects(store: Store) -> None:
+    used = _selected(store, "public_subjects", "SELECT subject FROM recommendations")
+    of_hidden = "SELECT subject FROM main.recommendations WHERE copy IN hidden_copies"
+    _filter(store, "subjects", f"id IN {used} OR id NOT IN ({of_hidden})")
+
+    # As a crawl looks them up: those of the terms in use and their broader terms, and those that they name.
+    terms = newest = set(_words(store, f"SELECT uri FROM subjects WHERE id IN {used}"))
+    while newest := {broader for _, broader, *_ in broader_terms(store, newest)} - terms:
+        terms = terms | newest
+    homes = _values(store, "term_urls", filter(None, map(document_url, terms)))
+    vocabularies = _selected(
+        store,
+        "public_vocabularies",
+        f"""WITH direct AS (
+            SELECT id FROM vocabularies WHERE CASE authority
+                WHEN 'signed' THEN copy NOT IN hidden_copies
+                WHEN 'found' THEN address IN {homes}
+                ELSE authority NOT IN ('named', 'claimed') END
+        ) SELECT id FROM direct UNION SELECT id FROM vocabularies WHERE authority IN ('named', 'claimed')
+            AND address IN (SELECT document FROM definitions WHERE vocabulary IN direct)""",
+    )
+    _filter(store, "vocabularies", f"id IN {vocabularies}")
+    for table in ("labels", "mappings", "definitions", "prefixes"):
+        _filter(store, table, f"+vocabulary IN {vocabularies}")  # "+" keeps the query on its own index
+
+
+def _filter(store: Store, table: str, condition: str) -> None:
+    store.db.execute(f"DROP VIEW IF EXISTS temp.{table}")
+    store.db.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {condition}")
+
+
+def _selected(store: Store, name: str, query: str, *parameters: str) -> str:
+    """Keep the query's one column as a temporary table, and return the table's name."""
+    store.db.execute(f"CREATE TEMP TABLE {name} (value PRIMARY KEY) WITHOUT ROWID")
+    store.db.execute(f"INSERT OR IGNORE INTO {name} SELECT * FROM ({query})", parameters)
+    return name
+
+
+def _values(store: Store, name: str, values: Iterable[str]) -> str:
+    return _selected(store, name, "SELECT value FROM json_each(?)", listed(values))
+
+
+def _words(store: Store, query: str) -> Iterator[str]:
+    return (word for (text,) in store.db.execute(query) for word in text.split())
