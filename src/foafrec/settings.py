@@ -47,6 +47,7 @@ class Settings:
     stale_seconds: float = 30 * DAY
 
     # Manners
+    contact: str = ""
     delay: float = 0.0
     max_delay: float = 30.0
     requests_per_host: int = 2

@@ -33,3 +33,9 @@ def test_a_store_in_a_read_only_folder_is_read_until_it_changes(tmp_path, monkey
         assert not list(tmp_path.glob("shared.db-*"))
     with pytest.raises(StoreError, match="changed while it was read"), Store(path):
         os.utime(path, ns=(0, 0))
+
+
+def test_an_old_sqlite_is_named_before_anything_is_written(foafrec, home, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert "needs SQLite 3.35" in foafrec("crawl", home / "a.ttl", code=1).err
+    assert not (home / "store.db").exists()

@@ -16,12 +16,12 @@ from tests.support.web import PREFIXES, TEA
 GREEN = f'<#green> skos:prefLabel "Green tea" ; skos:broadMatch <{TEA}> .'
 
 
-def refresh(*, everything=False, reach=NetworkScope.PRIVATE, transport=None, **settings):
+def refresh(*, everything=False, scope=NetworkScope.PRIVATE, transport=None, **settings):
     async def run():
         with Store(settings=Settings.load(**settings)) as store:
             async with Client(store.settings, transport=transport) as client:
                 return await refresh_vocabularies(
-                    store, client, everything=everything, reach_of=lambda _: reach
+                    store, client, everything=everything, scope_of=lambda _: scope
                 )
 
     return [problem.message for _, problem in threads.run(run())]
@@ -104,8 +104,36 @@ def test_a_web_page_that_points_at_its_rdf(site, vocabulary, uses, feeding):
     assert feeding(TEA) == {page + "#green": 0.7}
 
 
+@pytest.mark.parametrize("page", [b"<html><p>Tea", b"%PDF-1.7"])
+def test_a_page_that_points_at_its_rdf_in_a_link_header(site, vocabulary, uses, feeding, page):
+    url = site.put("v", (200, {"Link": '<v.ttl>; rel="describedby"; type="text/turtle"'}, page))
+    vocabulary("v.ttl", f"<v#green> skos:broader <{TEA}> .")
+    uses(url + "#green")
+    refresh()
+    assert feeding(TEA) == {url + "#green": 0.7}
+
+
+def test_a_wikidata_entity_is_read_from_the_turtle_that_robots_txt_allows(site, vocabulary, uses, find):
+    data = "wiki/Special:EntityData/"
+    site.put("robots.txt", f"User-agent: *\nDisallow: /wiki/Special:\nDisallow: /{data}\nAllow: /{data}*.")
+    term = site.put("entity/Q6097", (303, {"Location": f"/{data}Q6097"}, b""))
+    vocabulary(f"{data}Q6097.ttl", '</entity/Q6097> rdfs:label "Camellia"@en .')
+    uses(term)
+    assert refresh() == refresh(everything=True) == []
+    assert find("camellia").uri == term
+    assert (requests(site, f"{data}Q6097"), requests(site, f"{data}Q6097.ttl")) == ([], [200, 304])
+
+
+def test_a_redirect_to_a_blocked_host_is_not_followed(site, sites, uses, foafrec):
+    blocked = sites()
+    uses(site.put("tea", (303, {"Location": blocked.url("v.ttl")}, b"")))
+    foafrec("block", blocked.origin)
+    assert "blocked" in refresh()[0]
+    assert blocked.requests == []
+
+
 @pytest.mark.parametrize("page", [b"<html><p>Tea", b"plain words", b"", b"\x89PNG\r\n", (404, {}, b"")])
-def test_an_address_with_no_rdf_is_no_cause_for_alarm(site, uses, page):
+def test_a_url_with_no_rdf_is_no_cause_for_alarm(site, uses, page):
     uses(site.put("tea", page))
     assert refresh() == refresh() == []
     assert len(requests(site, "tea")) == 1
@@ -142,7 +170,7 @@ def test_a_public_document_cannot_lead_to_a_private_address_or_a_file(
 ):
     (tmp_path / "v.ttl").write_text(PREFIXES + GREEN)
     uses(vocabulary("v.ttl", GREEN) + "green", (tmp_path / "v.ttl").as_uri() + "#green")
-    assert len(refresh(reach=NetworkScope.PUBLIC)) == 2
+    assert len(refresh(scope=NetworkScope.PUBLIC)) == 2
     assert (requests(site, "v.ttl"), feeding(TEA)) == ([], {})
 
 
@@ -150,7 +178,7 @@ def test_offline_reads_files_only(site, vocabulary, uses, tmp_path, feeding):
     (tmp_path / "v.ttl").write_text(PREFIXES + GREEN)
     local = (tmp_path / "v.ttl").as_uri() + "#green"
     uses(vocabulary("v.ttl", GREEN) + "green", local)
-    assert refresh(reach=NetworkScope.FILES, offline=True) == []
+    assert refresh(scope=NetworkScope.FILES, offline=True) == []
     assert (requests(site, "v.ttl"), feeding(TEA)) == ([], {local: 0.7})
 
 

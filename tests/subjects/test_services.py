@@ -89,3 +89,30 @@ def test_a_service_is_asked_only_when_due_or_about_new_subjects(web, site, foafr
     web.publish()
     foafrec("crawl", carol.url)
     assert "urn:example:coffee" in queries()[1]
+
+
+@pytest.mark.parametrize(
+    ("media_type", "empty"),
+    [
+        ("text/turtle; charset=UTF-8", b"# Empty TURTLE\n"),  # as Virtuoso answers
+        ("application/n-triples", b"# Empty NT\n"),
+        ("text/turtle", PREFIXES.encode()),
+        ("application/rdf+xml", b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"/>'),
+    ],
+)
+def test_an_answer_with_no_statements_is_empty(web, site, feeding, monkeypatch, media_type, empty):
+    mapping = f"{PREFIXES} <{TEA}> skos:narrower <urn:example:green> .".encode()
+    answers = [(200, {"Content-Type": "text/turtle"}, mapping)]
+
+    class Service(dict):
+        def get(self, path, default):
+            if not path.startswith("/sparql?"):
+                return super().get(path, default)
+            return answers.pop() if answers else (200, {"Content-Type": media_type}, empty)
+
+    site.pages = Service()
+    monkeypatch.setenv("FOAFREC_MAPPING_SERVICES", site.url("sparql"))
+    web.person("alice").recommends("bob", 1, subject="urn:example:green")
+    web.crawl()
+    assert sum("query=" in request.path for request in site.requests) == 2
+    assert feeding(TEA) == {"urn:example:green": 0.7}

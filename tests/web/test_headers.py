@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foafrec.web.headers import freshness, retry_after, validators
+from foafrec.web.headers import content_type, freshness, rdf_links, retry_after, validators
 
 NOW, SOON = "Sun, 06 Nov 1994 08:49:37 GMT", "Sun, 06 Nov 1994 08:50:37 GMT"
 
@@ -52,3 +52,39 @@ NAMES = st.sampled_from(["cache-control", "expires", "date", "age", "retry-after
 def test_any_headers_give_a_sane_time(headers):
     assert 0 <= (freshness(headers) or 0) <= 2**31
     assert 0 <= (retry_after(headers) or 0) <= 2**31
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("", ("", "")),
+        ("Text/Turtle", ("text/turtle", "")),
+        ('text/html;q="charset=x"; Charset="ISO-8859-1"', ("text/html", "iso-8859-1")),
+    ],
+)
+def test_content_type(text, parts):
+    assert content_type({"content-type": text}) == parts
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("<a.rdf>; rel=meta", ["a.rdf"]),
+        (
+            '<a>; rel="Alternate"; type="text/turtle", <b,c>; type=application/ld+json; rel="x describedby"',
+            ["a", "b,c"],
+        ),
+        ('<a>; title="x, <b>; rel=meta"; rel=next, <c>; rel=meta', ["c"]),
+        ('<a>; rel=alternate; type="application/json", <b>; rel=alternate', []),
+        ('<a>; rel=meta; anchor="/other", <file:///a>; rel=meta, <>; rel=meta, <//[>; rel=meta', []),
+    ],
+)
+def test_links_to_rdf(text, names):
+    assert rdf_links({"link": text}, "http://a.example/") == tuple(
+        f"http://a.example/{name}" for name in names
+    )
+
+
+@given(st.lists(st.sampled_from([*'<>;,"= /[:', "rel=meta", "http:", "file:", "\udcff", "a"])).map("".join))
+def test_any_link_header_gives_only_web_urls(text):
+    assert all(url.startswith("http://") for url in rdf_links({"link": text}, "http://a.example/"))

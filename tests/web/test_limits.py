@@ -27,8 +27,8 @@ HOSTILE = {
     "endless-interim": (servers.ENDLESS_INTERIM, Refused, "headers"),
     "loop": (moved("loop"), Refused, "loop"),
     "to-a-file": (moved("file:///tmp/a.ttl"), Refused, "local file"),
-    "to-mail": (moved("mailto:a@example.org"), Refused, "not a web address"),
-    "to-nonsense": (moved("http://[::g]/"), Refused, "not a web address"),
+    "to-mail": (moved("mailto:a@example.org"), Refused, "not an HTTP URL"),
+    "to-nonsense": (moved("http://[::g]/"), Refused, "not an HTTP URL"),
     "not-http": (raw(b"220 mail ready\r\n\r\n"), Unreachable, "not valid HTTP"),
     "cut-short": (raw(OK + b"Content-Length: 9\r\n\r\ntea"), Unreachable, "broke"),
     "cut-chunks": (raw(OK + b"Transfer-Encoding: chunked\r\n\r\n3\r\ntea\r\n"), Unreachable, "broke"),
@@ -110,5 +110,5 @@ def test_bytes_that_are_no_text_in_headers_do_no_harm(site):
 @pytest.mark.parametrize(
     "rest", [":99999/", ":0/", ":x/", "/\x1b[2J", "/\ud800", "/" + "x" * 9000, "\\.x/", "%2e/"]
 )
-def test_a_malformed_address_is_refused_without_a_request(rest):
-    assert failed(get(f"http://127.0.0.1{rest}"), Refused, "address")
+def test_a_malformed_url_is_refused_without_a_request(rest):
+    assert failed(get(f"http://127.0.0.1{rest}"), Refused, "URL")

@@ -11,7 +11,7 @@ import pytest
 import foafrec
 from foafrec.errors import Refused
 from foafrec.model.hosts import host_of
-from foafrec.web import Unreachable, robots, transport
+from foafrec.web import KEY_TYPES, NetworkScope, Unreachable, robots, transport
 from tests.hostile.servers import OK, raw, silent
 from tests.web.asking import failed, get, get_all, moved, outcome, paths, session
 
@@ -240,3 +240,56 @@ def test_idle_hosts_and_old_rules_are_forgotten(monkeypatch):
     sender = session(story, anything)
     assert len(sender._throttles._hosts) <= 1010
     assert len(sender._robots._entries) < 50
+
+
+@pytest.mark.parametrize(
+    ("contact", "comment"),
+    [
+        ("", "(crawler"),
+        ("me@example.org", "(me@example.org; crawler"),
+        (
+            "https://example.org/~zoë (me)\r\nX: y",
+            "(https://example.org/~zo%C3%AB %28me%29%0D%0AX: y; crawler",
+        ),
+    ],
+)
+def test_the_contact_is_in_the_user_agent(site, contact, comment):
+    get(site.put("a", "tea"), {"contact": contact})
+    assert [comment in request.headers["User-Agent"] for request in site.requests] == [True, True]
+
+
+KEY_SERVER = "pks/lookup?search=0xABCD&op=get"
+KEY_DIRECTORY = ".well-known/openpgpkey/example.org/hu/iy9q119eutrkn8s1mk4r39qejnbu3n5q?l=joe"
+
+
+@pytest.mark.parametrize("rules", ["User-agent: *\nDisallow: /", (503, {}, b"")])
+@pytest.mark.parametrize("path", [KEY_SERVER, KEY_DIRECTORY])
+def test_asking_a_key_service_for_a_key_is_not_crawling(site, path, rules):
+    site.put("robots.txt", rules)
+    assert get(site.put(path, "key"), {"retries": 0}, accept=KEY_TYPES).body == b"key"
+    assert "robots.txt" in str(get(site.url(path), {"retries": 0}))  # but a link to it is
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "key.asc",
+        "pks/lookup?op=index&search=a",
+        "pks/lookup?op=get&op=index",
+        "pks/lookup/../../a?op=get",
+        ".well-known/openpgpkey/../../a",
+        ".well-known/openpgpkey/a%2f..%2f..%2f..%2fa",
+    ],
+)
+def test_a_key_anywhere_else_falls_under_robots_txt(site, path):
+    site.put("robots.txt", "User-agent: *\nDisallow: /")
+    assert failed(get(site.put(path, "key"), accept=KEY_TYPES), Refused, "robots.txt")
+
+
+def test_a_key_service_keeps_its_pace_the_guard_and_the_rules_for_its_redirects(site):
+    site.put("robots.txt", "User-agent: *\nDisallow: /\nCrawl-delay: 0.3")
+    page, start = in_turn(moved("/a")), time.monotonic()
+    assert failed(get(site.put(KEY_SERVER, page), accept=KEY_TYPES), Refused, "robots.txt")
+    assert page.times[0] - start >= 0.3
+    assert failed(get(site.url(KEY_SERVER), accept=KEY_TYPES, scope=NetworkScope.PUBLIC), Refused, "private")
+    assert paths(site) == ["/robots.txt", f"/{KEY_SERVER}"]

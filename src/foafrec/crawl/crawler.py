@@ -178,7 +178,7 @@ async def _crawl(
                 schedule.set_unfinished_since(store, (since or started) if left else None)
         writer.reconsider()
         problems = await refresh_vocabularies(
-            store, PoolClient(pool, settings), everything=everything, reach_of=partial(scope_of, store)
+            store, PoolClient(pool, settings), everything=everything, scope_of=partial(scope_of, store)
         )
     with store.transaction():
         save_lookup_problems(store, problems)

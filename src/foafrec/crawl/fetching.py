@@ -10,13 +10,12 @@ from typing import NamedTuple, Self
 from foafrec.errors import FoafrecError
 from foafrec.model.hosts import is_reserved
 from foafrec.settings import Settings
-from foafrec.web import NetworkScope, Response, Unreachable, key_directory_urls
+from foafrec.web import KEY_TYPES, NetworkScope, Response, Unreachable, key_directory_urls
 from foafrec.web.revalidation import Get, Version, revalidate
 
 LARGE = 64 * 1024
 _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _SIGNATURE_TYPES = "application/pgp-signature, */*;q=0.5"
-_KEY_TYPES = "application/pgp-keys, */*;q=0.5"
 
 
 class Versions(NamedTuple):
@@ -66,7 +65,7 @@ class Fetcher:
     async def key(self, last: Version, scope: NetworkScope) -> Version:
         """Fetch a key from its URL or, for a `mailto:`, from that mailbox's Web Key Directory."""
         if not last.url.startswith("mailto:"):
-            return (await self._fetch(last, scope, self._settings.max_key_bytes, accept=_KEY_TYPES))[1]
+            return (await self._fetch(last, scope, self._settings.max_key_bytes, accept=KEY_TYPES))[1]
         urls = key_directory_urls(last.url.removeprefix("mailto:")) if self._settings.key_directory else []
         for url in filterfalse(is_reserved, urls):
             with suppress(Unreachable):  # behind a proxy, a host that does not exist looks like any outage

@@ -35,7 +35,15 @@ class Reading(NamedTuple):
 class ParsedDocument:
     """Making one raises Unreadable, or Refused if it is past a limit. `read` gives its bytes."""
 
-    def __init__(self, url: str, media_type: str, read: Callable[[], bytes], settings: Settings) -> None:
+    def __init__(
+        self,
+        url: str,
+        media_type: str,
+        read: Callable[[], bytes],
+        settings: Settings,
+        links: tuple[str, ...] = (),
+    ) -> None:
+        self._links = links
         self.url, self._media_type, self._read, self._settings = url, media_type, read, settings
         rdf = self._parse()
         self._rdf: RdfDocument | None = rdf
@@ -48,7 +56,9 @@ class ParsedDocument:
         from foafrec.sources.rdf.extract import RdfDocument
         from foafrec.sources.rdf.read import parse_and_weigh
 
-        parsed, self.weight = parse_and_weigh(self._read(), self.url, self._media_type, self._settings)
+        parsed, self.weight = parse_and_weigh(
+            self._read(), self.url, self._media_type, self._settings, self._links
+        )
         self._pointers = tuple(pointer for pointer in parsed.pointers if pointer != self.url)
         return RdfDocument(parsed.triples, self.url)
 

@@ -16,10 +16,11 @@ from foafrec.errors import FoafrecError, Refused, Unreadable
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.settings import MB, Settings
-from foafrec.web import NetworkScope, Response, Unreachable
+from foafrec.web import Denied, NetworkScope, Response, Unreachable
 from foafrec.web.revalidation import Get, Version
 
 _LARGE_WHEN_PARSED = MB // 2
+_NOT_FETCHED = (Verdict.UNREACHABLE, Verdict.REFUSED)
 _UNSIGNED = Check(Verdict.UNSIGNED, "It names no signature.")
 
 
@@ -127,11 +128,26 @@ class _Visitor:
             local = response.url.startswith("file:")
             reason = "There is no such file." if local else f"The server answered HTTP {response.status}."
             return self._result(response, failure=Check(Verdict.GONE, reason))
+        result = await self._judge(response, version)
+        # Some hosts redirect each file to an opaque URL, which has no signature or key beside it. If they
+        # are beside the URL that redirected, the document is that URL's: it cannot sign for another.
+        if result.reading and not result.reading.check.counts and self._signatures:
+            for redirecting in _before_temporary_redirects(url, response):
+                other = await self._judge(redirecting, version)
+                result = max(result, other, key=_merit_of_visit)._replace(versions="")
+                if result.reading and result.reading.check.counts:
+                    break
+        return result
+
+    async def _judge(self, response: Response, version: Version) -> Visit:
+        """Parse and verify a document that was downloaded, as the one at `response.url`."""
         if self._budget.has_workers:
             await self._budget.yield_to_others()
         try:
             body = partial(self._fetch.read, version)
-            document = ParsedDocument(response.url, response.media_type, body, self._settings)
+            document = ParsedDocument(
+                response.url, response.content_type, body, self._settings, response.links
+            )
         except (Unreadable, Refused) as error:
             # What is over a limit is read again next time, since the limit may have been raised.
             versions = "" if isinstance(error, Refused) else self._versions(version)
@@ -139,9 +155,7 @@ class _Visitor:
         with self._budget.holding(document):
             check, signature = await self._verify(document, response.scope)
             await self._yield_if_large(document.weight)
-            versions = (
-                "" if check.verdict in (Verdict.UNREACHABLE, Verdict.REFUSED) else self._versions(version)
-            )
+            versions = "" if check.verdict in _NOT_FETCHED else self._versions(version)
             return self._result(response, document.reading(check, signature), versions=versions)
 
     def _result(
@@ -209,7 +223,7 @@ class _Visitor:
             response, version = await self._fetch.signature(Version(url), scope)
         except (Refused, Unreachable) as error:
             self._signatures.append(Version(url))
-            if guessed and isinstance(error, Refused):
+            if guessed and isinstance(error, Refused | Denied):  # S3 answers 403 for a missing file
                 return _UNSIGNED
             return _failure(error, f"Its signature, {url}, could not be fetched: ")
         self._signatures.append(version)
@@ -240,6 +254,8 @@ class _Visitor:
             version = await self._fetch.key(version, scope)
         except (Refused, Unreachable) as error:
             problem = f"could not be fetched: {str(error).rstrip('.')}"
+            if url.startswith("mailto:") and isinstance(error, Refused):
+                self._key_error += f" The key in the directory of {url.removeprefix('mailto:')} {problem}."
         self._keys.append(version)
         if version.digest:
             self._new_keys.append(version)
@@ -267,6 +283,18 @@ def _beside(url: str) -> str:
     return parts._replace(path=f"{parts.path}.asc").geturl()
 
 
-def _merit(attempt: tuple[Check, bytes | None]) -> tuple[bool, bool, bool]:
+def _before_temporary_redirects(url: str, response: Response) -> list[Response]:
+    """The response, as if it had come from the first or the last URL that redirected only temporarily."""
+    urls = [url, *(redirect.url for redirect in response.redirects)]
+    steps = [step for step, redirect in enumerate(response.redirects) if not redirect.permanent]
+    ends = dict.fromkeys(steps[:1] + steps[-1:])
+    return [response._replace(url=urls[step], redirects=response.redirects[:step]) for step in ends]
+
+
+def _merit_of_visit(visit: Visit) -> tuple[bool, ...]:
+    return _merit((visit.reading.check, visit.reading.signed)) if visit.reading else ()
+
+
+def _merit(attempt: tuple[Check, object]) -> tuple[bool, bool, bool]:
     check, signature = attempt
     return check.counts, check.verdict is Verdict.NO_KEY, signature is not None

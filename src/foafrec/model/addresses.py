@@ -1,12 +1,16 @@
-"""One spelling for each document's address."""
+"""One spelling for each document's URL, and which links lead from one document to another."""
 
 import re
 from string import ascii_letters, digits
 from urllib.parse import quote, unquote_to_bytes, urlsplit, urlunsplit
 
-LONGEST_IRI = 2048
+from foafrec.model.hosts import DEFAULT_PORTS
 
-_DEFAULT_PORTS = {"http": 80, "https": 443}
+LONGEST_IRI = 2048
+MOST_POINTERS = 8
+"""How many links to RDF are followed from one page."""
+
+_RDF_TYPES = {"application/rdf+xml", "text/turtle", "text/n3", "application/n-triples", "application/ld+json"}
 _ALREADY_SPELLED = re.compile(
     r"(https?://[a-z0-9.-]+(?::(?!80/|443/)[1-9]\d{0,3}|:(?:[1-5]\d|6[0-4])\d{3})?(?:/(?!\.)[\w.~-]*)+)(?:#[!-~]*)?",
     re.ASCII,
@@ -18,7 +22,7 @@ _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 
 
 def document_url(iri: str) -> str | None:
-    """The document that `iri` is part of, or None if it is not a well-formed web or file address.
+    """The document that `iri` is part of, or None if it is not a well-formed web or file URL.
 
     The result has no fragment and no white space, and is normalised as in RFC 3986, section 6.2.
     """
@@ -38,10 +42,10 @@ def document_url(iri: str) -> str | None:
     if parts.scheme == "file":
         path = _without_dots(quote(unquote_to_bytes(parts.path)))
         url = f"file://{'' if host == 'localhost' else host}{path}"
-    elif parts.scheme in _DEFAULT_PORTS and host:
+    elif parts.scheme in DEFAULT_PORTS and host:
         user, at, _ = parts.netloc.rpartition("@")
         place = _escaped(user) + at + (f"[{host}]" if ":" in host else host)
-        place += "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
+        place += "" if port in (None, DEFAULT_PORTS[parts.scheme]) else f":{port}"
         url = urlunsplit(
             (parts.scheme, place, _without_dots(_escaped(parts.path)), _escaped(parts.query), "")
         )
@@ -55,6 +59,12 @@ def link_from(url: str, iri: str) -> str | None:
     target = document_url(iri)
     forbidden = target and target.startswith("file:") and not url.startswith("file:")
     return None if forbidden or target == url else target
+
+
+def points_at_rdf(relations: str, media_type: str) -> bool:
+    """Whether a `<link>` element or a Link header with this `rel` and `type` names a page's RDF."""
+    names, kind = set(relations.lower().split()), media_type.partition(";")[0].strip().lower()
+    return "meta" in names or (kind in _RDF_TYPES and not names.isdisjoint(("alternate", "describedby")))
 
 
 def _escaped(text: str) -> str:

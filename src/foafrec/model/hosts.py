@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 
-DEFAULT_PORTS = {"http": "80", "https": "443"}
+DEFAULT_PORTS = {"http": 80, "https": 443}
 
 _AUTHORITY = re.compile(r"(https?)://(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
 _NUMERIC = re.compile(r"\d[\dxa-f.]*", re.ASCII)
@@ -73,5 +73,6 @@ def _split(scheme: str, authority: str) -> tuple[str, str, str]:
     name, colon, port = authority.rpartition(":")
     if not colon or "]" in port:
         name, port = authority, ""
-    name, port = host_name(name), port[:-1].lstrip("0") + port[-1:] or DEFAULT_PORTS[scheme]
-    return name, port, name if port == DEFAULT_PORTS[scheme] else f"{name}:{port}"
+    default = str(DEFAULT_PORTS[scheme])
+    name, port = host_name(name), port[:-1].lstrip("0") + port[-1:] or default
+    return name, port, name if port == default else f"{name}:{port}"

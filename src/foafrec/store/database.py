@@ -41,6 +41,11 @@ class Store:
     def __init__(
         self, path: str | Path | None = None, settings: Settings | None = None, *, create: bool = True
     ) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise StoreError(
+                f"foafrec needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+                "Upgrade the system's SQLite, or use a Python that brings its own."
+            )
         settings = settings or Settings.load()
         self.settings = settings if path is None else replace(settings, db=str(path))
         self.path = self.settings.store_path

@@ -9,18 +9,19 @@ from foafrec.store.subjects import drop_vocabulary
 
 
 class Lookup(NamedTuple):
-    """The defaults describe an address that was never tried."""
+    """The defaults describe a URL that was never tried."""
 
     authority: Authority
-    address: str
-    scope: str = ""
+    url: str
+    purpose: str = ""
+    """A digest of what it was looked up for. If that changes, it is due at once."""
     due: float = 0.0
     answered: float | None = None
-    origin: str = ""
+    final_url: str = ""
     etag: str = ""
     last_modified: str = ""
-    reach: int = 0
-    """The most that the addresses in it may touch."""
+    scope: int = 0
+    """The `NetworkScope` of the links in it."""
     failure: str = ""
     dropped: tuple[str, ...] = ()
     """Why some of its mappings were left out."""
@@ -29,7 +30,7 @@ class Lookup(NamedTuple):
 def load_lookups(db: sqlite3.Connection) -> dict[tuple[Authority, str], Lookup]:
     rows = db.execute("SELECT * FROM lookups ORDER BY address, authority")
     found = (Lookup._make((Authority(row[0]), *row[1:-1], tuple(json.loads(row[-1])))) for row in rows)
-    return {(lookup.authority, lookup.address): lookup for lookup in found}
+    return {(lookup.authority, lookup.url): lookup for lookup in found}
 
 
 def save_lookup(db: sqlite3.Connection, lookup: Lookup) -> None:
@@ -39,13 +40,13 @@ def save_lookup(db: sqlite3.Connection, lookup: Lookup) -> None:
     )
 
 
-def forget_lookup(db: sqlite3.Connection, authority: Authority, address: str) -> None:
-    db.execute("DELETE FROM lookups WHERE authority = ? AND address = ?", (authority, address))
-    drop_vocabulary(db, authority, address)
+def forget_lookup(db: sqlite3.Connection, authority: Authority, url: str) -> None:
+    db.execute("DELETE FROM lookups WHERE authority = ? AND address = ?", (authority, url))
+    drop_vocabulary(db, authority, url)
 
 
 def terms_used(db: sqlite3.Connection) -> list[tuple[str, int, str]]:
-    """Each subject that has an address, with the ID and address of each signed copy that uses it."""
+    """Each subject that has a URL, with the ID and URL of each signed copy that uses it."""
     # Tables and private opinions have no body. Looking up a private subject would tell its host about it.
     return db.execute(
         "SELECT uri, copies.id, url FROM (SELECT DISTINCT copy, subject FROM recommendations)"
@@ -56,7 +57,7 @@ def terms_used(db: sqlite3.Connection) -> list[tuple[str, int, str]]:
 
 
 def definitions_claimed(db: sqlite3.Connection) -> list[tuple[str, int, str]]:
-    """Each document that a signed copy calls a definition, with that copy's ID and address."""
+    """Each document that a signed copy calls a definition, with that copy's ID and URL."""
     return db.execute(
         "SELECT document, copy, origin FROM vocabularies JOIN definitions ON id = vocabulary"
         " WHERE copy IN (SELECT copy FROM bodies)"
@@ -64,7 +65,7 @@ def definitions_claimed(db: sqlite3.Connection) -> list[tuple[str, int, str]]:
 
 
 def definitions_found(db: sqlite3.Connection) -> list[tuple[str, str, str]]:
-    """Each document that a term's own address calls its definition, with the term and that address."""
+    """Each document that a term's own URL calls its definition, with the term and that URL."""
     return db.execute(
         "SELECT document, subject, address FROM vocabularies JOIN definitions ON id = vocabulary"
         " WHERE authority = 'found'"

@@ -113,7 +113,7 @@ def _triples_unless_table(response: Response, settings: Settings) -> list[Triple
     ):
         return None
     try:
-        return parse_large(body, url, media_type, settings, settings.max_vocabulary_bytes).triples
+        return parse_large(body, url, response.content_type, settings, settings.max_vocabulary_bytes).triples
     except NotRdf:
         return None
 

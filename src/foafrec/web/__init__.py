@@ -8,10 +8,12 @@ and `deadlines`). `revalidation` says when and how to ask again.
 from foafrec.web.client import Client, fetch
 from foafrec.web.files import as_url
 from foafrec.web.key_directory import key_directory_urls
-from foafrec.web.messages import NetworkScope, Redirect, Request, Response, Unreachable
+from foafrec.web.messages import KEY_TYPES, Denied, NetworkScope, Redirect, Request, Response, Unreachable
 
 __all__ = [
+    "KEY_TYPES",
     "Client",
+    "Denied",
     "NetworkScope",
     "Redirect",
     "Request",

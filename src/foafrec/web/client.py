@@ -95,5 +95,5 @@ def fetch(source: str, settings: Settings, *, max_bytes: int) -> Response:
     if response.status == 200:
         return response
     if url.startswith("file:"):
-        raise Unreachable(f"There is no file {source}. Check the path; a web address begins with https://.")
-    raise Unreachable(f"Cannot read {source}: the server answered HTTP {response.status}. Check the address.")
+        raise Unreachable(f"There is no file {source}. Check the path; a URL begins with https://.")
+    raise Unreachable(f"Cannot read {source}: the server answered HTTP {response.status}. Check the URL.")

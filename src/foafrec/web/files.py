@@ -15,14 +15,14 @@ _URL = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://|file:/)", re.IGNORECASE)
 
 
 def as_url(source: str) -> str:
-    """The address of a URL or path that the user typed."""
+    """The URL of a web page or path that the user typed."""
     typed = source
     if not _URL.match(source):
         # Symbolic links stay as typed, because a signature is looked for beside the name given.
         source = Path(os.path.normpath(Path(os.path.expanduser(source)).absolute())).as_uri()  # noqa: PTH111
     if url := document_url(source):
         return url
-    raise InvalidValue(f"{typed} is not a usable address. Give an http or https URL, or the path of a file.")
+    raise InvalidValue(f"{typed} is not a usable URL. Give an http or https URL, or the path of a file.")
 
 
 def read_file(url: str, max_bytes: int, etag: str) -> Response:

@@ -1,14 +1,19 @@
-"""What a response's headers say about asking again (RFC 9110 and RFC 9111). Names are in lower case."""
+"""Reading a response's headers (RFC 9110, RFC 9111 and RFC 8288). Names are in lower case."""
 
 import re
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
+from urllib.parse import urljoin
+
+from foafrec.model.addresses import MOST_POINTERS, link_from, points_at_rdf
 
 Headers = Mapping[str, str]
 
-_DIRECTIVE = re.compile(r'([\w-]+)(?:\s*=\s*(?:"([^"]*)"|([^\s,;]*)))?')
+_PARAMETER = re.compile(r'([\w-]+)(?:\s*=\s*(?:"([^"]*)"|([^\s,;]*)))?')
 _SAFE_TO_ECHO = re.compile(r"[ -~]{1,256}")
+_LINK = re.compile(r'<([^<>]*+)>((?:[^",<]++|"[^"]*+")*+)')
 _FOREVER = 2.0**31
 
 
@@ -23,12 +28,28 @@ def by_name(fields: Iterable[tuple[bytes, bytes]]) -> Headers:
     }
 
 
+def content_type(headers: Headers) -> tuple[str, str]:
+    """The media type and the character set, in lower case. Either may be empty."""
+    media_type, _, rest = headers.get("content-type", "").partition(";")
+    charset = _parameters(rest).get("charset", "")
+    return media_type.strip().lower() if media_type.isascii() else "", charset if charset.isascii() else ""
+
+
+def rdf_links(headers: Headers, url: str) -> tuple[str, ...]:
+    """The RDF documents that the Link headers of the page at `url` point at."""
+    targets = []
+    for reference, rest in _LINK.findall(headers.get("link", "")):
+        found = _parameters(rest)
+        # With an anchor, the link is from another resource.
+        if points_at_rdf(found.get("rel", ""), found.get("type", "")) and not found.get("anchor"):
+            with suppress(ValueError):
+                targets.append(link_from(url, urljoin(url, reference.strip())))
+    return tuple(dict.fromkeys(filter(None, targets)))[:MOST_POINTERS]
+
+
 def freshness(headers: Headers) -> float | None:
     """For how many more seconds the response is fresh. None if it does not say; 0 if it says so faultily."""
-    directives: dict[str, str] = {}
-    if "cache-control" in headers:
-        for name, quoted, bare in _DIRECTIVE.findall(headers["cache-control"].lower()):
-            directives.setdefault(name, quoted or bare)
+    directives = _parameters(headers.get("cache-control", ""))
     if "no-store" in directives or directives.get("no-cache") == "":  # with a value, it is about some headers
         return 0.0
     if "max-age" in directives:
@@ -56,6 +77,11 @@ def validators(headers: Headers) -> tuple[str, str]:
         etag if _SAFE_TO_ECHO.fullmatch(etag) else "",
         modified if _SAFE_TO_ECHO.fullmatch(modified) else "",
     )
+
+
+def _parameters(text: str) -> dict[str, str]:
+    """Each `name=value` or bare name, in lower case. The first of a name counts."""
+    return {name: quoted or bare for name, quoted, bare in reversed(_PARAMETER.findall(text.lower()))}
 
 
 def _seconds(text: str) -> float | None:

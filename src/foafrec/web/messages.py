@@ -10,6 +10,9 @@ from typing import NamedTuple
 from foafrec.errors import FoafrecError, Refused
 from foafrec.settings import MB
 
+KEY_TYPES = "application/pgp-keys, */*;q=0.5"
+"""The Accept header of a request for an OpenPGP key."""
+
 
 class NetworkScope(IntEnum):
     """What a request may connect to or read. It never widens along links and redirects."""
@@ -47,6 +50,13 @@ class Response(NamedTuple):
     max_age: float | None = None  # for how many more seconds it is fresh, if the server says
     redirects: tuple[Redirect, ...] = ()
     scope: NetworkScope = NetworkScope.PUBLIC  # the scope of the links in it
+    charset: str = ""  # in lower case, if Content-Type names one
+    links: tuple[str, ...] = ()  # the RDF documents that its Link headers point at
+
+    @property
+    def content_type(self) -> str:
+        """The media type with any character set, as a parser takes it."""
+        return f"{self.media_type}; charset={self.charset}" if self.charset else self.media_type
 
 
 Send = Callable[[Request], Awaitable[Response]]

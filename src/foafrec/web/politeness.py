@@ -2,17 +2,16 @@
 
 import asyncio
 import random
-from copy import copy
 
 import httpx
 
 from foafrec.errors import Refused
 from foafrec.model.hosts import host_of
 from foafrec.settings import Settings
-from foafrec.web.messages import Request, Response, TransientError, Unreachable
+from foafrec.web.messages import KEY_TYPES, Request, Response, TransientError, Unreachable
 from foafrec.web.robots import RobotsCache
 from foafrec.web.throttle import Throttle, Throttles
-from foafrec.web.translation import from_httpx, to_httpx
+from foafrec.web.translation import from_httpx, to_httpx, user_agent
 from foafrec.web.transport import CurlTransport
 
 _FIRST_BACKOFF = 0.25
@@ -20,7 +19,7 @@ _FIRST_BACKOFF = 0.25
 
 class PoliteSender:
     def __init__(self, settings: Settings, transport: httpx.AsyncBaseTransport | None) -> None:
-        self._settings = settings
+        self._settings, self._agent = settings, user_agent(settings.contact)
         self._transport = transport or CurlTransport(settings.timeout)
         self._throttles = Throttles(settings)
         self._robots = RobotsCache(self.send)
@@ -33,14 +32,11 @@ class PoliteSender:
         return self._throttles.is_paced(host)
 
     async def send(self, request: Request) -> Response:
-        settings, outgoing, host = self._settings, to_httpx(request), host_of(request.url)
+        settings, outgoing, host = self._settings, to_httpx(request, self._agent), host_of(request.url)
         delay = settings.delay
         if request.heed_robots:
             rules = await self._robots.rules(f"{outgoing.url.scheme}://{host}", request.scope)
-            if rules.failure:
-                raise copy(rules.failure)
-            if not rules.allow(outgoing.extensions["target"]):
-                raise Refused("the site's robots.txt does not allow it")
+            rules.check(outgoing.extensions["target"], for_key=request.accept == KEY_TYPES)
             delay = max(delay, min(rules.delay, settings.max_delay))
         attempt = 0
         while True:

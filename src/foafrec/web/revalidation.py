@@ -29,7 +29,7 @@ async def revalidate(get: Get, last: Version, **options: Any) -> tuple[Response,
     url = last.url
     response = await get(url, etag=last.etag, last_modified=last.last_modified, **options)
     if response.status == 200:
-        digest = sha256(response.body).hexdigest()[:32]
+        digest = _digest(response)
         version = Version(url, response.url, response.etag, response.last_modified, digest, response.max_age)
         return response, version
     if response.status != 304:
@@ -39,6 +39,14 @@ async def revalidate(get: Get, last: Version, **options: Any) -> tuple[Response,
     if response.max_age is None:  # what a 304 does not repeat still holds (RFC 9111, section 3.2)
         return response._replace(max_age=last.max_age), last
     return response, last._replace(max_age=response.max_age)
+
+
+def _digest(response: Response) -> str:
+    """Of the body, and of any headers that change how it is read."""
+    digest = sha256(response.body)
+    if response.links or response.charset not in ("", "utf-8"):
+        digest.update(repr((response.charset, response.links)).encode())
+    return digest.hexdigest()[:32]
 
 
 def refresh_interval(settings: Settings, max_age: float | None) -> float:

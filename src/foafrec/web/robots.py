@@ -5,7 +5,9 @@ import re
 import time
 from codecs import BOM_UTF8
 from collections import OrderedDict
+from copy import copy
 from typing import NamedTuple
+from urllib.parse import parse_qs
 
 from foafrec.errors import FoafrecError, Refused
 from foafrec.settings import DAY, MB
@@ -20,6 +22,7 @@ _LINE = re.compile(rb"\s*(user[- ]?agent|allow|disallow|crawl-delay)(?:\s*:|\s)\
 _AGENT = re.compile(rb"\*(?!\S)|[a-z0-9_-]*")
 _NUMBER = re.compile(rb"\d{1,9}(?:\.\d*)?|\.\d+")
 _ESCAPE = re.compile(rb"%([0-9A-Fa-f]{2})")
+_KEY_DIRECTORY = re.compile(rb"/\.well-known/openpgpkey(?:/[\w-][\w.-]*)+")
 _FAILURE_SECONDS = 300.0
 _MEMORY = 32 * MB
 
@@ -32,6 +35,15 @@ class Rules(NamedTuple):
     delay: float = 0.0
     failure: FoafrecError | None = None
 
+    def check(self, path_and_query: bytes, *, for_key: bool) -> None:
+        """Raise an error unless this may be fetched."""
+        if for_key and _is_key_service(path_and_query):
+            return
+        if self.failure:
+            raise copy(self.failure)
+        if not self.allow(path_and_query):
+            raise Refused("the site's robots.txt does not allow it")
+
     def allow(self, path_and_query: bytes) -> bool:
         path = _unescaped(path_and_query).replace(b"*", b"%2A").replace(b"$", b"%24")
         for line in self.patterns.splitlines():
@@ -43,6 +55,17 @@ class Rules(NamedTuple):
     def size(self) -> int:
         """About the bytes that remembering them takes."""
         return 500 + len(self.patterns)
+
+
+def _is_key_service(path_and_query: bytes) -> bool:
+    """Whether this asks a key server or a Web Key Directory for one key.
+
+    That is what they are for, and is not crawling: their robots.txt is there to keep search engines out.
+    """
+    path, _, query = path_and_query.partition(b"?")
+    if path == b"/pks/lookup":
+        return parse_qs(query.decode()).get("op") == ["get"]
+    return bool(_KEY_DIRECTORY.fullmatch(path))
 
 
 def parse_rules(body: bytes) -> Rules:

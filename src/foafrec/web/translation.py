@@ -16,7 +16,7 @@ from foafrec.errors import Refused
 from foafrec.model.addresses import document_url
 from foafrec.model.hosts import host_of
 from foafrec.web import robots
-from foafrec.web.headers import by_name, freshness, retry_after, validators
+from foafrec.web.headers import by_name, content_type, freshness, rdf_links, retry_after, validators
 from foafrec.web.messages import (
     Denied,
     NetworkScope,
@@ -33,7 +33,6 @@ WITH_CONTENT = (200, 203)
 _IS_PERMANENT = {301: True, 308: True, 302: False, 303: False, 307: False}
 _TRANSIENT = {408, 429, 500, 502, 503, 504}
 
-_USER_AGENT = f"{robots.TOKEN}/{__version__} (crawler of signed FOAF recommendations)"
 _MAX_URL_LENGTH = 8000
 _ORIGIN_AND_TARGET = re.compile(r"(https?://[^/?#]*)/?([^#]*)", re.IGNORECASE)
 _PLAIN_HOST = re.compile(r"(?:[a-z0-9_.-]{1,254}|\[[0-9a-f:]+\])(?::([1-9][0-9]{0,4}))?")
@@ -41,15 +40,23 @@ _CODINGS = {"gzip", "x-gzip", "deflate", "br", "zstd", "compress", "x-compress"}
 _NO_BODY = httpx.ByteStream(b"")
 
 
-def to_httpx(request: Request) -> httpx.Request:
+def user_agent(contact: str) -> str:
+    """With the contact in the comment, where Wikimedia's policy asks for it."""
+    contact = quote(contact.strip(), safe=" !#$%&'*+,/:;<=>?@[]")  # so it cannot end the comment or the line
+    return (
+        f"{robots.TOKEN}/{__version__} ({contact and f'{contact}; '}crawler of signed FOAF recommendations)"
+    )
+
+
+def to_httpx(request: Request, agent: str) -> httpx.Request:
     """Its URL is the origin, parsed once for all requests there. The rest is httpx's "target" extension."""
     if len(request.url) > _MAX_URL_LENGTH:
-        raise Refused(f"its address is longer than the limit of {_MAX_URL_LENGTH:,} characters")
+        raise Refused(f"its URL is longer than the limit of {_MAX_URL_LENGTH:,} characters")
     if not (parts := _ORIGIN_AND_TARGET.match(request.url)) or not (origin := _origin(parts[1])):
-        raise Refused("it is not a well-formed web address")
+        raise Refused("it is not a well-formed URL")
     if not (request.url + request.accept + request.etag + request.last_modified).isprintable():
-        raise Refused("its address, or a header to send with it, holds a control character")
-    headers = _headers(request.accept, request.etag, request.last_modified)
+        raise Refused("its URL, or a header to send with it, holds a control character")
+    headers = _headers(agent, request.accept, request.etag, request.last_modified)
     extensions = {
         "target": quote("/" + parts[2], safe="%/:?@!$&'()*+,;=[]").encode(),
         "scope": request.scope,
@@ -76,14 +83,14 @@ async def from_httpx(request: Request, response: httpx.Response) -> Response:
         if status in _TRANSIENT:
             raise TransientError(reason, retry_after(headers), answered=True)
         raise (Unreachable if status >= 500 else Denied)(reason, answered=True)
-    media_type = headers.get("content-type", "").partition(";")[0].strip().lower()
-    media_type = media_type if media_type.isascii() else ""
-    return Response(request.url, status, body, media_type, etag, modified, freshness(headers), (), scope)
+    (media_type, charset), max_age = content_type(headers), freshness(headers)
+    links = rdf_links(headers, request.url) if "link" in headers else ()
+    return Response(request.url, status, body, media_type, etag, modified, max_age, (), scope, charset, links)
 
 
 @lru_cache(maxsize=16)
-def _headers(accept: str, etag: str, last_modified: str) -> httpx.Headers:
-    fields = {"User-Agent": _USER_AGENT, "Accept-Encoding": "gzip", "Accept": accept}
+def _headers(agent: str, accept: str, etag: str, last_modified: str) -> httpx.Headers:
+    fields = {"User-Agent": agent, "Accept-Encoding": "gzip", "Accept": accept}
     fields |= {"If-None-Match": etag, "If-Modified-Since": last_modified}
     return httpx.Headers([(name.encode(), value.encode()) for name, value in fields.items() if value])
 
@@ -110,7 +117,7 @@ def _destination(base: str, location: str) -> str:
         raise RedirectError("it redirects to a local file, and nothing from the network may lead to one")
     if url := document_url(str(target)):
         return url
-    raise RedirectError("it redirects to something that is not a web address")
+    raise RedirectError("it redirects to something that is not an HTTP URL")
 
 
 def _decoded(body: bytes, content_encoding: str, request: Request) -> bytes:

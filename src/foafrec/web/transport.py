@@ -196,7 +196,7 @@ class _Transfer:
             case pycurl.E_SSL_CONNECT_ERROR:
                 raise Unreachable(f"no TLS connection could be agreed with {host}")
             case pycurl.E_URL_MALFORMAT:
-                raise Refused("it is not a well-formed web address")
+                raise Refused("it is not a well-formed URL")
             case pycurl.E_FILESIZE_EXCEEDED:
                 raise too_large(self._max_bytes)
             case pycurl.E_UNSUPPORTED_PROTOCOL | pycurl.E_FTP_WEIRD_SERVER_REPLY:
@@ -226,7 +226,7 @@ def _find_route(scheme: str, userinfo: bytes, authority: bytes) -> _Route:
 
 
 def _host_and_port(url: httpx.URL) -> tuple[str, int]:
-    return url.raw_host.decode(), url.port or int(DEFAULT_PORTS[url.scheme])
+    return url.raw_host.decode(), url.port or DEFAULT_PORTS[url.scheme]
 
 
 def _connection_pool() -> pycurl.AsyncCurlMulti:

@@ -12,37 +12,37 @@ from foafrec.settings import Settings
 from foafrec.sources.rdf.extract.vocabulary import LABELS, OVERLAP_PARTS, extract_vocabulary
 from foafrec.store import Store
 from foafrec.store.usage import subjects_in
-from foafrec.subjects.discovery.schedule import Ledger
+from foafrec.subjects.discovery.schedule import Schedule
 from foafrec.subjects.parsing import parse_large
 from foafrec.subjects.proximity import copies_by_distance
 from foafrec.web import Client, NetworkScope, Unreachable
 
-# Each request stays under the 8 KB that servers commonly allow an address.
+# Each request stays under the 8 KB that servers commonly allow a URL.
 _TERM_BYTES = 4_000
 _LONGEST_TERM = 1_000
 _ACCEPT = "text/turtle, application/n-triples;q=0.9, application/rdf+xml;q=0.8"
 
 
-async def ask_services(store: Store, client: Client, ledger: Ledger) -> None:
+async def ask_services(store: Store, client: Client, schedule: Schedule) -> None:
     settings = store.settings
     if not settings.mapping_services:
         return
     terms = _terms_in_use(store)
     for service in settings.mapping_services:
-        lookup = ledger.due(Authority.SERVICE, service, [str(settings.max_mapping_steps), *terms])
+        lookup = schedule.due(Authority.SERVICE, service, [str(settings.max_mapping_steps), *terms])
         if not lookup:
             continue
         try:
             if not (endpoint := document_url(service)) or endpoint.startswith("file:"):
-                raise Refused("mapping_services must list the http or https addresses of SPARQL endpoints")
-            ledger.answered(lookup, read=await _neighbourhood(client, endpoint, terms, settings))
+                raise Refused("mapping_services must list the http or https URLs of SPARQL endpoints")
+            schedule.answered(lookup, read=await _neighbourhood(client, endpoint, terms, settings))
         except (Refused, Unreachable, Unreadable) as error:
-            ledger.failed(lookup, error)
+            schedule.failed(lookup, error)
 
 
 def _terms_in_use(store: Store) -> list[str]:
     """Those of the people nearest the user come first, in case the limits are reached."""
-    groups = [subjects_in(store, circle) for circle in (*copies_by_distance(store), None)]
+    groups = [subjects_in(store, group) for group in (*copies_by_distance(store), None)]
     return list(dict.fromkeys(term for group in groups for term in sorted(group) if _can_ask_about(term)))
 
 
@@ -105,6 +105,8 @@ def _batches(terms: list[str]) -> Iterator[list[str]]:
 async def _ask(
     client: Client, endpoint: str, terms: list[str], settings: Settings
 ) -> tuple[Vocabulary, list[Problem], int]:
+    from foafrec.sources.rdf.read import NoStatements
+
     url = endpoint + ("&" if "?" in endpoint else "?") + urlencode({"query": _query(terms)})
     limit = settings.max_lookup_bytes
     response = await client.get(
@@ -113,10 +115,11 @@ async def _ask(
     if response.status != 200:
         raise Unreachable(f"the server answered HTTP {response.status}")
     if "html" in response.media_type:
-        raise Unreadable("it answered with a web page. Give the address of the SPARQL endpoint itself")
-    if not response.body.strip():
+        raise Unreadable("it answered with a web page. Give the URL of the SPARQL endpoint itself")
+    try:
+        parsed = parse_large(response.body, endpoint, response.content_type, settings, limit)
+    except NoStatements:  # such as Virtuoso's "# Empty TURTLE"
         return Vocabulary(), [], 0
-    parsed = parse_large(response.body, endpoint, response.media_type, settings, limit)
     return *extract_vocabulary(parsed.triples), len(response.body)
 
 

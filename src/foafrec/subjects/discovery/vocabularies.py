@@ -1,16 +1,16 @@
 """Finding, during a crawl, the vocabularies of the subjects that signed recommendations use."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from foafrec.errors import Refused, Unreadable
 from foafrec.model.addresses import document_url
 from foafrec.model.documents import Problem
-from foafrec.model.hosts import is_on_host, is_reserved
+from foafrec.model.hosts import host_of, is_on_host, is_reserved
 from foafrec.model.subjects import ANY_SUBJECT, Authority, Vocabulary
 from foafrec.sources.rdf.extract.vocabulary import extract_vocabulary
 from foafrec.store import Store
@@ -18,42 +18,44 @@ from foafrec.store.decisions import blocked_hosts
 from foafrec.store.lookups import Lookup, definitions_claimed, definitions_found, terms_used
 from foafrec.store.mappings import broader_terms
 from foafrec.subjects.curies import declared_prefixes
-from foafrec.subjects.discovery.schedule import Ledger
+from foafrec.subjects.discovery.schedule import Schedule
 from foafrec.subjects.discovery.services import ask_services
 from foafrec.subjects.parsing import parse_large
 from foafrec.subjects.proximity import copies_by_distance
-from foafrec.web import Client, NetworkScope, Response, Unreachable
+from foafrec.web import Client, Request, Response, Unreachable
+from foafrec.web.revalidation import Version, revalidate
 
 _AT_ONCE = 8
+_WIKIBASE_ENTITY = re.compile(r"http[^?]*/Special(?::|%3A)EntityData/[A-Z]\d+(?:-[A-Z]\d+)?")
 _BUILT_IN = document_url(ANY_SUBJECT)
 
 
 async def refresh_vocabularies(
-    store: Store, client: Client, *, everything: bool, reach_of: Callable[[str], int]
+    store: Store, client: Client, *, everything: bool, scope_of: Callable[[str], int]
 ) -> list[tuple[str, Problem]]:
     """Bring found vocabularies and mapping services' answers up to date, and return their faults."""
-    ledger = Ledger(store, everything=everything)
-    await ask_services(store, client, ledger)
-    ledger.forget_unwanted([Authority.SERVICE])
-    finder = _Finder(store, client, ledger, cache(reach_of))
+    schedule = Schedule(store, everything=everything)
+    await ask_services(store, client, schedule)
+    schedule.forget_unwanted([Authority.SERVICE])
+    finder = _Finder(store, client, schedule, cache(scope_of))
     try:
         async with asyncio.timeout(store.settings.lookup_seconds):
             await finder.find_all()
     except TimeoutError:
-        finder.put_off("lookup_seconds")
+        finder.postpone("lookup_seconds")
     if not finder.unfinished:
-        ledger.forget_unwanted([Authority.FOUND, Authority.NAMED, Authority.CLAIMED])
-    return ledger.problems() + finder.unfinished
+        schedule.forget_unwanted([Authority.FOUND, Authority.NAMED, Authority.CLAIMED])
+    return schedule.problems() + finder.unfinished
 
 
-class _Request(NamedTuple):
+class _Job(NamedTuple):
     lookup: Lookup
-    reach: int
+    scope: int
     terms: frozenset[str]
     """For a named vocabulary, the terms that it may speak for."""
 
 
-class _Reading(NamedTuple):
+class _Contents(NamedTuple):
     vocabulary: Vocabulary
     problems: list[Problem]
     terms_at: dict[str | None, set[str]]
@@ -63,35 +65,37 @@ class _Reading(NamedTuple):
 
 
 class _Finder:
-    def __init__(self, store: Store, client: Client, ledger: Ledger, reach_of: Callable[[str], int]) -> None:
+    def __init__(
+        self, store: Store, client: Client, schedule: Schedule, scope_of: Callable[[str], int]
+    ) -> None:
         self._store, self._settings = store, store.settings
-        self._client, self._ledger, self._reach_of = client, ledger, reach_of
+        self._client, self._schedule, self._scope_of = client, schedule, scope_of
         self._blocked = blocked_hosts(store)
-        self._requests_left = store.settings.max_lookups
+        self._lookups_left = store.settings.max_lookups
         self._waiting: dict[str, None] = {}
-        self._reaches: dict[tuple[Authority, str], int] = defaultdict(int)
+        self._scopes: dict[tuple[Authority, str], int] = defaultdict(int)
         # Often every term of a vocabulary redirects to the same large document.
-        self._read = lru_cache(maxsize=2)(self._read_afresh)
+        self._parse_cached = lru_cache(maxsize=2)(self._parse)
         self.unfinished: list[tuple[str, Problem]] = []
 
     async def find_all(self) -> None:
         """Those nearest the user go first, so that a stranger's many terms cannot use up the limits."""
-        homes = self._users(Authority.FOUND, terms_used(self._store.db))
+        used = self._users(Authority.FOUND, terms_used(self._store.db))
         claims = self._users(Authority.CLAIMED, definitions_claimed(self._store.db))
-        if not (homes or claims):
+        if not (used or claims):
             return
-        for circle in (*copies_by_distance(self._store), None):
-            terms = {term for term, copies in homes.items() if not circle or not circle.isdisjoint(copies)}
+        for group in (*copies_by_distance(self._store), None):
+            terms = {term for term, copies in used.items() if not group or not group.isdisjoint(copies)}
             for _ in range(max(1, self._settings.max_mapping_steps)):
                 found = {url for term in terms if (url := document_url(term))}
                 await self._fetch(Authority.FOUND, dict.fromkeys(found, frozenset()))
                 await self._fetch(Authority.NAMED, self._named(found))
                 if not (terms := self._parents(terms)):
                     break
-            near = [url for url, copies in claims.items() if not circle or not circle.isdisjoint(copies)]
+            near = [url for url, copies in claims.items() if not group or not group.isdisjoint(copies)]
             await self._fetch(Authority.CLAIMED, dict.fromkeys(near, frozenset()))
 
-    def put_off(self, setting: str) -> None:
+    def postpone(self, setting: str) -> None:
         if self._waiting and not self.unfinished:
             message = (
                 f"This and perhaps other look-ups wait for the next crawl: the limit {setting} was reached."
@@ -101,109 +105,111 @@ class _Finder:
     def _users(self, authority: Authority, uses: Iterable[tuple[str, int, str]]) -> dict[str, set[int]]:
         """Each term or document that can be looked up, with the signed copies that name it."""
         users = defaultdict(set)
-        address_of = cache(document_url)
-        for named, copy, url in uses:
-            if (address := address_of(named)) and not is_on_host(url, self._blocked):
+        url_of = cache(document_url)
+        for named, copy, source in uses:
+            if (url := url_of(named)) and not is_on_host(source, self._blocked):
                 users[named].add(copy)
-                self._allow(authority, address, self._reach_of(url))
+                self._allow(authority, url, self._scope_of(source))
         return users
 
-    def _allow(self, authority: Authority, address: str, reach: int) -> None:
-        self._reaches[authority, address] = max(self._reaches[authority, address], reach)
+    def _allow(self, authority: Authority, url: str, scope: int) -> None:
+        self._scopes[authority, url] = max(self._scopes[authority, url], scope)
 
     def _parents(self, terms: Collection[str]) -> set[str]:
         """The broader terms on the same host. Where each term has a page, only theirs go on upwards."""
         parents = set()
-        for term, parent, authority, address in broader_terms(self._store, terms):
-            if (url := document_url(parent)) and urlsplit(url)[:2] == urlsplit(term)[:2]:
+        for term, parent, authority, url in broader_terms(self._store, terms):
+            if (parent_url := document_url(parent)) and host_of(parent_url) == host_of(term):
                 parents.add(parent)
-                self._allow(Authority.FOUND, url, self._ledger.get(authority, address).reach)
+                self._allow(Authority.FOUND, parent_url, self._schedule.get(authority, url).scope)
         return parents
 
-    def _named(self, addresses: Collection[str]) -> dict[str, frozenset[str]]:
-        """The documents that those at `addresses` call definitions, each with the terms it may speak for."""
+    def _named(self, urls: Collection[str]) -> dict[str, frozenset[str]]:
+        """The documents that those at `urls` call definitions, each with the terms it may speak for."""
         terms, wanted = defaultdict(set), set()
-        for document, term, address in definitions_found(self._store.db):
+        for document, term, url in definitions_found(self._store.db):
             terms[document].add(term)
-            self._allow(Authority.NAMED, document, self._ledger.get(Authority.FOUND, address).reach)
-            if address in addresses:
+            self._allow(Authority.NAMED, document, self._schedule.get(Authority.FOUND, url).scope)
+            if url in urls:
                 wanted.add(document)
         return {document: frozenset(terms[document]) for document in wanted}
 
     async def _fetch(self, authority: Authority, wanted: dict[str, frozenset[str]]) -> None:
-        requests = []
-        for address, terms in sorted(wanted.items()):
-            if self._is_off_limits(address):
+        jobs = []
+        for url, terms in sorted(wanted.items()):
+            if self._is_excluded(url):
                 continue
-            reach = self._reaches[authority, address]
-            if lookup := self._ledger.due(authority, address, [str(reach), *terms]):
-                requests.append(_Request(lookup, reach, terms))
-                self._waiting[address] = None
-        queue = iter(sorted(requests, key=lambda request: request.lookup.due))
-        async with asyncio.TaskGroup() as group:
-            for _ in range(min(_AT_ONCE, len(requests))):
-                group.create_task(self._work(queue))
+            scope = self._scopes[authority, url]
+            if lookup := self._schedule.due(authority, url, [str(scope), *terms]):
+                jobs.append(_Job(lookup, scope, terms))
+                self._waiting[url] = None
+        queue = iter(sorted(jobs, key=lambda job: job.lookup.due))
+        async with asyncio.TaskGroup() as tasks:
+            for _ in range(min(_AT_ONCE, len(jobs))):
+                tasks.create_task(self._work(queue))
 
-    def _is_off_limits(self, url: str) -> bool:
+    def _is_excluded(self, url: str) -> bool:
         return url == _BUILT_IN or is_reserved(url) or is_on_host(url, self._blocked)
 
-    async def _work(self, queue: Iterator[_Request]) -> None:
-        for request in queue:
-            if self._requests_left <= 0:
-                self.put_off("max_lookups")
+    async def _work(self, queue: Iterator[_Job]) -> None:
+        for job in queue:
+            if self._lookups_left <= 0:
+                self.postpone("max_lookups")
                 return
-            self._requests_left -= 1
+            self._lookups_left -= 1
             try:
-                await self._look_up(*request)
+                await self._look_up(*job)
             except (Refused, Unreachable, Unreadable) as error:
-                self._ledger.failed(request.lookup, error)
-            self._waiting.pop(request.lookup.address, None)
+                self._schedule.failed(job.lookup, error)
+            self._waiting.pop(job.lookup.url, None)
             await asyncio.sleep(0)  # local files never wait, and the time limit needs its turn
 
-    async def _look_up(self, lookup: Lookup, reach: int, terms: frozenset[str]) -> None:
-        response = await self._get(lookup.address, reach, lookup.etag, lookup.last_modified)
-        if response.status == 304 and response.url == lookup.origin:
-            self._ledger.answered(lookup, response.max_age)
-            return
+    async def _look_up(self, lookup: Lookup, scope: int, terms: frozenset[str]) -> None:
+        response = await self._get(
+            Version(lookup.url, lookup.final_url, lookup.etag, lookup.last_modified), scope
+        )
         if response.status == 304:
-            response = await self._get(lookup.address, reach)
-        reading = self._reading_of(response)
-        if reading and reading.pointer and not self._is_off_limits(reading.pointer):
-            response = await self._get(reading.pointer, response.scope)
-            response = response._replace(etag="", last_modified="")  # they would be sent to the page
-            reading = self._reading_of(response)
-        if not (reading and reading.has_rdf):
-            cause = Unreadable("it holds no RDF" if response.status == 200 else "there is nothing there")
-            self._ledger.failed(lookup, cause, quiet=True, gone=response.status == 410)
+            self._schedule.answered(lookup, response.max_age)
             return
-        own = reading.terms_at.get(lookup.address, set()) if lookup.authority is Authority.FOUND else terms
-        self._ledger.answered(
+        contents = self._contents_of(response)
+        if contents and contents.pointer and not self._is_excluded(contents.pointer):
+            response = await self._get(Version(contents.pointer), response.scope)
+            response = response._replace(etag="", last_modified="")  # they would be sent to the page
+            contents = self._contents_of(response)
+        if not (contents and contents.has_rdf):
+            cause = Unreadable("it holds no RDF" if response.status == 200 else "there is nothing there")
+            self._schedule.failed(lookup, cause, quiet=True, gone=response.status == 410)
+            return
+        own = contents.terms_at.get(lookup.url, set()) if lookup.authority is Authority.FOUND else terms
+        self._schedule.answered(
             lookup._replace(
-                origin=response.url,
+                final_url=response.url,
                 etag=response.etag,
                 last_modified=response.last_modified,
-                reach=int(response.scope),
+                scope=int(response.scope),
             ),
             response.max_age,
-            (reading.vocabulary, reading.problems),
+            (contents.vocabulary, contents.problems),
             None if lookup.authority is Authority.CLAIMED else own.__contains__,
         )
 
-    async def _get(self, url: str, reach: int, etag: str = "", last_modified: str = "") -> Response:
-        limit = self._settings.max_lookup_bytes
-        response = await self._client.get(
-            url, scope=NetworkScope(reach), max_bytes=limit, etag=etag, last_modified=last_modified
-        )
-        if is_on_host(response.url, self._blocked):
-            raise Refused("it leads to a host that you have blocked")
-        return response
+    async def _get(self, last: Version, scope: int) -> Response:
+        options = {"scope": scope, "max_bytes": self._settings.max_lookup_bytes, "send": self._send}
+        return (await revalidate(self._client.get, last, **options))[0]
 
-    def _reading_of(self, response: Response) -> _Reading | None:
+    async def _send(self, request: Request) -> Response:
+        if is_on_host(request.url, self._blocked):
+            raise Refused("you have blocked its host")
+        # Wikidata's robots.txt forbids the page that chooses an entity's format, but not the Turtle.
+        url = f"{request.url}.ttl" if _WIKIBASE_ENTITY.fullmatch(request.url) else request.url
+        return await self._client.send(request._replace(url=url))
+
+    def _contents_of(self, response: Response) -> _Contents | None:
         """None if there is simply no RDF. RDF that cannot be read is a fault."""
         if response.status != 200:
             return None
         try:
-            return self._read(response.body, response.url, response.media_type)
+            return self._parse_cached(response.body, response.url, response.content_type, response.links)
         except Unreadable as error:
             from foafrec.sources.rdf.read import NotRdf
 
@@ -211,18 +217,18 @@ class _Finder:
                 return None
             raise
 
-    def _read_afresh(self, body: bytes, url: str, media_type: str) -> _Reading:
-        parsed = parse_large(body, url, media_type, self._settings, self._settings.max_lookup_bytes)
+    def _parse(self, body: bytes, url: str, media_type: str, links: tuple[str, ...]) -> _Contents:
+        parsed = parse_large(body, url, media_type, self._settings, self._settings.max_lookup_bytes, links)
         vocabulary, problems = extract_vocabulary(parsed.triples)
         vocabulary = vocabulary._replace(prefixes=declared_prefixes(body, url))
-        terms_at = _by_address(vocabulary.terms)
-        pointer = document_url(parsed.pointers[0]) if parsed.pointers and not vocabulary.mappings else None
-        return _Reading(vocabulary, problems, terms_at, pointer, bool(parsed.triples))
+        terms_at = _by_url(vocabulary.terms)
+        pointer = parsed.pointers[0] if parsed.pointers and not vocabulary.mappings else None
+        return _Contents(vocabulary, problems, terms_at, pointer, bool(parsed.triples))
 
 
-def _by_address(terms: Iterable[str]) -> dict[str | None, set[str]]:
-    address_of = cache(document_url)
+def _by_url(terms: Iterable[str]) -> dict[str | None, set[str]]:
+    url_of = cache(document_url)
     found = defaultdict(set)
     for term in terms:
-        found[address_of(term.partition("#")[0])].add(term)
+        found[url_of(term.partition("#")[0])].add(term)
     return found

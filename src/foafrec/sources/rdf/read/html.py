@@ -9,14 +9,12 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from foafrec.errors import FoafrecError, Unreadable
-from foafrec.model.addresses import LONGEST_IRI, document_url, link_from
+from foafrec.model.addresses import LONGEST_IRI, MOST_POINTERS, document_url, link_from, points_at_rdf
 from foafrec.model.triples import Parsed
 from foafrec.sources.rdf.read.collect import Collector
 from foafrec.sources.rdf.read.jsonld import JsonLdReader, RemoteContext
 from foafrec.sources.rdf.read.limits import NotRdf, too_many
 
-_MOST_POINTERS = 8
-_RDF_TYPES = {"application/rdf+xml", "text/turtle", "text/n3", "application/n-triples", "application/ld+json"}
 _RDFA_ATTRIBUTE = re.compile(rb"""\s(?:(?:typeof|about|property|resource)\s*+=|re[lv]\s*+=\s*+["']?\w++:)""")
 _KNOWN_VOCABULARY = re.compile(
     rb"""foaf[:/]|foafrec/|rdfs:|rdf-schema#|skos[:/]|stuff/rev#|schema:|vocab=["']?https?://schema\.org"""
@@ -87,12 +85,9 @@ class _Page:
             self._in_script = True
         elif tag == "base" and self.base is None:
             self.base = attributes.get("href")
-        elif tag == "link" and "href" in attributes and len(self.pointers) < _MOST_POINTERS:
-            relations = attributes.get("rel", "").lower().split()
-            if "meta" in relations or (
-                kind in _RDF_TYPES and {"alternate", "describedby"}.intersection(relations)
-            ):
-                self.pointers.append(attributes["href"])
+        elif tag == "link" and "href" in attributes and points_at_rdf(attributes.get("rel", ""), kind):
+            self.pointers.append(attributes["href"])
+            del self.pointers[MOST_POINTERS:]
 
     def data(self, text: str) -> None:
         if self._in_script:

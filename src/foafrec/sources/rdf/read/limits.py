@@ -14,6 +14,10 @@ class NotRdf(Unreadable):
     """A feed, an ordinary web page or the like: not a broken document, but another kind of thing."""
 
 
+class NoStatements(Unreadable):
+    """Nothing, or only comments and prefixes. As a document it is cut short; as a query's answer, empty."""
+
+
 def unreadable(syntax: str, line: int | None, cause: str) -> Unreadable:
     """The parser's `cause` may quote the document, so it is cut short and made printable."""
     cause = "".join(c if c.isprintable() else " " for c in cause[:_LONGEST_CAUSE]).strip(" .")
