@@ -245,7 +245,7 @@ def test_an_older_signature_is_a_rollback(gpg_bob, web, site, way):
     sign(gpg_bob, on="2022-01-01")
     web.crawl()
     if way == "after it was gone":
-        site.remove("bob.ttl")
+        site.put("bob.ttl", (410, {}, b""))
         web.crawl()
     if way == "through a redirect":
         site.put("bob.ttl", (301, {"Location": "/old/bob.ttl"}, b""))

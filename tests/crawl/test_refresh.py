@@ -63,9 +63,12 @@ def test_a_crawl_says_what_it_passed_over(bob, web, foafrec):
 
 
 @pytest.mark.parametrize("status", [404, 410, 301])
-def test_a_document_that_is_gone_is_withdrawn(bob, web, site, status):
+def test_a_document_that_is_gone_is_withdrawn(bob, web, site, later, status):
     site.put("bob.ttl", (status, {"Location": "/nowhere.ttl"}, b""))
     assert "1 gone" in web.crawl().out
+    assert ("carol" in web.experts()) is (status != 410)
+    later(hours=24.1)
+    crawl()
     assert "carol" not in web.experts()
 
 

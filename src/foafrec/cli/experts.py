@@ -45,12 +45,14 @@ def experts_command(
     """
     from foafrec import ask
     from foafrec.report import experts as report
+    from foafrec.report.outage import print_outage
     from foafrec.report.terminal import print_json
     from foafrec.store import Store
 
     if compare and len(subjects) > 1:
         raise click.UsageError("--compare takes one subject.")
     with Store(settings=settings, create=False) as store:
+        print_outage(store)
         if compare:
             comparison = ask.compare_methods(
                 store, subjects[0], viewer=viewer, top=top, include_distrusted=include_distrusted

@@ -31,9 +31,11 @@ def explain_command(
     foafrec explain dave@example.org --subject tea
     """
     from foafrec.ask import explain
+    from foafrec.report.outage import print_outage
     from foafrec.store import Store
 
     with Store(settings=settings, create=False) as store:
+        print_outage(store)
         _print(explain(store, person, subject, viewer=viewer), settings, full, as_json)
 
 
@@ -56,9 +58,11 @@ def assess_command(
     foafrec assess '<urn:x:tea> <urn:x:cures> "colds"' --subject tea
     """
     from foafrec.ask import assess
+    from foafrec.report.outage import print_outage
     from foafrec.store import Store
 
     with Store(settings=settings, create=False) as store:
+        print_outage(store)
         _print(assess(store, thing, subject, viewer=viewer), settings, full, as_json)
 
 

@@ -2,10 +2,9 @@
 
 import time
 
-from foafrec import verify
 from foafrec.crawl.decide import Decision, Stored, decide, decide_failure, decide_reading
 from foafrec.crawl.keys import KnownKeys, learn_key
-from foafrec.crawl.reading import Reading, missing_issuers, read_again
+from foafrec.crawl.reading import Reading, counted_when_made, missing_issuers, read_again
 from foafrec.crawl.succession import confirmed_changes
 from foafrec.crawl.summary import ChangeCounter
 from foafrec.crawl.visit import Visit
@@ -40,8 +39,6 @@ class VisitWriter:
         before, now = self._load(visit.url), time.time()
         if visit.reading:
             visit = visit._replace(reading=self._with_known_keys(before, visit.reading))
-        elif before.state.verdict is Verdict.FUTURE and not visit.failure:
-            signatures.ask_recheck(self._store, visit.url)
         state = self._write(before, decide(before, visit, now, self._settings), bool(visit.reading))
         if visit.url != visit.plan.url:
             before = self._load(visit.plan.url)._replace(target=self._load(visit.url))
@@ -73,7 +70,7 @@ class VisitWriter:
         return reading
 
     def _write(self, before: Stored, decision: Decision, downloaded: bool = False) -> UrlState:
-        store, (state, stale_until, withdrawn, copy, held, problems) = self._store, decision
+        store, (state, stale_until, withdrawn, copy, held, problems, recheck) = self._store, decision
         superseded = stale_until is not None and before.state.visited
         if stale_until is not None and superseded:
             signatures.supersede(store, state.url, stale_until)
@@ -85,6 +82,8 @@ class VisitWriter:
             signatures.hold(store, held.signed, state.signer, missing_issuers(held.check))
         if superseded or problems:
             save_problems(store, state.url, problems)
+        if recheck:
+            signatures.ask_recheck(store, state.url)
         save_url(store, state, before.state)
         self.changes.note(before.state, state, downloaded)
         return state
@@ -99,8 +98,8 @@ class VisitWriter:
             for url, issuers in signatures.missing_keys(store):
                 if self._keys.named(issuers):
                     signatures.ask_recheck(store, url)
-            signatures.drop_lapsed_copies(store, time.time())
-            signatures.ask_recheck_of_expired(store, time.time())
+            signatures.limit_staleness(store, time.time())
+            signatures.ask_recheck_of_expiry(store, time.time())
         self._recheck_all()
         while True:  # a document whose key is confirmed may name the next one's
             with store.transaction():
@@ -134,10 +133,8 @@ class VisitWriter:
                 self._write(before, decide_reading(before, reading, now, settings))
 
     def _recheck_stale(self, url: str) -> None:
-        for signer, stale in signatures.stale_copies(self._store, url).items():
-            key_files = self._key_files(signer)
-            check = verify.check_signature(
-                stale.body, stale.signature, key_files, self._settings, now=time.time()
-            )
-            if not check.counts:
-                signatures.drop_copy(self._store, url, signer)
+        store = self._store
+        dates = {signer.fingerprint: signer.signed_at for signer in signatures.signers_at(store, url)}
+        for signer, stale in signatures.stale_copies(store, url).items():
+            if not counted_when_made(stale, load_key(store, signer), dates.get(signer), self._settings):
+                signatures.drop_copy(store, url, signer)

@@ -9,17 +9,21 @@ from functools import partial
 
 from foafrec.crawl.apply import VisitWriter
 from foafrec.crawl.budget import Budget
+from foafrec.crawl.failures import new_failures
 from foafrec.crawl.lock import crawl_lock, refuse_if_damaged
 from foafrec.crawl.summary import Summary
+from foafrec.crawl.visit import Visit
 from foafrec.crawl.walk import Progress, Walk
 from foafrec.crawl.workers.pool import PoolClient, WorkerPool
 from foafrec.errors import FoafrecError
 from foafrec.model.crawl import UNREAD
 from foafrec.model.documents import Verdict
 from foafrec.model.hosts import is_on_host
+from foafrec.model.keys import Check
 from foafrec.settings import MB, Settings
 from foafrec.store import Store, schedule
 from foafrec.store.decisions import blocked_hosts
+from foafrec.store.outage import current_outage
 from foafrec.store.signatures import ask_recheck_of_weak
 from foafrec.store.status import DocumentStatus, count_verdicts, status_of
 from foafrec.store.urls import forget_urls, problems_at, save_lookup_problems, scope_of, unreached
@@ -54,23 +58,30 @@ def crawl(
         earlier = schedule.seeds(store)
         _check_seeds(store, given, earlier)
         idle = _prepare(store, given, everything)
-        summary = run(_crawl(store, idle, everything, progress))
+        summary, unanswered = run(_crawl(store, idle, everything, progress))
         failing = _failing_seeds(store)
-        unread = {url: seed for url, seed in failing.items() if seed.verdict in UNREAD and not seed.people}
+        unread = {
+            url: Check(seed.verdict, seed.reason)
+            for url, seed in failing.items()
+            if seed.verdict in UNREAD and not seed.people
+        }
+        unread |= {
+            url: visit.failure
+            for url in (*given, *earlier)
+            if (visit := unanswered.get(url)) and visit.failure
+        }
         # These were mistyped, and will not start to work.
         if mistyped := {
             url for url in unread.keys() - earlier if unread[url].verdict is not Verdict.UNREACHABLE
         }:
             summary = summary._replace(verdicts=_forget_seeds(store, mistyped))
-    if unread.keys() >= set(given or earlier):
-        causes = "".join(
-            f"\n  {url}: {unread[url].verdict}. {unread[url].reason}" for url in given or earlier
-        )
-        advice = (
-            "Check the path or the URL (a URL begins with https://)." if given else "See `foafrec seeds`."
-        )
-        raise FoafrecError(f"No seed could be read.{causes}\n{advice}")
-    return summary._replace(troubled_seeds=tuple(failing.values()))
+        if not unread.keys() >= set(given or earlier):
+            return summary._replace(
+                troubled_seeds=tuple(failing.values()), troubled_documents=new_failures(store)
+            )
+    causes = "".join(f"\n  {url}: {unread[url].verdict}. {unread[url].reason}" for url in given or earlier)
+    advice = "Check the path or the URL (a URL begins with https://)." if given else "See `foafrec seeds`."
+    raise FoafrecError(f"No seed could be read.{causes}\n{advice}")
 
 
 def _forget_seeds(store: Store, urls: set[str]) -> dict[Verdict, int]:
@@ -159,20 +170,27 @@ def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Idle 
 
 async def _crawl(
     store: Store, idle: schedule.Idle | None, everything: bool, progress: Progress | None
-) -> Summary:
+) -> tuple[Summary, dict[str, Visit]]:
+    """Returns the summary and, if no host answered, the visits that were made in vain."""
     settings, started = store.settings, time.time()
     since = schedule.unfinished_since(store)
     if since is not None and started - since > settings.max_refresh_seconds:
         since = None  # a web that never ends must not put off refreshes for ever
     budget, writer = Budget(settings, started, since), VisitWriter(store)
     left = not_due = 0
+    unanswered: dict[str, Visit] = {}
+    was_offline = current_outage(store) is not None
     async with WorkerPool(settings, blocked_hosts(store)) as pool:
         if idle is None:
             walk = Walk(store, pool, budget, writer, started)
             await walk.run(progress)
             left, not_due = len(walk.left) + walk.frontier.overflow, len(walk.not_due)
-            idle = schedule.Idle(0.0 if left else walk.next_due, walk.frontier.is_cut_short())
+            idle = schedule.Idle(
+                0.0 if left or walk.outage.unanswered else walk.next_due, walk.frontier.is_cut_short()
+            )
+            unanswered = walk.outage.unanswered
             with store.transaction():
+                walk.outage.finish(writer)
                 schedule.end_walk(store, idle)
                 schedule.revisit_failing_moves(store)
                 schedule.set_unfinished_since(store, (since or started) if left else None)
@@ -183,7 +201,7 @@ async def _crawl(
     with store.transaction():
         save_lookup_problems(store, problems)
     new, unchanged, changes = writer.changes.tally()
-    return Summary(
+    summary = Summary(
         visited=budget.spent,
         new=new,
         unchanged=unchanged,
@@ -202,4 +220,7 @@ async def _crawl(
             if writer.changes.was_read(seed.url)
             for problem in problems_at(store, seed.url)
         ),
+        unanswered=len(unanswered),
+        outage_is_new=bool(unanswered) and not was_offline,
     )
+    return summary, unanswered

@@ -79,8 +79,8 @@ def take_in(store: Store, source: str | os.PathLike[str], *, seed: bool = False)
             return await pool.visit(plan)
 
     result = in_thread(lambda: run(make_visit())).result()
-    if store.settings.offline and not url.startswith("file:"):
-        return _verification(result, None)  # that says nothing of the document
+    if result.unanswered or (store.settings.offline and not url.startswith("file:")):
+        return _verification(result, None)  # the cause may be on our side, so nothing is stored
     writer = VisitWriter(store)
     with store.transaction():
         require_walk(store)

@@ -8,9 +8,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from foafrec import verify
-from foafrec.model.crawl import Signed
+from foafrec.model.crawl import EXPIRED, Signed
 from foafrec.model.documents import Content, Problem, Verdict
-from foafrec.model.keys import Check
+from foafrec.model.keys import Check, Key
 from foafrec.settings import MB, Settings
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ class Reading(NamedTuple):
     """Whether each link is in a recommendation."""
     pointers: tuple[str, ...]
     people: int
+    expired_only: bool = False
+    """Whether the signature would count but for an expiry. If so, `content` is as if it did."""
 
 
 class ParsedDocument:
@@ -72,7 +74,12 @@ class ParsedDocument:
     def reading(self, check: Check, signature: bytes | None) -> Reading:
         rdf = self._rdf or self._parse()
         signed = None if signature is None else Signed(self.url, self._media_type, signature, self._read())
-        content = rdf.content(check.key if check.counts else None)
+        expired_only = bool(
+            signed
+            and check.verdict in EXPIRED
+            and counted_when_made(signed, check.key, check.signed_at, self._settings)
+        )
+        content = rdf.content(check.key if check.counts or expired_only else None)
         links = {url: recommended for url, recommended in rdf.links.items() if url != self.url}
         if len(links) > (limit := self._settings.max_links):
             cut = f"It has {len(links):,} links. Only the first {limit:,} are followed (max_links)."
@@ -81,7 +88,7 @@ class ParsedDocument:
         if (pointers := self._pointers) and check.verdict is Verdict.UNSIGNED:
             others = " and others" if pointers[1:] else ""
             check = check._replace(reason=f"It is a page that points to {pointers[0]}{others}.")
-        return Reading(signed, check, content, links, pointers, rdf.headcount)
+        return Reading(signed, check, content, links, pointers, rdf.headcount, expired_only)
 
 
 class ParseBudget:
@@ -116,6 +123,13 @@ def missing_issuers(check: Check) -> list[str]:
     """The IDs of the keys that were not found, and that might yet make the signature count."""
     found = check.key.key_ids if check.key else ()
     return [] if check.counts else [issuer for issuer in check.issuers if issuer not in found]
+
+
+def counted_when_made(signed: Signed, key: Key | None, signed_at: float | None, settings: Settings) -> bool:
+    """Whether the signature counts by all that is known of its key, leaving the clock out of it."""
+    if key is None or signed_at is None:
+        return False
+    return verify.check_signature(signed.body, signed.signature, [key.data], settings, now=signed_at).counts
 
 
 def read_again(signed: Signed, key_files: Sequence[bytes], settings: Settings) -> Reading:

@@ -37,6 +37,12 @@ class Summary(NamedTuple):
     """The seeds that could not be read, or whose signature does not count."""
     dropped_from_seeds: tuple[tuple[str, Problem], ...] = ()
     """What was left out of the seeds that are new or edited."""
+    troubled_documents: tuple[DocumentStatus, ...] = ()
+    """The documents that rankings depend on, and that have just stopped counting."""
+    unanswered: int = 0
+    """If no host answered: how many URLs were tried. What is stored for them was left as it was."""
+    outage_is_new: bool = False
+    """Whether no host answered, though one did in the crawl before."""
 
 
 class ChangeCounter:

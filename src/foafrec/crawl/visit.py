@@ -60,6 +60,16 @@ class Visit(NamedTuple):
     """The seconds in Cache-Control or Retry-After, if the server gave any."""
     paced: bool = False
     """Whether the host's next request must wait, which only the client that made this one knows."""
+    answered: bool = False
+    """Whether a host on the web sent an HTTP response of any kind."""
+    status: int = 0
+    """That of the response, if it was 200, 304, 404 or 410."""
+
+    @property
+    def unanswered(self) -> bool:
+        """Whether the host could not be reached at all, which may be the fault of our own network."""
+        unreachable = self.failure is not None and self.failure.verdict is Verdict.UNREACHABLE
+        return unreachable and not self.answered and not self.url.startswith("file:")
 
 
 async def visit(plan: VisitPlan, get: Get, settings: Settings, budget: ParseBudget) -> Visit:
@@ -73,8 +83,8 @@ async def visit(plan: VisitPlan, get: Get, settings: Settings, budget: ParseBudg
 
 
 def failed(plan: VisitPlan, error: FoafrecError) -> Visit:
-    wait = error.retry_after if isinstance(error, Unreachable) else None
-    return Visit(plan, plan.url, failure=_failure(error), fresh_for=wait)
+    wait, answered = (error.retry_after, error.answered) if isinstance(error, Unreachable) else (None, False)
+    return Visit(plan, plan.url, failure=_failure(error), fresh_for=wait, answered=answered)
 
 
 def _failure(error: FoafrecError, opening: str = "") -> Check:
@@ -166,8 +176,18 @@ class _Visitor:
         versions: str = "",
     ) -> Visit:
         moved = bool(response.redirects) and all(redirect.permanent for redirect in response.redirects)
-        found = (self._plan, response.url, reading, failure, versions)
-        return Visit(*found, moved=moved, scope=response.scope, fresh_for=response.max_age)
+        return Visit(
+            self._plan,
+            response.url,
+            reading,
+            failure,
+            versions,
+            moved=moved,
+            scope=response.scope,
+            fresh_for=response.max_age,
+            answered=not response.url.startswith("file:"),
+            status=response.status,
+        )
 
     def _versions(self, document: Version) -> str:
         return Versions(document, tuple(self._signatures), tuple(self._keys)).dumps()

@@ -8,6 +8,7 @@ from math import inf, log2
 from foafrec.crawl.apply import VisitWriter
 from foafrec.crawl.budget import Budget
 from foafrec.crawl.frontier import Frontier, QueueEntry, Route
+from foafrec.crawl.outage import OutageDetector
 from foafrec.crawl.visit import Visit, VisitPlan
 from foafrec.crawl.workers.pool import WorkerPool
 from foafrec.model.crawl import UrlState
@@ -47,7 +48,7 @@ def plan_visit(store: Store, state: UrlState, scope: NetworkScope) -> VisitPlan:
     """What a visit needs from the store. For a URL that redirects, that is mostly about the target."""
     target = load_url(store, state.pointers[0]) if state.pointers and not state.versions else state
     for known in (state, target) if state.visited else ():
-        if (signer := accepted_signer(store, known.url)) and signer.has_copy:
+        if (signer := accepted_signer(store, known.url)) and signer.copy_until > time.time():
             key_scope = NetworkScope(min(known.scope, scope))
             return VisitPlan(state.url, scope, target.versions, signer.fingerprint, known.key_urls, key_scope)
     return VisitPlan(state.url, scope, target.versions)
@@ -66,6 +67,8 @@ class Walk:
         """When the first of the URLs that it passed is due."""
         self._store, self._pool, self._budget, self._writer = store, pool, budget, writer
         self.frontier = _frontier(store)
+        self.outage = OutageDetector(store)
+        self._probes: set[str] = set()
         self._started = started
         self._blocked = blocked_hosts(store)
         self._open: dict[str, QueueEntry] = {}
@@ -77,7 +80,7 @@ class Walk:
 
     async def run(self, progress: Progress | None) -> None:
         try:
-            while self._start_visits() or self._try_out_of_scope():
+            while self._start_visits() or self._try_out_of_scope() or self._probe():
                 await self._gather()
                 self._store_batch()
                 if progress:
@@ -105,9 +108,10 @@ class Walk:
         visits = [task.result() for task in self._ended]
         self._ended.clear()
         with self._store.transaction():
-            states = [self._writer.apply(visit) for visit in visits]
-        for state in states:
-            self._budget.close(self._open.pop(state.url))
+            states = {visit.plan.url: self._writer.apply(visit) for visit in self.outage.storable(visits)}
+        for url in (visit.plan.url for visit in visits):
+            state = states.get(url) or load_url(self._store, url)
+            self._budget.close(self._open.pop(url))
             if self._is_due(state):
                 self.frontier.queue(state.url)
             else:
@@ -143,14 +147,14 @@ class Walk:
         if self._store.settings.offline and not url.startswith("file:"):
             return False
         if not self._is_due(state):
-            if state.verdict and state.visited < self._started:
+            if state.verdict and state.visited < self._started < state.due:
                 self.not_due.add(url)
             return False
         if budget.exhausted:
             if not budget.is_repeat(state):
                 self.left.add(url)
         elif self.frontier.routes[url].scope < state.scope and url not in self._tried_anyway:
-            # This path's network scope is too narrow. The path that reached it before may yet entry up.
+            # This path's network scope is too narrow. The path that reached it before may yet turn up.
             self._out_of_scope.add(url)
         elif not entry.deferred and budget.can_wait(state):
             self.frontier.queue(url, deferred=True)
@@ -159,10 +163,12 @@ class Walk:
         return False
 
     def _is_due(self, state: UrlState) -> bool:
+        if state.url in self.outage.unanswered:
+            return False
         if state.verdict is Verdict.REFUSED and self.frontier.routes[state.url].scope > state.asked_scope:
             return True
         if state.visited < self._started:
-            return state.due <= self._started
+            return state.due <= self._started or state.url in self._probes
         return state.visited > time.time()  # then the clock was wrong, and so is the time it is due
 
     def _try_out_of_scope(self) -> bool:
@@ -173,6 +179,15 @@ class Walk:
             self._out_of_scope.clear()
             self._start_visits()
         return bool(self._open)
+
+    def _probe(self) -> bool:
+        """If no host has answered, visit a few URLs early, to see whether our own network works."""
+        if not self._probes and not self._budget.exhausted:
+            self._probes = set(self.outage.probes(self.not_due))
+            self.not_due -= self._probes
+            for url in self._probes:
+                self.frontier.queue(url)
+        return self._start_visits()
 
     def _start(self, entry: QueueEntry, state: UrlState) -> None:
         url = entry.url

@@ -1,11 +1,13 @@
 """What the crawl remembers of a URL."""
 
+from math import inf
 from typing import NamedTuple
 
 from foafrec.model.documents import Verdict
 
 UNREAD = (Verdict.UNREADABLE, Verdict.UNREACHABLE, Verdict.GONE, Verdict.REFUSED)
 """The verdicts that mean that the document, or its signature, could not be fetched or parsed."""
+EXPIRED = (Verdict.KEY_EXPIRED, Verdict.SIGNATURE_EXPIRED)
 
 
 class UrlState(NamedTuple):
@@ -46,8 +48,8 @@ class UrlSigner(NamedTuple):
     signed_at: float
     """The date of its newest signature there."""
     waiting: bool = False
-    has_copy: bool = True
-    """Whether the document that it signed is still stored."""
+    copy_until: float = inf
+    """Until when its copy is in use: for ever, or until a stale one lapses. 0 if it was withdrawn."""
 
 
 class Signed(NamedTuple):

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from foafrec.crawl.summary import Change, Summary
 from foafrec.dates import day
@@ -16,6 +16,7 @@ from foafrec.report.json_types import (
 )
 from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
 from foafrec.settings import Settings
+from foafrec.store.status import DocumentStatus
 
 _MOST_LISTED = 10
 
@@ -49,6 +50,7 @@ def print_summary(summary: Summary, settings: Settings) -> None:
             "changed": kinds["changed"],
             "gone": kinds["gone"],
             "unchanged": summary.unchanged,
+            "with no answer": summary.unanswered,
         }
         found = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
         visited = counted(summary.visited, "URL")
@@ -76,13 +78,26 @@ def _what_changed(change: Change) -> str:
     return "edited" if change.before is change.verdict else f"was {change.before}, now {change.verdict}"
 
 
+def _does_not_count(status: DocumentStatus) -> str:
+    stale = (
+        f" Its last good copy counts until {day(status.stale_until)} at most." if status.stale_until else ""
+    )
+    return f"{short_url(status.url)} does not count: {status.verdict}. {status.reason}{stale}"
+
+
 def print_warnings(summary: Summary, settings: Settings) -> None:
     """What needs the store's owner, even when the crawl is quiet."""
-    for seed in summary.troubled_seeds:
-        stale = f" Its last good copy counts until {day(seed.stale_until)}." if seed.stale_until else ""
+    if summary.outage_is_new:
         print_note(
-            printable(f"The seed {short_url(seed.url)} does not count: {seed.verdict}. {seed.reason}{stale}")
+            "No host answered, so this machine may be offline. Check its network and any proxy. "
+            "Rankings use the stored copies meanwhile, and the next crawl tries again."
         )
+    for seed in summary.troubled_seeds:
+        print_note(printable(f"The seed {_does_not_count(seed)}"))
+    for document in summary.troubled_documents[:_MOST_LISTED]:
+        print_note(printable(f"The recommended document {_does_not_count(document)}"))
+    if others := summary.troubled_documents[_MOST_LISTED:]:
+        print_note(f"and {len(others):,} more. `foafrec status` lists them all.")
     for url, problem in summary.dropped_from_seeds[:_MOST_LISTED]:
         print_note(printable(f"{short_url(url)}: {problem.message}"))
     if more := summary.dropped_from_seeds[_MOST_LISTED:]:
@@ -125,7 +140,7 @@ class FailedServiceJson(TypedDict):
     message: str
 
 
-class TroubledSeedJson(TypedDict):
+class TroubleJson(TypedDict):
     url: str
     verdict: Verdict
     reason: str
@@ -148,9 +163,17 @@ class SummaryJson(TypedDict):
     """How many documents in the store have each verdict."""
     failed_services: list[FailedServiceJson]
     seconds: float
-    troubled_seeds: list[TroubledSeedJson]
+    troubled_seeds: list[TroubleJson]
     dropped_from_seeds: list[DocumentProblemJson]
     """What was left out of the seeds that are new or edited."""
+    troubled_documents: NotRequired[list[TroubleJson]]
+    """Documents that rankings depend on, and that have just stopped counting."""
+    unanswered: NotRequired[Count]
+    """If no host answered: how many URLs were tried. Otherwise 0."""
+
+
+def _trouble_json(status: DocumentStatus) -> TroubleJson:
+    return {"url": status.url, "verdict": status.verdict, "reason": status.reason}
 
 
 def summary_json(summary: Summary) -> SummaryJson:
@@ -168,9 +191,8 @@ def summary_json(summary: Summary) -> SummaryJson:
         "verdicts": summary.verdicts,
         "failed_services": [{"url": url, "message": cause} for url, cause in summary.failed_services],
         "seconds": summary.seconds,
-        "troubled_seeds": [
-            {"url": seed.url, "verdict": seed.verdict, "reason": seed.reason}
-            for seed in summary.troubled_seeds
-        ],
+        "troubled_seeds": list(map(_trouble_json, summary.troubled_seeds)),
         "dropped_from_seeds": [document_problem_json(*dropped) for dropped in summary.dropped_from_seeds],
+        "troubled_documents": list(map(_trouble_json, summary.troubled_documents)),
+        "unanswered": summary.unanswered,
     }

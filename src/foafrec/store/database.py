@@ -20,6 +20,7 @@ MIGRATIONS = [
     ("1-documents.sql", "1-crawl.sql", "1-subjects.sql", "1-choices.sql"),
     (
         "2-sources.sql",
+        "2-crawl.sql",
         "2-successions.sql",
     ),
 ]

@@ -1,14 +1,18 @@
 """Who has signed at each URL, and the signed bytes that may have to be checked again."""
 
-from foafrec.model.crawl import Signed, UrlSigner
+from foafrec.model.crawl import EXPIRED, Signed, UrlSigner
 from foafrec.model.documents import Verdict
 from foafrec.store.database import Store
+
+LAPSED = """(SELECT id FROM copies WHERE expires <= :now OR stale_until <= :now
+    OR signer IN (SELECT fingerprint FROM keys WHERE expires <= :now))"""
+"""The copies that do not count at `:now`. They are kept, since the clock may be wrong."""
 
 
 def signers_at(store: Store, url: str) -> tuple[UrlSigner, ...]:
     rows = store.db.execute(
-        "SELECT signer, s.signed_at, s.waiting, id NOT NULL FROM signers AS s"
-        " LEFT JOIN copies USING (url, signer) WHERE url = ?",
+        "SELECT signer, s.signed_at, s.waiting, iif(id IS NULL, 0, coalesce(stale_until, 1e999))"
+        " FROM signers AS s LEFT JOIN copies USING (url, signer) WHERE url = ?",
         (url,),
     )
     return tuple(map(UrlSigner._make, rows))
@@ -16,6 +20,16 @@ def signers_at(store: Store, url: str) -> tuple[UrlSigner, ...]:
 
 def accepted_signer(store: Store, url: str) -> UrlSigner | None:
     return next((signer for signer in signers_at(store, url) if not signer.waiting), None)
+
+
+def urls_signed_by(store: Store, fingerprint: str, mailbox: str) -> list[str]:
+    """Where this key has signed, or any key that claims this mailbox."""
+    rows = store.db.execute(
+        "SELECT url FROM copies WHERE signer IN (SELECT fingerprint FROM keys"
+        " WHERE fingerprint = ? OR instr(' ' || lower(mailboxes) || ' ', ?))",
+        (fingerprint, f" {mailbox.lower() or '@'} "),
+    )
+    return [url for (url,) in rows]
 
 
 def accept_signer(store: Store, url: str, fingerprint: str) -> None:
@@ -42,8 +56,13 @@ def drop_copy(store: Store, url: str, signer: str) -> None:
     store.db.execute("DELETE FROM copies WHERE url = ? AND signer = ?", (url, signer))
 
 
-def drop_lapsed_copies(store: Store, now: float) -> None:
-    store.db.execute("DELETE FROM copies WHERE stale_until <= ?", (now,))
+def limit_staleness(store: Store, now: float) -> None:
+    """Let no stale copy count for longer than `stale_seconds` from now, as a fast clock would have it.
+
+    A copy that was signed after `now` is left alone, since then it is this clock that is wrong.
+    """
+    query = "UPDATE copies SET stale_until = :limit WHERE stale_until > :limit AND signed_at <= :now"
+    store.db.execute(query, {"now": now, "limit": now + store.settings.stale_seconds})
 
 
 def hold(store: Store, signed: Signed, signer: str, missing_issuers: list[str]) -> None:
@@ -90,10 +109,11 @@ def waiting_keys(store: Store) -> dict[str, str]:
 def fingerprints_given(store: Store, url: str) -> set[tuple[str, str]]:
     """Each (link, fingerprint) that the good copy at `url` gives for one and the same person."""
     rows = store.db.execute(
-        "SELECT links, fingerprints FROM copies, json_each(people) AS person"
+        "SELECT links, fingerprints FROM copies, json_each(copies.people) AS person"
         " JOIN mentions ON mentions.id = person.value"
-        " WHERE url = ? AND NOT waiting AND stale_until IS NULL AND fingerprints != ''",
-        (url,),
+        " JOIN addresses USING (url) WHERE url = ? AND verdict NOT IN (?, ?)"
+        " AND NOT waiting AND stale_until IS NULL AND fingerprints != ''",
+        (url, *EXPIRED),
     )
     return {(link, key) for links, keys in rows for link in links.split() for key in keys.split()}
 
@@ -102,11 +122,14 @@ def ask_recheck(store: Store, url: str) -> None:
     store.db.execute("INSERT OR IGNORE INTO rechecks VALUES (?)", (url,))
 
 
-def ask_recheck_of_expired(store: Store, now: float) -> None:
+def ask_recheck_of_expiry(store: Store, now: float) -> None:
+    """Ask for the documents whose stored verdict disagrees with the clock about whether they have expired."""
+    times = {"now": now, "key": Verdict.KEY_EXPIRED, "signature": Verdict.SIGNATURE_EXPIRED}
+    select = "SELECT url FROM addresses JOIN copies USING (url) WHERE stale_until IS NULL"
     store.db.execute(
-        "INSERT OR IGNORE INTO rechecks SELECT url FROM copies WHERE expires <= :now"
-        " OR signer IN (SELECT fingerprint FROM keys WHERE expires <= :now)",
-        {"now": now},
+        f"INSERT OR IGNORE INTO rechecks {select} AND id IN {LAPSED} AND verdict NOT IN (:key, :signature)"
+        f" UNION {select} AND verdict IN (:key, :signature) AND id NOT IN {LAPSED}",
+        times,
     )
 
 

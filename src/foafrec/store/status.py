@@ -1,12 +1,13 @@
 """Each document's verdict at the moment of asking: the stored one, adjusted for the clock and the pins."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
+from foafrec.model.crawl import EXPIRED
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import has_expired, invalidity
-from foafrec.store.database import Store
+from foafrec.store.database import AMONG, Store, listed
 from foafrec.store.urls import load_url
 
 
@@ -28,7 +29,7 @@ class DocumentStatus(NamedTuple):
 # A URL has at most one accepted copy: either the one that it serves now, or a stale one.
 _QUERY = """
 SELECT a.url, verdict, reason, a.people, recommendations, a.signer, visited, due,
-    c.id NOT NULL AND NOT c.waiting, c.waiting AND c.signer IN (SELECT fingerprint FROM pins),
+    c.waiting, c.waiting AND c.signer IN (SELECT fingerprint FROM pins),
     k.revoked, k.expires, c.expires, old.stale_until, old_key.revoked, old_key.expires, old.expires
 FROM addresses AS a
 LEFT JOIN copies AS c ON c.url = a.url AND c.signer = a.signer AND c.stale_until IS NULL
@@ -45,7 +46,8 @@ _REASONS = {
 
 
 def _status(row: tuple[Any, ...], now: float, accepted: Collection[str] = ()) -> DocumentStatus:
-    url, verdict, reason, *facts, counts, pinned = row[:10]
+    url, verdict, reason, *facts, waiting, pinned = row[:10]
+    counts = waiting == 0  # and None if the URL serves no stored copy
     validity, stale_until, stale_validity = row[10:13], row[13], row[14:]
     if has_expired(stale_until, now) or invalidity(now, *stale_validity):
         stale_until = None
@@ -53,7 +55,9 @@ def _status(row: tuple[Any, ...], now: float, accepted: Collection[str] = ()) ->
         verdict, reason, counts = invalid, _REASONS[invalid], False
     elif pinned or (verdict == Verdict.KEY_CHANGED and url in accepted):
         verdict, reason, counts, stale_until = Verdict.VALID, "", True, None
-    return DocumentStatus._make((url, Verdict(verdict), reason, *facts, bool(counts), stale_until))
+    elif verdict in EXPIRED and waiting is not None:  # it was visited under a wrong clock
+        verdict, reason = Verdict.KEY_CHANGED if waiting else Verdict.VALID, ""
+    return DocumentStatus._make((url, Verdict(verdict), reason, *facts, counts, stale_until))
 
 
 def all_statuses(store: Store, accepted: Collection[str] = ()) -> list[DocumentStatus]:
@@ -69,6 +73,25 @@ def status_of(store: Store, url: str) -> DocumentStatus | None:
         url = state.pointers[0]
     row = store.db.execute(_QUERY + "AND a.url = ?", (url,)).fetchone()
     return _status(row, time.time()) if row else None
+
+
+def failing_documents(store: Store) -> list[DocumentStatus]:
+    """The documents that do not count, at URLs that have served a good signature before."""
+    rows = store.db.execute(
+        _QUERY + f"AND verdict {AMONG} AND EXISTS (SELECT 1 FROM signers WHERE url = a.url)",
+        (listed(set(Verdict) - {Verdict.VALID}),),
+    )
+    now = time.time()
+    return [status for row in rows if not (status := _status(row, now)).counts]
+
+
+def swap_known_failures(store: Store, lost: Mapping[str, bool]) -> dict[str, bool]:
+    """Store the failing URLs, each with whether its opinions are lost. Returns what was stored before."""
+    known = dict(store.db.execute("SELECT url, lost FROM known_failures"))
+    if known != lost:
+        store.db.execute("DELETE FROM known_failures")
+        store.db.executemany("INSERT INTO known_failures VALUES (?, ?)", lost.items())
+    return known
 
 
 def verdict_of(store: Store, url: str) -> tuple[Verdict, str] | None:

@@ -1,11 +1,13 @@
 """What stored copies say: which subjects they use, and whom they recommend."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
 from foafrec.model.people import Mention
 from foafrec.store.copies import load_mention
 from foafrec.store.database import AMONG, Store, listed
+from foafrec.store.signatures import LAPSED
 
 
 def known_subjects(store: Store) -> set[str]:
@@ -35,7 +37,9 @@ def subject_counts(store: Store, same_as: Mapping[str, str]) -> dict[str, tuple[
     rows = store.db.execute(
         "SELECT uri, signer, said"
         " FROM (SELECT copy, subject, count(*) AS said FROM recommendations GROUP BY copy, subject)"
-        " JOIN copies ON copies.id = copy JOIN subjects ON subjects.id = subject WHERE NOT waiting"
+        " JOIN copies ON copies.id = copy JOIN subjects ON subjects.id = subject"
+        f" WHERE NOT waiting AND copies.id NOT IN {LAPSED}",
+        {"now": time.time()},
     )
     recommendations: Counter[str] = Counter()
     authors = defaultdict(set)

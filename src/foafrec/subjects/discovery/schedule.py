@@ -9,6 +9,7 @@ from foafrec.model.documents import Problem
 from foafrec.model.subjects import Authority, Vocabulary
 from foafrec.store import Store
 from foafrec.store.lookups import Lookup, forget_lookup, load_lookups, save_lookup
+from foafrec.store.outage import offline_since
 from foafrec.store.subjects import drop_vocabulary, save_vocabulary
 from foafrec.web.revalidation import refresh_interval, retry_interval
 
@@ -21,6 +22,7 @@ class Schedule:
     def __init__(self, store: Store, *, everything: bool) -> None:
         self._store, self._everything = store, everything
         self._lookups = load_lookups(store.db)
+        self._offline = store.settings.offline or offline_since(store) is not None
         self._tried: set[tuple[Authority, str, str]] = set()
 
     def get(self, authority: Authority, url: str) -> Lookup:
@@ -33,7 +35,7 @@ class Schedule:
         if (authority, url, digest) in self._tried:
             return None
         self._tried.add((authority, url, digest))
-        if self._store.settings.offline and not url.startswith("file:"):
+        if self._offline and not url.startswith("file:"):
             return None
         if last.purpose != digest:
             return last._replace(purpose=digest, etag="", last_modified="")
