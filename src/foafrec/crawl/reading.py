@@ -62,6 +62,7 @@ class ParsedDocument:
             self._read(), self.url, self._media_type, self._settings, self._links
         )
         self._pointers = tuple(pointer for pointer in parsed.pointers if pointer != self.url)
+        self._problems = parsed.problems
         return RdfDocument(parsed.triples, self.url)
 
     def free_triples(self) -> None:
@@ -80,6 +81,8 @@ class ParsedDocument:
             and counted_when_made(signed, check.key, check.signed_at, self._settings)
         )
         content = rdf.content(check.key if check.counts or expired_only else None)
+        if self._problems:
+            content = content._replace(problems=(*self._problems, *content.problems))
         links = {url: recommended for url, recommended in rdf.links.items() if url != self.url}
         if len(links) > (limit := self._settings.max_links):
             cut = f"It has {len(links):,} links. Only the first {limit:,} are followed (max_links)."

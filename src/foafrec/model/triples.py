@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from foafrec.model.documents import Problem
+
 
 class Literal(NamedTuple):
     text: str
@@ -21,6 +23,8 @@ class Parsed(NamedTuple):
     triples: list[Triple]
     pointers: tuple[str, ...] = ()
     """The RDF documents that an HTML page names as its own, with `<link rel="meta">` or `rel="alternate"`."""
+    problems: tuple[Problem, ...] = ()
+    """The parts of an HTML page that could not be read."""
 
 
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r"})

@@ -1,9 +1,13 @@
 """Documents as they are really found, and the same graph from each syntax."""
 
+import bz2
 import codecs
+import gzip
 import json
+import lzma
 import subprocess
 import sys
+import tarfile
 from decimal import Decimal
 
 import pytest
@@ -48,6 +52,84 @@ class TestEverySyntax:
     @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
     def test_as_windows_saves_it(self, document, encoding):
         assert NAMED in read(("\n" + document).replace("\n", "\r\n").encode(encoding)).triples
+
+    def test_gzipped(self, document):
+        packed = gzip.compress(document.encode() + b" " * 1000)
+        assert NAMED in read(packed).triples
+        with pytest.raises(Refused, match="Unpacked, it is larger than the limit"):
+            read(packed, max_document_bytes=1000)
+        with pytest.raises(Unreadable, match="cut short"):
+            read(packed[:-10])
+
+    @pytest.mark.parametrize("charset", ["ISO-8859-1", "koi8-r", "shift_jis", "utf-16le", "utf-16be"])
+    def test_with_its_charset_only_in_the_content_type(self, document, charset):
+        name = "Zoë" if charset == "ISO-8859-1" else "Зоя"
+        body = document.replace("<b>ë</b>", "ë").replace("Zoë", name).encode(charset)
+        assert (ME, FOAF + "name", Literal(name)) in read(body, f'text/plain; Charset="{charset}"').triples
+
+    def test_utf_8_under_a_servers_default_charset(self, document):
+        assert NAMED in read(document, "text/plain; charset=iso-8859-1").triples
+
+
+@pytest.mark.parametrize("charset", ["utf-8", "koi8-r", "unicode_escape"])
+def test_a_declared_encoding_outranks_the_servers(charset):
+    assert NAMED in read(declared("ISO-8859-1").encode("latin-1"), f"text/xml; charset={charset}").triples
+
+
+@pytest.mark.parametrize(
+    ("pack", "kind"),
+    [
+        (bz2.compress, "bzip2"),
+        (lzma.compress, "xz"),
+        (lambda body: gzip.compress(gzip.compress(body)), "compressed twice"),
+        (lambda body: gzip.compress(tarfile.TarInfo("foaf.ttl").tobuf() + body), "tar archive"),
+        (lambda body: b"%PDF-1.7" + body, "PDF"),
+    ],
+)
+def test_another_kind_of_file_is_refused_by_its_kind(pack, kind):
+    with pytest.raises(NotRdf, match=kind):
+        read(pack(TURTLE.encode()))
+
+
+def script(text):
+    return f'<html><script type="application/ld+json">{text}</script>'
+
+
+@pytest.mark.parametrize("inside", [JSON_LD, f"[\n{JSON_LD}\n]"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("//<![CDATA[\n", "\n//]]>"),
+        ("/* <![CDATA[ */", "/* ]]> */"),
+        ("<![CDATA[", "]]>"),
+        ("<!--\n", "\n-->"),
+        ("<!--//--><![CDATA[//><!--\n", "\n//--><!]]>"),
+        ("\ufeff", ";"),
+    ],
+)
+def test_json_ld_in_a_wrapper(before, inside, after):
+    assert read(script(before + inside + after)) == ([NAMED], (), ())
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        '{"foaf:name": }',
+        '{"@context": "https://example.org/foaf.jsonld"}',
+        '[{"@id": "#me", "foaf:nick": "z"}, {"@id": 1}]',
+    ],
+)
+def test_a_broken_script_costs_a_page_nothing_else(broken):
+    page = read(script(broken) + script(JSON_LD) + '<link rel="meta" href="foaf.ttl">')
+    assert (page.triples, page.pointers) == ([NAMED], (URL + ".ttl",))
+    assert [problem.kind for problem in page.problems] == ["script"]
+
+
+def test_json_ld_follows_its_specification():
+    context = {"@propagate": False, "name": FOAF + "name"}
+    inner = {"@id": "#you", "name": "not a term here", "@reverse": {"undefined": {"@id": "x"}}}
+    document = {"@context": context, "@id": "#me", "name": "Zoë", "urn:p": [inner, {"@id": "tel:1 2"}]}
+    assert set(read(json.dumps(document)).triples) == {NAMED, (ME, "urn:p", URL + "#you")}
 
 
 FOUND_IN_THE_WILD = {
@@ -170,7 +252,7 @@ def test_a_home_page_points_at_its_profile():
     page = read("""<html><head><base href="/zoe/">
         <link rel="meta" href="foaf.rdf"><LINK REL="Alternate" TYPE="text/turtle" HREF="card.ttl#me">
         <link rel="alternate" hreflang="fr" href="fr/"><link rel="meta" href="file:///etc/passwd">""")
-    assert page == ([], ("https://example.org/zoe/foaf.rdf", "https://example.org/zoe/card.ttl"))
+    assert page.pointers == ("https://example.org/zoe/foaf.rdf", "https://example.org/zoe/card.ttl")
 
 
 def test_a_relative_base():

@@ -11,7 +11,8 @@ from foafrec.model.triples import Triple
 from foafrec.sources import OpinionSource
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index
-from foafrec.sources.rdf.extract.native import misplaced_terms, read_native
+from foafrec.sources.rdf.extract.namespaces import wrong_namespaces
+from foafrec.sources.rdf.extract.native import read_native
 from foafrec.sources.rdf.extract.opinions import StatedOpinions
 from foafrec.sources.rdf.extract.people import SPOKEN_OF, DescribedPeople
 from foafrec.sources.rdf.extract.ratings import read_golbeck, read_konfidi, read_reviews
@@ -36,12 +37,12 @@ class RdfDocument(OpinionSource[Key | None]):
         self._people = DescribedPeople(self._index)
         self._authorship = Authorship(self._index, self._people)
         self._opinions = StatedOpinions(self._index, self._people, _VOCABULARIES)
-        self._misplaced = misplaced_terms(self._index)
+        self._wrong_namespaces = wrong_namespaces(self._index.properties())
 
     @property
     def holds_opinions(self) -> bool:
         """Whether a signature would make a difference, so that it is worth looking for one."""
-        return bool(self._opinions or self._misplaced or self._index.having(REC + "proportion"))
+        return bool(self._opinions or REC in self._wrong_namespaces or self._index.having(REC + "proportion"))
 
     @property
     def headcount(self) -> int:
@@ -106,7 +107,7 @@ class RdfDocument(OpinionSource[Key | None]):
                 "Dropped every person and opinion: written out, they take far more text than real ones do."
             )
             return Content(author, problems=(Problem("too-many", reason),))
-        listed = _abridged(sorted(problems + more_problems + self._misplaced))
+        listed = _abridged(sorted([*problems, *more_problems, *self._wrong_namespaces.values()]))
         return Content(author, everyone, recommendations, self._own_links(set(signer)), vocabulary, listed)
 
     def _own_links(self, authors: set[str]) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
 from foafrec.logic.masses import completed
-from foafrec.model.documents import Problem
 from foafrec.sources.rdf.extract.index import Index
 from foafrec.sources.rdf.extract.opinions import StatedOpinions
 from foafrec.sources.rdf.extract.terms import ABOUT, EXPERT, REC
@@ -41,14 +40,6 @@ def read_native(index: Index, opinions: StatedOpinions) -> None:
                     raise InvalidOpinion("misspelt", reason)
             speaker = only(said.get(_RECOMMENDER), _RECOMMENDER)
             opinions.add(speaker, subjects(said, _FIELD), _opinion(said), *date_and_comment(said))
-
-
-def misplaced_terms(index: Index) -> list[Problem]:
-    """A problem if the document has the namespace nearly right, so that none of its opinions is seen."""
-    wrong = [term for term in index.properties() if "w3id.org/foafrec" in term and not term.startswith(REC)]
-    if not wrong:
-        return []
-    return [Problem("misspelt", f"Ignored {shown(min(wrong))}: the namespace must be exactly <{REC}>.")]
 
 
 def _misspelt(index: Index) -> dict[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import RELATIONS, SKOS, Label, Mapping, Relation, Vocabulary, as_share
+from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.extract.terms import RDFS, REC
 
@@ -18,8 +19,9 @@ LABELS = {
 }
 """The predicates that give a label, and whether it is a preferred one."""
 OVERLAP_PARTS = (REC + "source", REC + "target", REC + "proportion")
-_LABEL_NODES = {_XL + "prefLabel": True, _XL + "altLabel": False}
+_LABEL_NODES = {_XL + "prefLabel": True, _XL + "altLabel": False, _XL + "hiddenLabel": False}
 _LONGEST_LABEL = 200
+_MOST_FORMS = 10  # of one SKOS-XL label, which should have just one
 _LITERAL_FORM = _XL + "literalForm"
 _DEFINED_BY = RDFS + "isDefinedBy"
 _READ = {*LABELS, *RELATIONS, *OVERLAP_PARTS, *_LABEL_NODES, _LITERAL_FORM, _DEFINED_BY}
@@ -52,18 +54,23 @@ def _shown(node: str | Literal) -> str:
 
 
 def _labels(said: _Said) -> list[Label]:
-    labels = [
-        Label(s, text, o.language, preferred)
-        for predicate, preferred in LABELS.items()
-        for s, _, o in said[predicate]
-        if isinstance(o, Literal) and s[0] != "_" and (text := o.text.strip()[:_LONGEST_LABEL])
-    ]
-    forms = {node: o for node, _, o in said[_LITERAL_FORM] if isinstance(o, Literal)}
-    return labels + [
-        Label(s, forms[node].text.strip()[:_LONGEST_LABEL], forms[node].language, preferred)
+    forms = defaultdict(list)
+    for node, _, form in said[_LITERAL_FORM]:
+        if isinstance(form, Literal):
+            forms[node].append(form)
+    for literals in forms.values():
+        literals.sort()
+    given = [(s, o, preferred) for predicate, preferred in LABELS.items() for s, _, o in said[predicate]]
+    given += [
+        (s, form, preferred)
         for predicate, preferred in _LABEL_NODES.items()
         for s, _, node in said[predicate]
-        if isinstance(node, str) and node in forms and _is_iri(s)
+        for form in ([node] if isinstance(node, Literal) else forms[node][:_MOST_FORMS])
+    ]
+    return [
+        Label(s, text, o.language, preferred)
+        for s, o, preferred in given
+        if isinstance(o, Literal) and s[0] != "_" and (text := tidy(o.text, _LONGEST_LABEL))
     ]
 
 

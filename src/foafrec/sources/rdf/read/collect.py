@@ -59,16 +59,15 @@ class Collector:
             else:
                 triples.append((subject, predicate, value))
 
-    def parse(self, text: bytes, syntax: RdfFormat, url: str) -> None:
-        """Add what pyoxigraph finds. It raises `SyntaxError`."""
+    def parse(self, text: bytes, syntax: RdfFormat, url: str, *, lenient: bool = True) -> None:
+        """Add what pyoxigraph finds. It raises `SyntaxError`.
+
+        A lenient parser takes IRIs and language tags as they are written, even with a space in them.
+        """
         try:
-            quads: Iterable[Quad] = pyoxigraph.parse(
-                text, syntax, base_iri=document_url(url) or url, lenient=True
-            )
+            quads = pyoxigraph.parse(text, syntax, base_iri=document_url(url) or url, lenient=lenient)
         except ValueError as error:
             raise SyntaxError(str(error)) from None
-        if syntax == RdfFormat.JSON_LD:  # where leniency also keeps the keys that no context defines
-            quads = (quad for quad in quads if ":" in quad.predicate.value)
         self.add(_terms(quads))
 
 

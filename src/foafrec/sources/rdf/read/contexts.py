@@ -19,9 +19,9 @@ _PREFIXES = {
 }
 
 
-def _context(vocabulary: str, addresses: str, **more: object) -> Context:
-    """Every term is in `vocabulary`. Those among `addresses` take IRIs."""
-    links = {term: {"@id": vocabulary + term, "@type": "@id"} for term in addresses.split()}
+def _context(vocabulary: str, link_terms: str, **more: object) -> Context:
+    """Every term is in `vocabulary`. Those among `link_terms` take IRIs."""
+    links = {term: {"@id": vocabulary + term, "@type": "@id"} for term in link_terms.split()}
     return {"@vocab": vocabulary, **_KEYWORDS, **_PREFIXES, **links, **more}
 
 
@@ -55,5 +55,5 @@ _BUNDLED = {
 _INCIDENTAL = re.compile(r"^https?://(?:www\.)?|(?:\.jsonld|\.json|[/#])$")
 
 
-def bundled_context(address: str) -> Context | None:
-    return _BUNDLED.get(_INCIDENTAL.sub("", address.strip()))
+def bundled_context(url: str) -> Context | None:
+    return _BUNDLED.get(_INCIDENTAL.sub("", url.strip()))

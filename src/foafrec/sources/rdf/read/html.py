@@ -10,18 +10,21 @@ from lxml import etree
 
 from foafrec.errors import FoafrecError, Unreadable
 from foafrec.model.addresses import LONGEST_IRI, MOST_POINTERS, document_url, link_from, points_at_rdf
+from foafrec.model.documents import Problem
 from foafrec.model.triples import Parsed
 from foafrec.sources.rdf.read.collect import Collector
 from foafrec.sources.rdf.read.jsonld import JsonLdReader, RemoteContext
 from foafrec.sources.rdf.read.limits import NotRdf, too_many
 
+_MOST_ERRORS = 8
+_JSON_START = re.compile(r"(?:(?<!CDATA)\[\s*+)?\{")
 _RDFA_ATTRIBUTE = re.compile(rb"""\s(?:(?:typeof|about|property|resource)\s*+=|re[lv]\s*+=\s*+["']?\w++:)""")
 _KNOWN_VOCABULARY = re.compile(
     rb"""foaf[:/]|foafrec/|rdfs:|rdf-schema#|skos[:/]|stuff/rev#|schema:|vocab=["']?https?://schema\.org"""
 )
 
 
-def read_html(body: bytes, url: str, found: Collector) -> Parsed:
+def read_html(body: bytes, url: str, found: Collector, links: tuple[str, ...]) -> Parsed:
     if body.count(b"<") > 3 * found.settings.max_triples:
         raise too_many(found.settings, "elements")
     page = _Page()
@@ -33,22 +36,35 @@ def read_html(body: bytes, url: str, found: Collector) -> Parsed:
 
         _walk(body, tree := RdfaTree(base, found.settings))
         tree.read(found)
-    _read_scripts(page.scripts, base, found)
-    pointers = dict.fromkeys(filter(None, (link_from(url, _resolved(base, href)) for href in page.pointers)))
+    errors = _read_scripts(page.scripts, base, found)
+    named = (link_from(url, _resolved(base, href)) for href in page.pointers)
+    pointers = dict.fromkeys((*filter(None, named), *links))
     if not (found.triples or pointers):
-        raise NotRdf("Not RDF, but a web page that holds none and points at none.")
-    return Parsed(found.triples, tuple(pointers))
+        raise errors[0] if errors else NotRdf("Not RDF, but a web page that holds none and points at none.")
+    problems = tuple(Problem("script", f"Left out a script of the page. {error}") for error in errors)
+    return Parsed(found.triples, tuple(pointers), problems)
 
 
-def _read_scripts(scripts: list[list[str]], base: str, found: Collector) -> None:
+def _read_scripts(scripts: list[list[str]], base: str, found: Collector) -> list[FoafrecError]:
+    """Add the triples of each sound script, and return what is wrong with the first few that are not."""
     reader = JsonLdReader(base, found)
+    errors: list[FoafrecError] = []
     for script in map("".join, scripts):
         try:
-            reader.read(script.encode())
-        except FoafrecError as error:
-            # A broken script that is there for search engines costs the page nothing. One about people does.
-            if "foaf" in script or not isinstance(error, Unreadable | RemoteContext):
-                raise
+            reader.read(_unwrapped(script).encode())
+        except (Unreadable, RemoteContext) as error:
+            # Most scripts are there for search engines, and their faults are of no interest.
+            if "foaf" in script and len(errors) < _MOST_ERRORS:
+                errors.append(error)
+    return errors
+
+
+def _unwrapped(script: str) -> str:
+    """The JSON alone, without the CDATA section, the comment marks or the semicolon around it."""
+    if not (start := _JSON_START.search(script)):
+        return script
+    end = script.rfind("}") + 1
+    return script[start.start() : end] + "]" * start[0].startswith("[")
 
 
 def _walk(body: bytes, target: Any) -> None:

@@ -43,15 +43,18 @@ class JsonLdReader:
     def read(self, body: bytes) -> None:
         if sum(map(body.count, (b"{", b"[", b","))) > 3 * self._settings.max_triples:
             raise too_many(self._settings, "values")
+        count = len(self._found.triples)
         try:
-            self._found.parse(self._prepared(body), RdfFormat.JSON_LD, self._url)
+            # A lenient parser would also keep the keys that no context defines, and skip some of its steps.
+            self._found.parse(self._prepared(body), RdfFormat.JSON_LD, self._url, lenient=False)
         except SyntaxError as error:
+            del self._found.triples[count:]
             raise unreadable("JSON-LD", None, error.msg) from None
 
     def _prepared(self, body: bytes) -> bytes:
         try:
             document = json.loads(body, strict=False)
-            self._survey(document, 1, _Scope(len(self._url)))
+            self._visit(document, 1, _Scope(len(self._url)))
             return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
         except RecursionError:
             raise too_deep(self._settings) from None
@@ -60,7 +63,7 @@ class JsonLdReader:
                 "JSON", getattr(error, "lineno", None), getattr(error, "msg", str(error))
             ) from None
 
-    def _survey(self, value: Any, depth: int, scope: _Scope) -> None:
+    def _visit(self, value: Any, depth: int, scope: _Scope) -> None:
         """Put bundled contexts in place, and refuse what would fill memory."""
         if depth > self._settings.max_nesting:
             raise too_deep(self._settings)
@@ -75,12 +78,12 @@ class JsonLdReader:
             longest = max((text_size(item) for item in value.values() if isinstance(item, str)), default=0)
             for key, item in value.items():
                 if key != "@context":
-                    self._survey(
+                    self._visit(
                         item, depth + 1, scope._replace(copied=scope.copied + longest + text_size(key))
                     )
         elif isinstance(value, list):
             for item in value:
-                self._survey(item, depth + 1, scope)
+                self._visit(item, depth + 1, scope)
 
     def _enter_context(self, node: dict[str, Any], depth: int, scope: _Scope) -> _Scope:
         texts: list[str] = []
@@ -99,9 +102,8 @@ class JsonLdReader:
         if depth > self._settings.max_nesting:
             raise too_deep(self._settings)
         given = node["@context"]
-        node["@context"] = contexts = [
-            _written_out(one) for one in (given if isinstance(given, list) else [given])
-        ]
+        contexts = [_written_out(one) for one in (given if isinstance(given, list) else [given])]
+        node["@context"] = contexts if isinstance(given, list) else contexts[0]
         terms, scoped = len(contexts), False
         for context in contexts:
             if terms > _MOST_TERMS:

@@ -27,13 +27,13 @@ _PLACE = re.compile(r",? line \d+, column \d+$")
 def read_rdfxml(body: bytes, url: str, found: Collector) -> None:
     settings = found.settings
     if len(body) > SMALL:
-        _parse_xml(body, settings, _Survey(url, settings))
+        _parse_xml(body, settings, _LimitCheck(url, settings))
     root = _rdf_element(_parse_xml(body, settings))
     text = _written(root)
     if len(body) <= SMALL and (len(text) > SMALL or _goes_below(settings.max_nesting)(root)):
-        _parse_xml(body, settings, _Survey(url, settings))
+        _parse_xml(body, settings, _LimitCheck(url, settings))
     if b"xml:base=" in text or _PADDED.search(text):
-        _settle_addresses(root, url)
+        _resolve_iris(root, url)
         text = _written(root)
     try:
         found.parse(text, RdfFormat.RDF_XML, url)
@@ -82,18 +82,18 @@ def _parse_xml(body: bytes, settings: Settings, target: Any = None) -> etree._El
     return root
 
 
-def _settle_addresses(root: etree._Element, url: str) -> None:
-    """pyoxigraph takes every `xml:base` for absolute, and the spaces around an address for part of it."""
+def _resolve_iris(root: etree._Element, url: str) -> None:
+    """pyoxigraph takes every `xml:base` for absolute, and the spaces around an IRI for part of it."""
     for element in root.iter():
         for name in (RDF + "about", RDF + "resource"):
-            if address := element.get(name):
-                element.set(name, address.strip())
+            if iri := element.get(name):
+                element.set(name, iri.strip())
         if (base := element.get(XML + "base")) is not None:
             outer = next(filter(None, (above.get(XML + "base") for above in element.iterancestors())), url)
             try:
                 element.set(XML + "base", urljoin(outer, base.strip()))
             except ValueError:
-                raise unreadable("RDF/XML", None, f"the xml:base {base} is not an address") from None
+                raise unreadable("RDF/XML", None, f"the xml:base {base} is not an IRI") from None
 
 
 def _explained(message: str, line: int, settings: Settings) -> FoafrecError:
@@ -125,7 +125,7 @@ def _rdf_element(root: etree._Element) -> etree._Element:
     raise NotRdf(f"Not RDF, but XML whose root is <{name[:40]}>.")
 
 
-class _Survey:
+class _LimitCheck:
     """A pass that builds no tree, and refuses what would fill memory before there is a triple to count."""
 
     def __init__(self, url: str, settings: Settings) -> None:

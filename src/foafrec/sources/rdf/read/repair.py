@@ -14,7 +14,7 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _SYNTAX = {
     name.lower(): RDF + name
     for name in ("about", "ID", "nodeID", "resource", "parseType", "datatype", "type")
-}
+} | {"lang": XML + "lang"}
 
 
 def mend(root: etree._Element) -> etree._Element:
@@ -77,14 +77,14 @@ def _is_prose(element: etree._Element) -> bool:
 
 
 def _mend_objects(element: etree._Element) -> None:
-    """Give each node inside a property a property of its own. The first takes the address that it names."""
+    """Give each node inside a property a property of its own. The first takes the IRI that it names."""
     nodes = _children(element)
-    address = element.get(_RESOURCE)
+    iri = element.get(_RESOURCE)
     _keep_only(element, ())
     for node in nodes:
         _mend_node(node)
-    if address is not None and not {_ABOUT, _NODE_ID} & set(nodes[0].keys()):
-        nodes[0].set(_ABOUT, address)
+    if iri is not None and not {_ABOUT, _NODE_ID} & set(nodes[0].keys()):
+        nodes[0].set(_ABOUT, iri)
     if len(nodes) > 1:
         del element[:]
         for node in nodes[1:]:
@@ -104,7 +104,7 @@ def _children(element: etree._Element) -> list[etree._Element]:
 
 
 def _qualify(element: etree._Element) -> None:
-    """Spell RDF's own attributes rightly, drop others in no namespace, and make any `nodeID` a valid name."""
+    """Spell known attributes rightly, drop others in no namespace, and make any `nodeID` a valid name."""
     for name, value in element.items():
         bare = str(name).removeprefix(RDF)
         if proper := _SYNTAX.get(bare.lower()):

@@ -1,12 +1,11 @@
 """Choosing a reader. Servers and file names are too often wrong about RDF, so the bytes decide."""
 
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from contextlib import suppress
 
 from foafrec.errors import Unreadable
 from foafrec.model.triples import Parsed
 from foafrec.settings import Settings
+from foafrec.sources.decoding import UTF16_MARKS, in_utf8, other_kind, unpacked
 from foafrec.sources.rdf.read.collect import Collector
 from foafrec.sources.rdf.read.limits import NoStatements, NotRdf
 
@@ -16,7 +15,6 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _XML = re.compile(rb"\s*+<(?:\?xml|!--|!DOCTYPE|\w+:RDF\b|[\w:.\x80-\xff-]++\s++[\w:.-]++\s*+=)")
-_XML_ENCODING = re.compile(rb"<\?xml[^>]*\sencoding")
 _JSON = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+["}]')
 _TURTLE = re.compile(rb"\s*+(?:[@#\[]|<\w+://|<[>#]|_:|prefix\s|base\s)", re.IGNORECASE)
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -24,7 +22,7 @@ _TURTLE_TYPES = ("text/turtle", "application/x-turtle", "application/n-triples",
 
 
 def parse(body: bytes, url: str, media_type: str, settings: Settings, links: tuple[str, ...] = ()) -> Parsed:
-    """What `body` says, with relative addresses resolved against `url`.
+    """What `body` says, with relative IRIs resolved against `url`.
 
     `media_type` may name a character set. `links`, from Link headers, join the pointers of a web page, or of
     anything else that is not RDF.
@@ -49,7 +47,10 @@ def parse_and_weigh(
 
 
 def _read(body: bytes, url: str, media_type: str, found: Collector, links: tuple[str, ...]) -> Parsed:
-    text = _in_utf8(body, media_type)
+    body = unpacked(body, found.settings.max_document_bytes)
+    if kind := other_kind(body):
+        raise NotRdf(f"Not RDF: it is {kind}.")
+    text = in_utf8(body, media_type)
     if not text or text.isspace():
         raise NoStatements("The document is empty.")
     if text.lstrip().startswith(b"-----BEGIN PGP "):
@@ -60,12 +61,11 @@ def _read(body: bytes, url: str, media_type: str, found: Collector, links: tuple
     if _HTML.match(text) or (media_type in _HTML_TYPES and not (is_xml or is_json or is_turtle)):
         from foafrec.sources.rdf.read.html import read_html
 
-        page = read_html(text, url, found)
-        return page._replace(pointers=tuple(dict.fromkeys(page.pointers + links)))
+        return read_html(text, url, found, links)
     if is_xml:
         from foafrec.sources.rdf.read.rdfxml import read_rdfxml
 
-        read_rdfxml(body if body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else text, url, found)
+        read_rdfxml(body if body.startswith(UTF16_MARKS) else text, url, found)
     elif is_json:
         from foafrec.sources.rdf.read.jsonld import JsonLdReader
 
@@ -75,26 +75,6 @@ def _read(body: bytes, url: str, media_type: str, found: Collector, links: tuple
     else:
         _read_as_turtle(text, url, found, expected=bool(is_turtle) or media_type in _TURTLE_TYPES)
     return Parsed(found.triples)
-
-
-def _in_utf8(body: bytes, media_type: str) -> bytes:
-    if not body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        return _from_charset(body, media_type.partition("charset=")[2]).removeprefix(BOM_UTF8)
-    try:
-        return body.decode("utf-16").encode()
-    except UnicodeError as error:
-        raise Unreadable(f"Not valid UTF-16: {error}.") from None
-
-
-def _from_charset(body: bytes, charset: str) -> bytes:
-    """A server's word is often a default, and never signed, so valid UTF-8 and XML's own declaration win."""
-    if charset and not _XML_ENCODING.match(body):
-        try:
-            body.decode()
-        except UnicodeError:
-            with suppress(LookupError, ValueError):
-                return body.decode(charset).encode()
-    return body
 
 
 def _read_as_turtle(text: bytes, url: str, found: Collector, *, expected: bool) -> None:

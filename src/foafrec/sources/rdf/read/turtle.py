@@ -24,7 +24,7 @@ _PLACE = re.compile(r"^Parser error [^:]*: ")
 
 def read_turtle(body: bytes, url: str, found: Collector) -> None:
     if len(body) > SMALL or sum(map(body.count, (b"[", b"(", b"{", b"<<"))) > found.settings.max_nesting:
-        _survey(body, found.settings)
+        _check_limits(body, found.settings)
     try:
         found.parse(body, RdfFormat.TURTLE, url)
     except SyntaxError as error:
@@ -34,7 +34,7 @@ def read_turtle(body: bytes, url: str, found: Collector) -> None:
         raise unreadable("Turtle", error.lineno, cause) from None
 
 
-def _survey(body: bytes, settings: Settings) -> None:
+def _check_limits(body: bytes, settings: Settings) -> None:
     """Refuse what would crash the parser, or fill its memory, before it yields a triple to count."""
     depth = directives = base = 0
     directive = None
