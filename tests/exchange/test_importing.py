@@ -1,3 +1,4 @@
+import gzip
 from datetime import UTC, datetime
 
 import pytest
@@ -10,7 +11,10 @@ from foafrec.model.subjects import plain_subject_uri
 from foafrec.sources.tables.cells import RatingScale, date_in
 from foafrec.store import Store
 from foafrec.store.tables import is_named_after_table
+from tests.support.command import ROOT
 from tests.support.web import TEA
+
+FAULTS = ROOT / "tests/fixtures/faults"
 
 
 @pytest.fixture
@@ -61,7 +65,12 @@ def test_ratings_chain_like_any_other_opinions(load, heard, foafrec):
                 "rating=Mark",
             ),
         ),
-        ("rater,rated,belief\nann,bob,0.8".encode("utf-16"), ("--encoding", "utf-16")),
+        ("rater,rated,belief\nann,bob,0.8".encode("utf-16-be"), ("--encoding", "utf-16-be")),
+        ("rater,rated,belief\nann,bob,0.8".encode("utf-16"), ()),
+        ("rater,rated\nann,bob", ("--word", "strong")),
+        ("ann bob {}", ("--word", "strong")),
+        ("rater,rated,rating\nann,bob,whatever", ("--word", "strong")),
+        ("ann,bob,7", ("--scale", 0, 9, "--all-praise")),
     ],
 )
 def test_each_way_of_giving_an_opinion(load, heard, table, options):
@@ -100,6 +109,11 @@ def test_a_better_rating_is_a_better_opinion(points):
         ("from,to,belief,date\nann,bob,1,01/02/2024", (), "--date-format '%d/%m/%Y' or"),
         ("from,to,rating\nann,bob,9", ("--scale", 1, 5), "line 2: the rating 9 is off the scale"),
         ("from,to,rating\n", (), "no row rates anyone"),
+        ("from,to\nann,bob", (), "--word good"),
+        ("ann bob", (), "--word good"),
+        ("from,to,level\nann,bob,Master", (), "give --levels"),
+        ("ann,bob,Master", (), "give --levels"),
+        (gzip.compress(b"from,to,belief\nann,bob,1", mtime=0)[:-9], (), "cut short"),
     ],
 )
 def test_a_table_in_doubt_is_refused_and_the_old_one_stays(load, heard, table, options, cause):
@@ -205,6 +219,78 @@ def test_a_subject_is_named_after_a_table_only_until_someone_names_it(load):
     load(table)
     load(table, "--subject", "club", name="other.csv")
     assert not named_after_table()
+
+
+def test_rows_between_stray_quotation_marks_load(load, heard):
+    [problem] = load((FAULTS / "stray-quote.tsv").read_bytes(), "--scale", 1, 5)["problems"]
+    assert problem["message"].startswith("line 2: a quotation mark")
+    assert set(heard("Ana")) == {"Cy", "Di", "Ed"}
+
+
+def test_a_konect_edge_list(load, heard):
+    imported = load((FAULTS / "out.club").read_bytes(), "--scale", 0, 1)
+    assert (imported["ratings"], imported["problems"]) == (3, [])
+    assert heard("1")["2"] == (0.6667, 0.1667)
+
+
+def test_a_gzipped_table_is_named_and_limited_as_what_it_holds(load, heard, foafrec, monkeypatch):
+    foafrec("import", FAULTS / "ratings.csv.gz", "--scale", 1, 5)
+    assert heard("Ana", "ratings") == {"Ben": (0.8333, 0)}
+    foafrec("import", "--remove", "ratings.csv.gz")
+    monkeypatch.setenv("FOAFREC_MAX_TABLE_BYTES", "1000")
+    assert "limit of 1,000 bytes" in load(gzip.compress(b"a,b,good\n" * 200), code=1)
+
+
+GUILD = "ann,bob,Master\nann,cy,journeyer\nann,dee,Apprentice\nann,eve,Wizard"
+
+
+def test_named_levels_are_a_scale_and_the_import_says_who_loses_by_it(load, heard):
+    imported = load(GUILD, "--levels", "Apprentice, Journeyer, Master")
+    assert heard() == {"bob": (0.8333, 0), "cy": (0.4167, 0.4167), "dee": (0, 0.8333)}
+    assert imported["against"] == 1 and "--all-praise" in imported["notes"][0]
+    assert '"Wizard" is not one of the levels' in imported["problems"][0]["message"]
+
+
+def test_all_ratings_may_be_praise(load, heard):
+    imported = load(GUILD, "--levels", "Apprentice,Journeyer,Master", "--all-praise")
+    assert heard() == {"bob": (0.8333, 0), "cy": (0.7333, 0), "dee": (0.3333, 0)}
+    assert (imported["against"], imported["notes"]) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--all-praise", "Give --scale or --levels"),
+        ("--levels a", "different levels"),
+        ("--levels a,A", "different levels"),
+        ("--word ok", "not one of the words"),
+        ("--word good --scale 1-5", "only one of"),
+    ],
+)
+def test_options_that_make_no_sense_are_refused(load, options, cause):
+    assert cause in load("ann,bob,good", *options.split(), code=2)
+
+
+def test_several_subjects_in_one_cell(load):
+    cells = ["Statistics;Packaging", "packaging; Tea;", "urn:x:a;b", "urn:x:c;urn:x:d", '"Maps, Charts"']
+    imported = load("from,to,belief,topic\n" + "".join(f"ann,p{n},1,{x}\n" for n, x in enumerate(cells)))
+    assert {
+        x["label"] if "foafrec" in x["uri"] else x["uri"]: x["ratings"] for x in imported["subjects"]
+    } == {
+        "Packaging": 2,
+        **dict.fromkeys(["Statistics", "Tea", "urn:x:a;b", "urn:x:c", "urn:x:d", "Maps, Charts"], 1),
+    }
+    [note] = imported["notes"]
+    assert '"Maps, Charts" counts as one subject' in note
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("Ingrid", "Ingrid."), ("Zoë", "Zoe"), ("Mary-Ann", "Mary Ann"), ("a@example.org", "a@example.org.")],
+)
+def test_names_that_are_nearly_the_same_are_pointed_out(load, names):
+    [note] = load("from,to,belief\n1.1,{},1\n11,{},1".format(*names))["notes"]
+    assert '"{}" and "{}" count as two people'.format(*names) in note
 
 
 def test_a_large_table_of_numbered_people(foafrec, tmp_path):

@@ -55,7 +55,7 @@ def test_show_says_why_and_for_whom(web, add, foafrec):
     add(':sencha skos:broader :green . :green skos:closeMatch :tea ; rdfs:label "Green\\u001b[2J\\ntea" .')
     lines = foafrec("subjects", "show", "tea").out.splitlines()
     assert "alice.ttl (for 1 document only)" in lines[4]
-    assert "is narrower than Green\ufffd[2J tea, which is close to tea" in lines[6]
+    assert "is narrower than Green [2J tea, which is close to tea" in lines[6]
 
 
 def test_adding_again_replaces_and_removing_forgets(add, foafrec, shares, tmp_path):

@@ -39,6 +39,32 @@ def test_metadata_in_a_file_of_its_own():
 
 
 @pytest.mark.parametrize(
+    ("of_the_set", "confidence", "agreement", "degrees"),
+    [
+        ("", "", "", [None]),
+        ("", "0.9", "-0.1", []),
+        ("", "0.9", "0", [0.9]),
+        ("0.5", "", "1", [0.5]),
+        ("'0.5'  # a guess", "0.9", "", [0.45]),
+    ],
+)
+@pytest.mark.parametrize("beside", [False, True])
+def test_the_reviewer_and_the_confidence_of_the_set(of_the_set, confidence, agreement, degrees, beside):
+    metadata = f"mapping_set_confidence: {of_the_set}\n"
+    table = "subject_id,predicate_id,object_id,confidence,reviewer_agreement\n"
+    table += f"urn:x:a,skos:exactMatch,urn:x:b,{confidence},{agreement}"
+    files = (table, metadata) if beside else (f"# {metadata}{table}",)
+    vocabulary, problems = read_sssom(*map(str.encode, files))
+    assert ([mapping.degree for mapping in vocabulary.mappings], problems) == (degrees, [])
+
+
+@pytest.mark.parametrize("value", ["high", "1.5", "[", "[1]"])
+def test_a_confidence_of_the_set_that_is_no_share_stops_the_load(value):
+    with pytest.raises(Unreadable, match="mapping_set_confidence"):
+        read_sssom(f"# mapping_set_confidence: {value}\n{HEAD}{GOOD}".encode())
+
+
+@pytest.mark.parametrize(
     "row", ["a:x\tskos:exactMatch\ta:y\t1\tNot", "a:x\tskos:exactMatch\tsssom:NoTermFound"]
 )
 def test_a_row_that_denies_a_match_maps_nothing(row):

@@ -28,11 +28,14 @@ class _TakesRanges(click.Command):
 @click.command("import", cls=_TakesRanges)
 @click.argument("table", required=False)
 @click.option("--scale", type=float, nargs=2, metavar="WORST BEST", help="The ends of a numeric rating.")
+@click.option("--levels", metavar="WORST,...,BEST", help="The ratings, if they are names.")
+@click.option("--all-praise", is_flag=True, help="Even the worst rating speaks for the person.")
+@click.option("--word", metavar="WORD", help="Give every row this rating, such as good.")
 @subject_option(required=False)
 @click.option("--name", metavar="NAME", help="What to keep it as. Default: the file's name.")
 @click.option("--column", "columns", metavar="COLUMN=HEADING", multiple=True, help="Such as rater=Judge.")
 @click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y.")
-@click.option("--encoding", metavar="NAME", default="utf-8-sig", help="Such as cp1252. Default: UTF-8.")
+@click.option("--encoding", metavar="NAME", help="Such as cp1252. Default: UTF-8.")
 @click.option("--list", "listing", is_flag=True, help="List the imported tables.")
 @click.option("--remove", metavar="NAME", help="Forget an imported table.")
 @json_option
@@ -41,11 +44,14 @@ def import_command(
     settings: Settings,
     table: str | None,
     scale: tuple[float, float] | None,
+    levels: str | None,
+    all_praise: bool,
+    word: str | None,
     subject: str | None,
     name: str | None,
     columns: tuple[str, ...],
     date_format: str | None,
-    encoding: str,
+    encoding: str | None,
     listing: bool,
     remove: str | None,
     as_json: bool,
@@ -58,6 +64,7 @@ def import_command(
 
     \b
     foafrec import club.csv --scale 1 5 --subject tea
+    foafrec import guild.tsv.gz --levels Apprentice,Journeyer,Master --all-praise
     foafrec import --remove club
     """
     from foafrec.report.tables import import_json, print_imported, print_tables
@@ -79,6 +86,9 @@ def import_command(
                 columns=headings,
                 date_format=date_format,
                 encoding=encoding,
+                levels=levels.split(",") if levels is not None else (),
+                word=word,
+                all_praise=all_praise,
             )
         elif remove is not None:
             removed = exchange.remove_table(store, remove)

@@ -85,16 +85,17 @@ def _show(settings: Settings, words: tuple[str, ...], top: int | None, as_json: 
 @subjects_command.command("add")
 @click.argument("source", metavar="FILE_OR_URL", type=click.Path(readable=False))
 @click.option("--fuzzy", is_flag=True, help="Its degrees are fuzzy: the least along a path stands.")
+@click.option("--base", metavar="URL", help="What relative IRIs are under. Default: the file itself.")
 @json_option
 @configured
-def _add(settings: Settings, source: str, fuzzy: bool, as_json: bool) -> None:
+def _add(settings: Settings, source: str, fuzzy: bool, base: str | None, as_json: bool) -> None:
     """Load a vocabulary or an alignment.
 
     It may be SKOS or rec:Overlap statements in any RDF syntax, an SSSOM table, or an Alignment API file.
     Adding it again replaces what it said before.
     """
     with Store(settings=settings) as store:
-        loaded = subjects.add_vocabulary(store, source, fuzzy=fuzzy)
+        loaded = subjects.add_vocabulary(store, source, fuzzy=fuzzy, base=base)
     if as_json:
         print_json(report.loaded_json(loaded))
     else:

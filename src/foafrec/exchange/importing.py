@@ -1,16 +1,18 @@
 """Importing tables of who rates whom, as the user's own unsigned sources."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from foafrec.errors import InvalidValue, NotFound, Unreadable
+from foafrec.errors import InvalidValue, NotFound, Refused, Unreadable
 from foafrec.model.documents import Problem, SourceKind
 from foafrec.model.subjects import Subject
 from foafrec.model.text import tidy
 from foafrec.sources import OpinionSource
+from foafrec.sources.decoding import in_utf8, unpacked
 from foafrec.sources.tables.cells import RatingScale
 from foafrec.sources.tables.ratings import RatingTable, TableOptions
 from foafrec.store import Store
@@ -33,6 +35,10 @@ class Imported(NamedTuple):
     of_self: int
     replaced: bool
     problems: tuple[Problem, ...]
+    against: int
+    """The ratings that count against the person rated."""
+    notes: tuple[str, ...]
+    """What was read as written, but may have been meant otherwise."""
 
 
 def import_table(
@@ -44,11 +50,16 @@ def import_table(
     scale: tuple[float, float] | None = None,
     columns: Mapping[str, str] | None = None,
     date_format: str | None = None,
-    encoding: str = "utf-8-sig",
+    encoding: str | None = None,
+    levels: Sequence[str] = (),
+    word: str | None = None,
+    all_praise: bool = False,
 ) -> Imported:
     """Load the table at a path or URL, in place of any of the same name. If it fails, nothing changes.
 
-    `scale` is the worst rating and the best. `columns` gives unusual headings, such as `{"rater": "Judge"}`.
+    `scale` is the worst rating and the best, and `levels` are named ratings from worst to best. With
+    `all_praise`, none of them counts against anyone. `word` rates every row alike.
+    `columns` gives unusual headings, such as `{"rater": "Judge"}`.
     `subject` is for the rows that name none; it defaults, like `name`, to the file's name.
     """
     from foafrec.web import as_url, fetch
@@ -56,14 +67,24 @@ def import_table(
     name = tidy(name or _name_of(unquote(urlsplit(as_url(str(source))).path)), LONGEST_LABEL)
     if not name:
         raise InvalidValue(f"{source} gives the table no name. Choose one with --name.")
+    if sum(map(bool, (scale, levels, word))) > 1:
+        raise InvalidValue("Give only one of --scale, --levels and --word.")
     options = TableOptions(
-        name, subject or "", scale and RatingScale(*scale), columns or {}, date_format, encoding
+        name=name,
+        subject=subject or "",
+        scale=_scale(scale, levels, all_praise),
+        word=word or "",
+        headings=columns or {},
+        date_format=date_format,
+        encoding=encoding or "utf-8-sig",
     )
-    body = fetch(str(source), store.settings, max_bytes=store.settings.max_table_bytes).body
+    response = fetch(str(source), store.settings, max_bytes=store.settings.max_table_bytes)
     try:
+        body = unpacked(response.body, store.settings.max_table_bytes)
+        body = body if encoding else in_utf8(body, response.content_type)
         table = RatingTable(body, options, partial(subject_as_written, SubjectFinder(store)))
-    except Unreadable as error:
-        raise Unreadable(f"Nothing was imported from {source}: {error}.") from None
+    except (Unreadable, Refused) as error:
+        raise type(error)(f"Nothing was imported from {source}: {str(error).removesuffix('.')}.") from None
     with store.transaction():
         replaced = _save(store, name, table, table.by_rater)
         if not (subject or "subject" in table.columns):
@@ -79,6 +100,8 @@ def import_table(
         table.of_self,
         replaced,
         tuple(table.problems),
+        table.against,
+        tuple(table.notes()),
     )
 
 
@@ -90,12 +113,20 @@ def remove_table(store: Store, name: str) -> StoredTable:
     return table
 
 
+def _scale(ends: tuple[float, float] | None, levels: Sequence[str], all_praise: bool) -> RatingScale | None:
+    if levels:
+        return RatingScale.of_levels(levels, all_praise)
+    if all_praise and not ends:
+        raise InvalidValue("--all-praise says how to read a scale. Give --scale or --levels too.")
+    return RatingScale(*ends, all_praise) if ends else None
+
+
 def _save(store: Store, name: str, source: OpinionSource[str], authors: Iterable[str]) -> bool:
     return replace_source(store, source.kind, name, ((author, source.content(author)) for author in authors))
 
 
 def _name_of(path: str) -> str:
-    return PurePosixPath(path).stem
+    return PurePosixPath(re.sub(r"(?i)\.gz$", "", path)).stem
 
 
 def _stored_table(store: Store, name: str) -> StoredTable:

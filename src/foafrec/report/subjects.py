@@ -1,7 +1,7 @@
 """Subjects and their sources, as text and as JSON."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict
 
 from foafrec.model.subjects import Authority, Relation, Route
 from foafrec.report.json_types import (
@@ -204,15 +204,21 @@ class LoadedJson(TypedDict):
     documents: int | None
     """How many a corpus has; null for add."""
     problems: list[ProblemJson]
+    notes: NotRequired[list[str]]
+    """What was loaded as written, but may have been meant otherwise."""
 
 
 def loaded_json(loaded: "Loaded") -> LoadedJson:
-    problems = list(map(problem_json, loaded.problems))
-    return {"source": _vocabulary_json(loaded.source), "documents": loaded.documents, "problems": problems}
+    return {
+        "source": _vocabulary_json(loaded.source),
+        "documents": loaded.documents,
+        "problems": list(map(problem_json, loaded.problems)),
+        "notes": list(loaded.notes),
+    }
 
 
 def print_loaded(loaded: "Loaded", typed: str) -> None:
-    source, problems, documents = loaded
+    source, problems, documents, notes = loaded
     for problem in problems[:_SHOWN]:
         print_note(printable(f"{typed}: {problem.message}"))
     if len(problems) > _SHOWN:
@@ -223,3 +229,5 @@ def print_loaded(loaded: "Loaded", typed: str) -> None:
         done = f"Learned {counted(source.mappings, 'overlap')} from {counted(documents, 'document')} in"
     faults = f" Left out {counted(len(problems), 'faulty entry', 'faulty entries')}." if problems else ""
     print_text(f"{done} {typed}.{faults}")
+    for note in notes:
+        print_note(note)

@@ -18,7 +18,7 @@ from foafrec.report.json_types import (
 from foafrec.report.terminal import counted, print_note, print_table, print_text
 from foafrec.store.tables import StoredTable
 
-_PROBLEMS = 20
+_MESSAGES = 20
 _SUBJECTS = 5
 
 
@@ -42,6 +42,10 @@ class ImportedJson(TableJson):
     of_self: Count
     replaced: bool
     problems: list[ProblemJson]
+    against: NotRequired[Count]
+    """The ratings that count against the person rated."""
+    notes: NotRequired[list[str]]
+    """What was read as written, but may have been meant otherwise."""
 
 
 class ImportJson(TypedDict):
@@ -81,15 +85,14 @@ def _imported_json(imported: Imported) -> ImportedJson:
         "of_self": imported.of_self,
         "replaced": imported.replaced,
         "problems": list(map(problem_json, imported.problems)),
+        "against": imported.against,
+        "notes": list(imported.notes),
     }
 
 
 def print_imported(imported: Imported) -> None:
     table, problems = imported.table, imported.problems
-    for problem in problems[:_PROBLEMS]:
-        print_note(problem.message)
-    if len(problems) > _PROBLEMS:
-        print_note(f"… and {len(problems) - _PROBLEMS:,} more. --json lists them all.")
+    _print_first([problem.message for problem in problems])
     print_text(
         f'{"Replaced" if imported.replaced else "Imported"} the table "{table.name}": '
         f"{counted(table.ratings, 'rating')} among {counted(imported.people, 'person', 'people')}."
@@ -102,6 +105,8 @@ def print_imported(imported: Imported) -> None:
     )
     subjects = [f"{x.label} ({count:,})" for x, count in islice(imported.subjects.items(), _SUBJECTS)]
     print_text(f"Subjects: {', '.join(subjects)}{', …' if len(imported.subjects) > _SUBJECTS else ''}")
+    if imported.against:
+        print_text(f"Against the person rated: {imported.against:,} of {counted(table.ratings, 'rating')}")
     left_out = {
         "faulty row": len(problems),
         "superseded rating": imported.superseded,
@@ -111,10 +116,18 @@ def print_imported(imported: Imported) -> None:
         print_text(
             f"Left out: {', '.join(counted(count, what) for what, count in left_out.items() if count)}"
         )
+    _print_first(imported.notes)
     subject = next(iter(imported.subjects)).label
     print_note(
         "Try: " + shlex.join(["foafrec", "experts", "--subject", subject, "--as", imported.busiest_rater])
     )
+
+
+def _print_first(messages: Sequence[str]) -> None:
+    for message in messages[:_MESSAGES]:
+        print_note(message)
+    if len(messages) > _MESSAGES:
+        print_note(f"… and {len(messages) - _MESSAGES:,} more. --json lists them all.")
 
 
 def print_tables(tables: Sequence[StoredTable]) -> None:

@@ -54,6 +54,48 @@ def test_faulty_rows_are_reported_and_cost_no_others():
     ]
 
 
+@pytest.mark.parametrize("delimiter", ["\t", ",", ", ", ";"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ['a|b|1|"best', "c|d|2|fine", 'e|f|3|my 8"'],
+        ['a|"b|1|x', "c|d|2", 'e|f"|3'],
+        ['"a|b|1', "c|d|2", 'e"|f|3'],
+    ],
+)
+def test_two_stray_quotation_marks_hide_no_rows(lines, delimiter):
+    table = read("\n".join(["from|to|score|note|more", *lines]).replace("|", delimiter))
+    assert [row.line for row in table.rows] == [3, 4]
+    assert [problem.message[:24] for problem in table.problems] == ["line 2: a quotation mark"]
+
+
+def test_prose_over_several_lines_is_one_cell():
+    table = read('from,to,note\na,b,"Calm, quick, fair.\nKind, too, and funny."\n')
+    assert (len(list(table.rows)), table.problems) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "% asym posweighted\n% 1 2 2\n1 2 .8\n",
+        "%asym\n\n1\t2\t.8\n",
+        "# edges\n\n  1   2 .8 \n",
+        "\n\n1 2 {'weight': .8}\n",
+        "\nfrom to score\n1 2 .8\n",
+    ],
+)
+def test_edge_lists(text):
+    assert rows(text, order=list(COLUMNS)) == [(3, "1", "2", ".8")]
+
+
+def test_spaces_separate_nothing_where_commas_do():
+    text = "Ratings from members to members\nAnn Lee,Bob Ray\nCy Young,Ann Lee\n"
+    assert [row[1:3] for row in rows(text, order=list(COLUMNS))] == [
+        ("Ann Lee", "Bob Ray"),
+        ("Cy Young", "Ann Lee"),
+    ]
+
+
 def test_without_headings_the_order_is_the_callers():
     assert rows("Title;;\n6;2;0,5\n6;5;1,5\n", order=list(COLUMNS)) == [
         (2, "6", "2", "0,5"),
@@ -73,6 +115,7 @@ def test_comments_above_the_table_are_kept():
         (b"a,b\n1,2\n", r"headings rater \(or from\) and rated"),
         ("from,to\nZoë,b\n".encode("cp1252"), "line 2 is not UTF-8"),
         (b"PK\x03\x04", "workbook"),
+        (b"%PDF-1.7", "it is a PDF"),
         (b"from,to,to\n", 'two columns headed "to"'),
     ],
 )
@@ -109,7 +152,8 @@ def test_doubtful_numbers_are_refused(text):
         number(text)
 
 
-CELL = st.text('ab ,;\t"\né', min_size=1).map(str.strip).filter(bool)
+# A cell with both line breaks and separators may be rows between stray quotation marks.
+CELL = (st.text('ab ,;\t"é') | st.text('ab "\né')).map(str.strip).filter(bool)
 
 
 @given(st.lists(st.tuples(CELL, CELL, CELL)), st.sampled_from(",;\t"))

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import isfinite
+from typing import Self
 
 from foafrec.errors import InvalidValue, Unreadable
 from foafrec.logic import Opinion
@@ -14,6 +15,7 @@ from foafrec.logic.masses import completed
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.people import Mention, mention_of
+from foafrec.model.subjects import is_uri
 from foafrec.model.text import tidy
 from foafrec.settings import DAY
 from foafrec.sources.tables.reader import number
@@ -24,6 +26,8 @@ OBSERVATIONS = 10
 MASSES = ("belief", "disbelief", "uncertainty")
 COUNTS = ("positive", "negative")
 
+_LONGEST_LEVEL = 200
+_BETWEEN_SUBJECTS = re.compile(r"[;|\n]")
 _NAME_AND_ADDRESS = re.compile(r"([^<>]*)<([^<>]+)>")
 _NOBODY = re.compile(r"[-–—?]*|#?n/a|#[a-z]+[!?]|null", re.IGNORECASE)
 _UNIX_TIME = re.compile(r"\d{9,10}([.,]\d+)?|(\d{12,13})")
@@ -44,21 +48,48 @@ class RatingScale:
 
     worst: float
     best: float
+    all_praise: bool = False
+    """Whether even the worst rating speaks for the person."""
+    levels: tuple[str, ...] = ()
+    """The names of the ratings 0, 1, 2 and so on, if they go by names."""
 
     def __post_init__(self) -> None:
         if self.worst == self.best or not isfinite(self.best - self.worst):
             raise InvalidValue("A scale is the worst rating and the best, such as --scale 1 5.")
 
+    @classmethod
+    def of_levels(cls, names: Sequence[str], all_praise: bool) -> Self:
+        levels = tuple(tidy(name, _LONGEST_LEVEL) for name in names)
+        if len(levels) < 2 or len(set(map(_level_key, levels)) - {""}) < len(levels):
+            raise InvalidValue("Give different levels, the worst first: --levels Fair,Good,Expert.")
+        return cls(0, len(levels) - 1, all_praise, levels)
+
+    @property
+    def is_signed(self) -> bool:
+        return self.worst * self.best < 0
+
     def opinion(self, rating: float) -> Opinion:
         low, high = sorted((self.worst, self.best))
         if not low <= rating <= high:
             raise InvalidValue(f"the rating {rating:g} is off the scale, which is {low:g} to {high:g}")
-        if low < 0 < high:  # 0 says nothing, and the further from it, the more evidence
+        share = (rating - self.worst) / (self.best - self.worst)
+        if self.all_praise:
+            return Opinion.from_evidence(1 + (OBSERVATIONS - 1) * share, 0)
+        if self.is_signed:  # 0 says nothing, and the further from it, the more evidence
             return Opinion.from_evidence(
                 OBSERVATIONS * max(rating / self.best, 0), OBSERVATIONS * max(rating / self.worst, 0)
             )
-        share = (rating - self.worst) / (self.best - self.worst)
         return Opinion.from_evidence(OBSERVATIONS * share, OBSERVATIONS * (1 - share))
+
+    def opinion_of_level(self, name: str) -> Opinion:
+        for rating, level in enumerate(self.levels):
+            if _level_key(level) == _level_key(name):
+                return self.opinion(rating)
+        raise InvalidValue(f'"{name}" is not one of the levels {", ".join(self.levels)}')
+
+
+def _level_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def person_in(cell: str) -> Mention:
@@ -74,6 +105,12 @@ def person_in(cell: str) -> Mention:
     return person._replace(name=name) if name else person
 
 
+def subjects_in(cell: str) -> list[str]:
+    """A form puts the ticked boxes in one cell, with semicolons between them. A URI may hold one too."""
+    parts = [part for part in map(str.strip, _BETWEEN_SUBJECTS.split(cell)) if part]
+    return [cell] if is_uri(cell.rstrip(";")) and not all(map(is_uri, parts)) else parts
+
+
 def opinion_in(cells: Mapping[str, str], scale: RatingScale | None) -> Opinion:
     """From the belief columns, else the evidence columns, else the rating. A scale puts the rating first."""
     rating = cells["rating"]
@@ -84,13 +121,18 @@ def opinion_in(cells: Mapping[str, str], scale: RatingScale | None) -> Opinion:
             return Opinion.from_evidence(*(number(cells[name] or "0") for name in COUNTS))
     if not rating:
         raise InvalidValue("the rating is missing")
+    if scale and scale.levels:
+        return scale.opinion_of_level(rating)
     if rating[0].isalpha():
-        return EXPERTISE.opinion(rating)
+        try:
+            return EXPERTISE.opinion(rating)
+        except InvalidValue as error:
+            raise InvalidValue(f"{error} For other words, give --levels, the worst first") from None
     value = number(rating)
     if rating.endswith("%"):
-        if scale not in (None, RatingScale(0, 1), RatingScale(0, 100)):
+        if scale and (scale.worst, scale.best) not in ((0, 1), (0, 100)):
             raise InvalidValue(f"the rating {rating} is a percentage, and the scale is not 0 to 100")
-        return RatingScale(0, 1).opinion(value)
+        return RatingScale(0, 1, bool(scale and scale.all_praise)).opinion(value)
     if scale is None:
         raise Unreadable(
             f"the rating {rating} needs a scale. Give the worst rating and the best, "

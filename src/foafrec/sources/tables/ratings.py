@@ -1,8 +1,8 @@
 """A table of who rates whom, as each rater's opinions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property
 from itertools import chain
 from math import inf
 from operator import itemgetter
@@ -10,12 +10,21 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from foafrec.errors import InvalidValue, Unreadable
+from foafrec.logic.words import EXPERTISE
 from foafrec.model.documents import Content, Problem, Recommendation, SourceKind
 from foafrec.model.people import Mention, identifier_of
-from foafrec.model.subjects import PLAIN_SUBJECT, Label, Subject, Vocabulary
+from foafrec.model.subjects import PLAIN_SUBJECT, Label, Subject, Vocabulary, label_key
 from foafrec.model.text import tidy
 from foafrec.sources import OpinionSource
-from foafrec.sources.tables.cells import COUNTS, MASSES, RatingScale, date_in, opinion_in, person_in
+from foafrec.sources.tables.cells import (
+    COUNTS,
+    MASSES,
+    RatingScale,
+    date_in,
+    opinion_in,
+    person_in,
+    subjects_in,
+)
 from foafrec.sources.tables.reader import ParsedTable, Row, read_table
 
 COLUMNS = {
@@ -48,6 +57,7 @@ _WITHOUT_HEADINGS = ("rater", "rated", "rating", "date")
 _OPINION = ("rating", *MASSES, *COUNTS)
 _LONGEST_COMMENT = 2000
 _NAME_COLUMNS = "Name the columns, as in --column rater=Judge --column rated=Entrant --column rating=Mark"
+_NO_RATINGS = "If it has no ratings, give every row one with --word good"
 
 
 class TableOptions(NamedTuple):
@@ -58,6 +68,8 @@ class TableOptions(NamedTuple):
     subject: str = ""
     """The subject of the rows that name none."""
     scale: RatingScale | None = None
+    word: str = ""
+    """The rating of every row."""
     headings: Mapping[str, str] = {}
     date_format: str | None = None
     encoding: str = "utf-8-sig"
@@ -77,9 +89,14 @@ class RatingTable(OpinionSource[str]):
         self.people: dict[str, Mention] = {}
         self.by_rater: dict[str, dict[tuple[str, str], Recommendation]] = defaultdict(dict)
         self.superseded = self.of_self = 0
-        self._default_subject = options.subject or ("" if "subject" in table.columns else options.name)
-        self._find_subject = cache(find_subject)
-        self._opinion = cache(lambda said: opinion_in(dict(zip(_OPINION, said, strict=True)), options.scale))
+        default = options.subject or ("" if "subject" in table.columns else options.name)
+        self._default_subjects = {x.uri: x for x in map(find_subject, filter(None, [default]))}
+        self._options = options
+        self._find_subjects = cache(lambda cell: {x.uri: x for x in map(find_subject, subjects_in(cell))})
+        same = EXPERTISE.opinion(options.word) if options.word else None
+        self._opinion = cache(
+            lambda said: same or opinion_in(dict(zip(_OPINION, said, strict=True)), options.scale)
+        )
         self._date = cache(lambda cell: date_in(cell, options.date_format) if cell else None)
         self._identifiers: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
@@ -117,25 +134,46 @@ class RatingTable(OpinionSource[str]):
     def headcount(self) -> int:
         return len({*self.by_rater, *(rated for ratings in self.by_rater.values() for rated, _ in ratings)})
 
+    @cached_property
+    def against(self) -> int:
+        """How many ratings have more disbelief than belief."""
+        opinions = (said.opinion for ratings in self.by_rater.values() for said in ratings.values())
+        return sum(opinion.disbelief > opinion.belief for opinion in opinions)
+
+    def notes(self) -> Iterator[str]:
+        """What was read as written, but may have been meant otherwise."""
+        scale = self._options.scale
+        if self.against and scale and not scale.is_signed:
+            yield "The lower half of the scale counts against people. If it is praise too, add --all-praise."
+        spellings: dict[str, str] = {}
+        for person in self.people.values():
+            name = person.mailboxes[0] if person.mailboxes else person.webid
+            key = "".join(filter(str.isalnum, label_key(name)))
+            if key.strip("0123456789") and (other := spellings.setdefault(key, name)) != name:
+                yield f'"{other}" and "{name}" count as two people. If they are one, spell them alike.'
+        for uri, label, _ in self._subjects.values():
+            if "," in label and uri.startswith(PLAIN_SUBJECT) and uri not in self._default_subjects:
+                yield f'"{label}" counts as one subject. If it is several, put semicolons between them.'
+
     def _add(self, row: Row) -> None:
         cells = row.cells
         rater, rated = self._identify(cells["rater"]), self._identify(cells["rated"])
         opinion, date = self._opinion(itemgetter(*_OPINION)(cells)), self._date(cells["date"])
-        if not (text := cells["subject"] or self._default_subject):
+        subjects = self._find_subjects(cells["subject"]) or self._default_subjects
+        if not subjects:
             raise InvalidValue("the subject is missing; --subject gives one to such rows")
-        subject = self._find_subject(text)
         if rater == rated:
             self.of_self += 1
             return
-        if subject.uri not in self._subjects:
-            self._subjects[subject.uri], self._first_raters[subject.uri] = subject, rater
-        ratings = self.by_rater[rater]
-        if earlier := ratings.get((rated, subject.uri)):
-            self.superseded += 1
-            if (earlier.date or -inf) > (date or inf):
-                return
-        comment = cells["comment"] and tidy(cells["comment"], _LONGEST_COMMENT)
-        ratings[rated, subject.uri] = Recommendation(subject.uri, opinion, date=date, comment=comment)
+        ratings, comment = self.by_rater[rater], cells["comment"] and tidy(cells["comment"], _LONGEST_COMMENT)
+        for uri in subjects:
+            if uri not in self._subjects:
+                self._subjects[uri], self._first_raters[uri] = subjects[uri], rater
+            if earlier := ratings.get((rated, uri)):
+                self.superseded += 1
+                if (earlier.date or -inf) > (date or inf):
+                    continue
+            ratings[rated, uri] = Recommendation(uri, opinion, date=date, comment=comment)
 
     def _identify(self, cell: str) -> str:
         if cell not in self._identifiers:
@@ -162,15 +200,28 @@ def _read(body: bytes, options: TableOptions) -> ParsedTable:
         headings=options.headings,
         encoding=options.encoding,
     )
+    if options.word:
+        return table
     if table.columns.keys().isdisjoint(("rating", "belief", "disbelief", *COUNTS)):
-        raise Unreadable(f"no column is headed rating, belief or positive. {_NAME_COLUMNS}")
+        raise Unreadable(f"no column is headed rating, belief or positive. {_NAME_COLUMNS}. {_NO_RATINGS}")
     if any(table.columns.values()) or not (first := next(table.rows, None)):
         return table
-    try:
-        opinion_in(first.cells, RatingScale(-1e100, 1e100) if "%" not in first.cells["rating"] else None)
-    except InvalidValue:
+    if not _is_rating(first.cells, options.scale):
         # Reading on would be a guess at who rates whom.
+        other_way = _NO_RATINGS if not first.cells["rating"] else "If the ratings are names, give --levels"
         raise Unreadable(
-            f"line {first.line} is neither a rating nor the headings rater and rated. {_NAME_COLUMNS}"
-        ) from None
+            f"line {first.line} is neither a rating nor the headings rater and rated. "
+            f"{_NAME_COLUMNS}. {other_way}"
+        )
     return table._replace(rows=chain([first], table.rows))
+
+
+def _is_rating(cells: Mapping[str, str], scale: RatingScale | None) -> bool:
+    """A number is one, even if it is off the scale."""
+    if not (scale and scale.levels):
+        scale = None if "%" in cells["rating"] else RatingScale(-1e100, 1e100)
+    try:
+        opinion_in(cells, scale)
+    except InvalidValue:
+        return False
+    return True

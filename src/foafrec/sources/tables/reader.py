@@ -11,11 +11,14 @@ from unicodedata import normalize
 
 from foafrec.errors import InvalidValue, Unreadable
 from foafrec.model.documents import Problem
+from foafrec.sources.decoding import other_kind
 
 _DELIMITERS = "\t;,"
+_SPACE = " "
 _HEAD_ROWS = 200
 """How far down the headings may be, not counting comments and empty rows."""
-_COMMENT = re.compile(r'"?#(?:[\s#]|[^\t;,]*[\s;,]*$)|"?sep=."?\s*$')
+_COMMENT = re.compile(r'"?#(?:[\s#]|[^\t;,]*[\s;,]*$)|%[^\t;,]*$|"?sep=."?\s*$')
+_EDGE_ATTRIBUTES = re.compile(r" \{(?:(?:[^{}]*, )?'weight': ([^,{}]*))?[^{}]*\}$")  # as networkx writes them
 _NUMBER = re.compile(r"([-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:[eE][-+]?\d+)?)\s*(%?)")
 _ACCOUNTING = re.compile(r"\((.+)\)|(.+)-")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -52,7 +55,7 @@ def read_table(
     headings: Mapping[str, str] | None = None,
     encoding: str = "utf-8-sig",
 ) -> ParsedTable:
-    """Read a table whose cells are separated by commas, semicolons or tabs.
+    """Read a table whose cells are separated by commas, semicolons, tabs or, failing those, spaces.
 
     `columns` gives the other headings that each column may have, the preferred first; case, spaces and
     punctuation do not matter. The headings are the first row that has every `required` column. If there is
@@ -60,38 +63,34 @@ def read_table(
     `headings` are the user's own for some columns: those must be there, and no other heading will do.
     """
     lines = _lines(body, encoding)
-    heads = {delimiter: list(islice(_records(lines, delimiter), _HEAD_ROWS)) for delimiter in _DELIMITERS}
     names = {column: [heading] for column, heading in (headings or {}).items()}
     required = list(dict.fromkeys((*required, *names)))
     names |= {column: [column, *others] for column, others in columns.items() if column not in names}
-    plain = {column: list(map(_plain, spellings)) for column, spellings in names.items()}
-    headed = [
-        (record.line, -len(places), delimiter, record, places)
-        for delimiter, head in heads.items()
-        for record in head
-        if (places := _places(record.cells, plain)).keys() >= set(required)
-    ]
+    heads = {delimiter: _head(lines, delimiter) for delimiter in (*_DELIMITERS, _SPACE)}
+    full = {d: [r for r in head if sum(map(bool, r.cells)) >= len(required)] for d, head in heads.items()}
+    # Titles and names hold spaces too, so those separate the cells only if nothing else makes half the rows.
+    delimiter = max(full, key=lambda d: len(full[d]) / (2 if d == _SPACE else 1))
+    candidates = {d: head for d, head in heads.items() if d != _SPACE or d == delimiter}
     records: Iterator[_Record]
-    if headed:
-        *_, delimiter, first, places = min(headed)
-        _refuse_twins(first, places)
+    if headed := _find_headings(candidates, names, required):
+        delimiter, first, places = headed
+        _refuse_repeated(first, places)
         found = {column: first.cells[place] for column, place in places.items()}
-        records = (r for r in _records(lines, delimiter, first.line) if r.cells != first.cells)
         width = len(first.cells)
-    else:
-        full = {d: [r for r in head if sum(map(bool, r.cells)) >= len(required)] for d, head in heads.items()}
-        delimiter = max(full, key=lambda delimiter: len(full[delimiter]))
-        if not (order and full[delimiter]):
-            raise Unreadable(_no_headings(names, required) if any(heads.values()) else "it has no rows")
+        records = _records(lines, delimiter, first.line, lines[first.line - 1])
+        records = (record for record in records if record.cells != first.cells)
+    elif order and full[delimiter]:
         first = full[delimiter][0]
         margin = min(next(i for i, cell in enumerate(r.cells) if cell) for r in full[delimiter])
         places = {column: margin + place for place, column in enumerate(order) if column in columns}
         found = dict.fromkeys(places, "")
         # A row with one filled cell above the first full one is a title; any other is a faulty row.
         above = [r for r in heads[delimiter] if r.line < first.line and sum(map(bool, r.cells)) != 1]
-        records = chain(above, _records(lines, delimiter, first.line - 1))
+        records = chain(above, _records(lines, delimiter, first.line - 1, lines[first.line - 1]))
         widths = [len(record.cells) for record in full[delimiter]]
         width = max(margin + len(order), max(set(widths), key=widths.count))
+    else:
+        raise Unreadable(_no_headings(names, required) if any(heads.values()) else "it has no rows")
     problems: list[Problem] = []
     rows = _rows(records, places, dict.fromkeys(columns, ""), width, problems)
     return ParsedTable(found, rows, _comments(lines[: first.line - 1], delimiter), problems)
@@ -110,8 +109,8 @@ def number(text: str) -> float:
 
 
 def _lines(body: bytes, encoding: str) -> list[str]:
-    if body.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise Unreadable('it is a workbook or an archive. Save the sheet as "CSV UTF-8"')
+    if kind := other_kind(body):
+        raise Unreadable(f'it is {kind}. Unpack it, or save the table as "CSV UTF-8"')
     try:
         return io.StringIO(body.decode(encoding), newline=None).readlines()
     except LookupError:
@@ -122,15 +121,29 @@ def _lines(body: bytes, encoding: str) -> list[str]:
         raise Unreadable(f'line {line} is not {name} text. Save the table as "CSV UTF-8"') from None
 
 
-def _records(lines: list[str], delimiter: str, skip: int = 0) -> Iterator[_Record]:
-    """Every row that holds something. After a stray quotation mark, reading goes on from the next line."""
+def _head(lines: list[str], delimiter: str) -> list[_Record]:
+    return list(islice(_records(lines, delimiter), _HEAD_ROWS))
+
+
+def _records(lines: list[str], delimiter: str, skip: int = 0, sample: str = "") -> Iterator[_Record]:
+    """Every row that holds something. After a stray quotation mark, reading goes on from the next line.
+
+    Two stray marks make valid CSV, in which one cell holds the rows between them. They are told by `sample`,
+    a sound line: the cell has a line break, and enough separators for a row, spaced as they are there.
+    """
     position = skip
+    separator = re.compile(delimiter if delimiter + " " in sample else delimiter + "(?! )")
+    whole_row = min(len(separator.findall(sample)), 3)  # a row may leave out its last cells
 
     def feed() -> Iterator[str]:
         nonlocal position
         while position < len(lines):
             position += 1
-            yield lines[position - 1]
+            line = lines[position - 1]
+            yield _EDGE_ATTRIBUTES.sub(r" \1", " ".join(line.split())) if delimiter == _SPACE else line
+
+    def takes_in_rows(cell: str) -> bool:
+        return "\n" in cell and 0 < whole_row <= len(separator.findall(cell))
 
     reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True)
     while (line := position + 1) <= len(lines):
@@ -138,13 +151,15 @@ def _records(lines: list[str], delimiter: str, skip: int = 0) -> Iterator[_Recor
             position = line
             continue
         try:
-            cells = [cell.strip() for cell in next(reader)]
+            cells = next(reader)
+            if position > line and (delimiter == _SPACE or any(map(takes_in_rows, cells))):
+                raise csv.Error
         except csv.Error:
             position = line
             reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True)
             yield _Record(line, [], "a quotation mark is out of place, or a cell is far too long")
         else:
-            if any(cells):
+            if any(cells := [cell.strip() for cell in cells]):
                 yield _Record(line, cells)
 
 
@@ -170,6 +185,20 @@ def _plain(heading: str) -> str:
     return "".join(filter(str.isalnum, heading.casefold()))
 
 
+def _find_headings(
+    heads: Mapping[str, list[_Record]], names: Mapping[str, Sequence[str]], required: Collection[str]
+) -> tuple[str, _Record, dict[str, int]] | None:
+    """The first row that has the required headings, with its delimiter and the place of each column."""
+    plain = {column: list(map(_plain, spellings)) for column, spellings in names.items()}
+    found = [
+        (delimiter, record, places)
+        for delimiter, head in heads.items()
+        for record in head
+        if (places := _places(record.cells, plain)).keys() >= set(required)
+    ]
+    return min(found, key=lambda one: (one[1].line, -len(one[2]), one[0]), default=None)
+
+
 def _places(cells: Sequence[str], names: Mapping[str, Sequence[str]]) -> dict[str, int]:
     headings = [_plain(cell) for cell in cells]
     places: dict[str, int] = {}
@@ -180,7 +209,7 @@ def _places(cells: Sequence[str], names: Mapping[str, Sequence[str]]) -> dict[st
     return places
 
 
-def _refuse_twins(headings: _Record, places: Mapping[str, int]) -> None:
+def _refuse_repeated(headings: _Record, places: Mapping[str, int]) -> None:
     plain = [_plain(cell) for cell in headings.cells]
     for place in places.values():
         if plain.count(plain[place]) > 1:
