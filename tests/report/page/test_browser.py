@@ -69,9 +69,9 @@ def overflows(page):
 
 def test_a_row_opens_by_keyboard(example, report, visit):
     page = visit(report())
-    reason = page.locator("#p1").get_by_text("Bob Baptiste says of Dave Delgado")
+    reason = page.locator("#p1").get_by_text("never sold me a bad leaf").first
     expect(reason).to_be_hidden()
-    for _ in range(page.locator("nav a").count() + 1):
+    for _ in range(page.locator("header a").count() + 1):
         page.keyboard.press("Tab")
     expect(page.locator("summary").first).to_be_focused()
     expect(page.locator("summary").first).to_have_css("outline-style", "solid")
@@ -79,12 +79,54 @@ def test_a_row_opens_by_keyboard(example, report, visit):
     expect(reason).to_be_visible()
 
 
+def click_centre(page, shape):
+    """With the mouse, so that whatever lies on top gets the click."""
+    shape.scroll_into_view_if_needed()
+    box = shape.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
 def test_the_pictures_lead_to_the_explanations(example, report, visit):
     page = visit(report())
-    page.locator(".network a", has_text="Oscar").locator("circle").click(force=True)
-    expect(page.get_by_text("Contested: Bob Baptiste")).to_be_visible()
+    click_centre(page, page.locator(".network.wide a", has_text="Oscar").locator("circle"))
+    expect(page.get_by_text("Hides stale leaf").first).to_be_in_viewport()
     page.locator(".big a", has_text="Dave").press("Enter")
     expect(page.locator("#p1")).to_be_in_viewport()
+    page.locator("#p1").get_by_text("How it adds up").click()
+    expect(page.locator("#p1 .tree").first).to_be_visible()
+
+
+def test_each_of_many_tied_dots_leads_to_its_own_person(ratings, report, visit):
+    ratings([("me", f"person {n:02}", 0.9, 0, "") for n in range(40)])
+    page = visit(report("--as", "me", "--top", 0))
+    dots = page.locator(".big a").all()
+    assert len(dots) == 30
+    for dot in dots:
+        click_centre(page, dot.locator("circle"))
+        expect(page.locator(".why:target b").first).to_have_text(dot.locator(".name").text_content())
+
+
+def test_a_long_name_is_whole_on_focus_in_both_pictures(ratings, report, visit):
+    stem = "WOLFESCHLEGELSTEINHAUSEN 東京大学大学院情報理工学系研究科 " * 2
+    ratings([("me", stem + ending, 0.9, 0, "") for ending in ("Senior", "Junior")])
+    page = visit(report("--as", "me"))
+    for picture in (".big", ".network.wide"):
+        node = page.locator(f"{picture} a", has_text="Junior")
+        node.focus()
+        expect(node.locator(".name")).to_have_css("opacity", "1")
+        assert node.locator(".name").evaluate("name => name.scrollHeight <= name.clientHeight + 2")
+
+
+def test_the_answer_the_key_and_the_whole_network_fit_a_phone_and_a_sheet_of_paper(example, report, visit):
+    page = visit(report(), viewport={"width": 360, "height": 640})
+    expect(page.locator(".lede")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".legend").first).to_be_in_viewport(ratio=1)
+    for media, width in (("screen", 360), ("print", 688)):
+        page.emulate_media(media=media)
+        page.set_viewport_size({"width": width, "height": 640})
+        boxes = [name.bounding_box() for name in page.locator(".network:visible .name").all()]
+        assert len(boxes) > 15 and all(0 <= box["x"] <= width - box["width"] for box in boxes)
+        assert min(box["height"] for box in boxes) >= 10
 
 
 def test_it_is_legible_on_a_phone_in_light_and_dark_and_without_colour(either, visit):
@@ -110,6 +152,6 @@ def test_other_peoples_text_stays_text(web, site, report, visit):
     web.crawl()
     page = visit(report(subject=TEA), viewport={"width": 320, "height": 640})
     open_all(page)
-    expect(page.locator("summary")).to_contain_text("</text></svg><img src=")
-    assert page.locator("script, img, a:not([href^='#'])").count() == 0
+    expect(page.locator("summary").first).to_contain_text("</text></svg><img src=")
+    assert page.locator("script, img, a[href]:not([href^='#'])").count() == 0
     assert not overflows(page)

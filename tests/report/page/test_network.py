@@ -5,7 +5,7 @@ import networkx as nx
 import pytest
 
 from foafrec import Opinion
-from foafrec.report.page import network
+from foafrec.report.page import layout, network, triangle
 
 PRAISE, BLAME = Opinion(0.8, 0, 0.2), Opinion(0, 0.8, 0.2)
 
@@ -23,15 +23,29 @@ def praising(shape):
 )
 def test_everyone_drawn_is_in_the_picture_and_clear_of_the_rest(shape):
     graph = praising(shape)
-    drawn = network.sketch(graph, "0", list(graph)[1:])
-    assert len(drawn.places) == min(len(graph), network.MAX_PEOPLE)
-    assert len(drawn.arrows) <= network.MAX_ARROWS
-    assert all(0 < x < network.WIDTH and 0 < y < network.HEIGHT for x, y in drawn.places.values())
-    assert all(dist(p, q) > 3 * network.RADIUS for p, q in combinations(drawn.places.values(), 2))
+    sketch = network.sketch(graph, "0", list(graph)[1:])
+    assert len(sketch.people) == min(len(graph), network.MAX_PEOPLE)
+    assert len(sketch.arrows) <= network.MAX_ARROWS
+    assert {arrow.target for arrow in sketch.arrows} | {"0"} == set(sketch.people)
+    for canvas in layout.layouts(sketch):
+        points = canvas.positions.values()
+        assert all(0 < x < canvas.width and 0 < y < canvas.height for x, y in points)
+        assert all(dist(p, q) > 3 * layout.RADIUS for p, q in combinations(points, 2))
 
 
 def test_a_clique_needs_praise_both_ways():
     graph = praising(nx.complete_graph(4))
     graph.edges["3", "1"]["opinion"] = BLAME
     graph.remove_edge("2", "3")
-    assert [clique.members for clique in network.sketch(graph, "0", "123").cliques] == [["0", "1", "2"]]
+    sketch = network.sketch(graph, "0", "123")
+    assert sketch.cliques == [["0", "1", "2"]]
+    one_way = {(x.source, x.target, x.kind) for x in sketch.arrows if not x.mutual}
+    assert one_way == {("3", "1", "against"), ("1", "3", "for"), ("3", "2", "for")}
+    assert sketch.opinions_left_out == 0
+
+
+@pytest.mark.parametrize("opinion", [Opinion(1, 0, 0), Opinion(0, 0, 1), PRAISE, BLAME])
+def test_tied_dots_do_not_overlap(opinion):
+    dots = triangle.dots([opinion] * 50)
+    assert len(dots) == triangle.MAX_DOTS and dots[0].drawn == triangle.point(opinion)
+    assert all(dist(p.drawn, q.drawn) > 2 * triangle.RADIUS for p, q in combinations(dots, 2))

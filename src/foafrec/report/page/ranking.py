@@ -1,28 +1,30 @@
 """The page for one subject's ranking."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from markupsafe import Markup
 
 from foafrec.ask import Inquiry
-from foafrec.ask.results import Expert, Explained, Provenance
+from foafrec.ask.results import Expert
 from foafrec.crawl import status
+from foafrec.identity.opinions import is_thing
 from foafrec.report.experts import distinct_names
 from foafrec.report.opinions import in_words, is_contested
-from foafrec.report.page import network
+from foafrec.report.page import layout
+from foafrec.report.page.answer import answer
 from foafrec.report.page.health import health
+from foafrec.report.page.network import sketch
+from foafrec.report.page.reasons import levels_of_detail, reasons
+from foafrec.report.page.redaction import Redactor
 from foafrec.report.page.rendering import render
-from foafrec.report.reasoning import Reasoning
 from foafrec.store import Store
 from foafrec.store.public import reading_view
-from foafrec.store.tables import TABLE
 from foafrec.subjects import find_subject
 
-# The rest of the page is bounded by the picture's limits, so with these it stays under 2 MB.
+# The rest of the page is bounded by the pictures' limits, so with these it stays under 2 MB.
 MAX_EXPLAINED, EXPLAINED_BYTES = 100, 1_100_000
-MAX_LISTED, LISTED_BYTES = 2_000, 600_000
-_ROW_BYTES = 30_000
-_TREE_LINES = 24
+MAX_LISTED, LISTED_BYTES = 2_000, 650_000
 
 
 def ranking_page(
@@ -38,29 +40,35 @@ def ranking_page(
     with reading_view(store, private=private):
         inquiry = Inquiry(store, subject, viewer, private=private)
         find_subject(store, inquiry.subject.uri)  # a mistyped URI must not replace a good page
-        answer = inquiry.experts(
-            top=min(top or MAX_LISTED, MAX_LISTED), include_distrusted=include_distrusted
-        )
-        experts = answer.experts
-        sketch = network.sketch(inquiry.graph, inquiry.viewer.id, [x.person.id for x in experts])
-        names = distinct_names([*map(inquiry.person, sketch.places), *(x.person for x in experts)])
-        rows = (_explained_row(inquiry, expert, names, private) for expert in experts[:MAX_EXPLAINED])
-        explained = list(_within(EXPLAINED_BYTES, rows))
-        rows = (_row("listed.html", expert, names) for expert in experts[len(explained) :])
-        listed = list(_within(LISTED_BYTES, rows))
+        limit = min(top or MAX_LISTED, MAX_LISTED)
+        # The opening sentence needs the near ties, even if the list is shorter.
+        ranking = inquiry.experts(top=max(limit, 20), include_distrusted=include_distrusted)
+        experts = ranking.experts[:limit]
+        redactor = Redactor(store, private=private)
+        network = sketch(inquiry.graph, inquiry.viewer.id, [x.person.id for x in experts])
+        people = [*map(inquiry.person, network.people), *(x.person for x in ranking.experts)]
+        rows = _Rows(inquiry, experts, distinct_names(map(redactor.person, people)), redactor, private)
+        explained = list(_within(EXPLAINED_BYTES, map(rows.explained, experts[:MAX_EXPLAINED])))
+        listed = list(_within(LISTED_BYTES, map(rows.listed, experts[len(explained) :])))
         shown = experts[: len(explained) + len(listed)]
-        page = render(
+        page = rows.render(
             "ranking.html",
-            answer=answer,
-            names=names,
+            subject=redactor.subject(inquiry.subject).label,
+            viewer=inquiry.viewer.id,
+            method=ranking.method,
+            answer=answer(ranking.experts),
+            contested=any(is_contested(expert.result) for expert in shown),
+            unsigned=rows.any_unsigned,
             explained=explained,
             listed=listed,
             shown={expert.person.id: expert for expert in shown},
-            cut=len(shown) < len(experts) or (answer.more and len(shown) != top),
+            more=ranking.more or len(shown) < len(ranking.experts),
+            as_asked=len(shown) == top,
             include_distrusted=include_distrusted,
-            private=private,
-            sketch=sketch,
             network=network,
+            things=set(filter(is_thing, network.people)),
+            layouts=layout.layouts(network),
+            layout=layout,
             health=health(status(store)),
         )
     return str(page)
@@ -74,34 +82,45 @@ def _within(budget: int, rows: Iterable[Markup]) -> Iterator[Markup]:
         yield row
 
 
-def _row(template: str, expert: Expert, names: Mapping[str, str], **more: object) -> Markup:
-    words = [word for word in in_words(expert.result).split(", ") if word != "contested"]
-    return render(
-        template,
-        expert=expert,
-        name=names[expert.person.id],
-        word="".join(words),
-        in_words=in_words(expert.result),
-        contested=is_contested(expert.result),
-        **more,
-    )
+class _Rows:
+    """The HTML of each person's row."""
 
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        experts: Sequence[Expert],
+        names: dict[str, str],
+        redactor: Redactor,
+        private: bool,
+    ) -> None:
+        self._inquiry, self._redactor, self._private = inquiry, redactor, private
+        self._ranks = {inquiry.viewer.id: 0} | {x.person.id: x.rank for x in experts}
+        self._room = EXPLAINED_BYTES // max(min(len(experts), MAX_EXPLAINED), 20)
+        links = {x.person.id: f"#p{x.rank}" for x in experts}
+        self.render = partial(render, private=private, names=names, links=links, in_words=in_words)
+        self.any_unsigned = False
 
-def _explained_row(inquiry: Inquiry, expert: Expert, names: Mapping[str, str], private: bool) -> Markup:
-    # Strangers could otherwise write on the user's page, and blocks would show among the reasons.
-    explained = inquiry.explain_node(expert.person.id, strangers=private)
-    reasoning = Reasoning(explained if private else _without_table_names(explained))
-    row = _row("explained.html", expert, names, reasoning=reasoning, lines=_TREE_LINES)
-    if len(row.encode()) > _ROW_BYTES:  # one wordy recommender must not use up everyone else's room
-        row = _row("explained.html", expert, names, reasoning=reasoning, lines=1)
-    return row
+    def explained(self, expert: Expert) -> Markup:
+        """With as much detail as fits, so that one person's many recommenders leave room for the rest."""
+        # Strangers could otherwise write on the user's page, and blocks would show among the reasons.
+        explained = self._inquiry.explain_node(expert.person.id, strangers=self._private)
+        for most in levels_of_detail(explained):
+            why = reasons(explained, self._redactor, most)
+            row = self.render("explained.html", expert=expert, why=why)
+            if len(row.encode()) <= self._room:
+                break
+        self.any_unsigned |= why.unsigned
+        return row
 
+    def listed(self, expert: Expert) -> Markup:
+        """With who is for and against, the best ranked first. That needs no evaluation, so it is quick."""
+        sides: tuple[list[str], list[str]] = ([], [])
+        for author, edge in self._inquiry.graph.pred[expert.person.id].items():
+            if opinion := edge["opinion"]:
+                sides[opinion.disbelief > opinion.belief].append(author)
+        for side in sides:
+            side.sort(key=lambda author: (self._ranks.get(author, MAX_LISTED + 1), author))
+        return self.render("listed.html", expert=expert, sides=sides, name_of=self._name)
 
-def _without_table_names(explained: Explained) -> Explained:
-    def unnamed(source: Provenance) -> Provenance:
-        return source._replace(url="an imported table") if source.url.startswith(TABLE) else source
-
-    return explained._replace(
-        sources={edge: unnamed(source) for edge, source in explained.sources.items()},
-        omitted=tuple(x._replace(source=x.source and unnamed(x.source)) for x in explained.omitted),
-    )
+    def _name(self, node: str) -> str:
+        return self._redactor.person(self._inquiry.person(node)).name

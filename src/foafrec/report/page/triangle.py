@@ -1,34 +1,45 @@
 """Where things go in the opinion triangle: disbelief at the left, belief at the right, uncertainty on top."""
 
-from collections.abc import Sequence
-from math import sqrt
+from collections.abc import Iterator, Sequence
+from itertools import count
+from math import cos, dist, sin, sqrt, tau
 from typing import NamedTuple
 
 from foafrec.logic import Opinion
 
-SIDE = 240.0
+SIDE = 300.0
 HEIGHT = SIDE * sqrt(3) / 2
-LABELLED = 10
-_LINE = 21.0
+MAX_DOTS = 30
+RADIUS = 9.0
+
+Point = tuple[float, float]
 
 
-class Mark(NamedTuple):
-    row: int
-    x: float
-    y: float
-    label_y: float
+class Dot(NamedTuple):
+    exact: Point
+    drawn: Point
+    """The nearest place at which it covers no earlier dot."""
 
 
-def point(opinion: Opinion) -> tuple[float, float]:
+def point(opinion: Opinion) -> Point:
     return SIDE * (opinion.belief + opinion.uncertainty / 2), HEIGHT * (1 - opinion.uncertainty)
 
 
-def labelled(opinions: Sequence[Opinion]) -> list[Mark]:
-    """The first few opinions, each with a line beside the triangle that is near it and clear of the rest."""
-    points = sorted(enumerate(map(point, opinions[:LABELLED])), key=lambda row: row[1][1])
-    marks, floor = [], 0.0
-    for place, (index, (x, y)) in enumerate(points):
-        ceiling = HEIGHT - _LINE * (len(points) - 1 - place)
-        marks.append(Mark(index, x, y, min(max(y, floor), ceiling)))
-        floor = marks[-1].label_y + _LINE
-    return marks
+def dots(opinions: Sequence[Opinion]) -> list[Dot]:
+    """A dot for each of the first opinions. None overlaps another, so each can be read and clicked."""
+    placed: list[Dot] = []
+    for exact in map(point, opinions[:MAX_DOTS]):
+        free = (x for x in _around(exact) if all(dist(x, dot.drawn) >= 2 * RADIUS + 1 for dot in placed))
+        placed.append(Dot(exact, next(free)))
+    return placed
+
+
+def _around(centre: Point) -> Iterator[Point]:
+    """Points on ever wider circles, inside the triangle's bounding box."""
+    yield centre
+    for distance in count(3, 3):
+        for step in range(2 * distance):
+            angle = tau * step / (2 * distance)
+            x, y = centre[0] - distance * cos(angle), centre[1] + distance * sin(angle)
+            if 0 <= x <= SIDE and 0 <= y <= HEIGHT:
+                yield x, y
