@@ -108,6 +108,15 @@ def test_an_opened_hypothesis_has_the_one_likelihood_of_its_row(foafrec):
         assert f"brings it to {likelihood}." in opened and "likely" not in opened
 
 
+def test_a_page_states_its_age_while_no_host_answers(web, site, foafrec, report):
+    web.person("alice").recommends("bob", 0.9)
+    web.crawl()
+    assert "could not be reached" not in report(subject=TEA)
+    site.close()
+    foafrec("crawl", "--all", code=None)
+    assert "could not be reached after" in report(subject=TEA)
+
+
 def test_a_subject_with_no_experts(web, report):
     web.person("alice").knows("bob")
     web.person("bob").recommends("carol", 0.9)

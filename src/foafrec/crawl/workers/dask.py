@@ -30,7 +30,7 @@ async def run_workers(settings: Settings, pool: Coordinator) -> None:
         import distributed
     except ImportError:
         raise FoafrecError(
-            "--scheduler needs Dask. Install it beside foafrec with `pip install distributed`."
+            "--scheduler needs Dask. In foafrec's source folder, run `pip install '.[cluster]'`."
         ) from None
     connected: dict[str, asyncio.Task[None]] = {}
     try:

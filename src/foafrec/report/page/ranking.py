@@ -19,6 +19,7 @@ from foafrec.report.page.reasons import levels_of_detail, reasons
 from foafrec.report.page.redaction import Redactor
 from foafrec.report.page.rendering import render
 from foafrec.store import Store
+from foafrec.store.outage import offline_since
 from foafrec.store.public import reading_view
 from foafrec.subjects import find_subject
 
@@ -69,6 +70,7 @@ def ranking_page(
             things=set(filter(is_thing, network.people)),
             layouts=layout.layouts(network),
             layout=layout,
+            offline_since=offline_since(store),
             health=health(status(store)),
         )
     return str(page)
