@@ -42,7 +42,7 @@ def _restrict_documents(store: Store) -> None:
         _filter(store, table, f"url NOT IN {hidden}")
     # Signers outlive pruning, so they are chosen by what is left.
     urls = _selected(store, "public_urls", "SELECT url FROM addresses UNION SELECT url FROM copies")
-    _filter(store, "signers", f"url IN {urls}")
+    _keep(store, "signers", "url", urls)
     copies = _selected(store, "hidden_copies", "SELECT id FROM main.copies EXCEPT SELECT id FROM copies")
     for table in ("recommendations", "batches", "bodies"):
         _filter(store, table, f"copy NOT IN {copies}")
@@ -58,9 +58,9 @@ def _restrict_people(store: Store) -> None:
             UNION SELECT old FROM successions JOIN known ON new = key
         ) SELECT key FROM known""",
     )
-    _filter(store, "keys", f"fingerprint IN {keys}")
-    _filter(store, "successions", f"new IN {keys}")
-    _filter(store, "former_experts", "iri IN (SELECT iri FROM recommendations)")
+    _keep(store, "keys", "fingerprint", keys)
+    _keep(store, "successions", "new", keys)
+    _keep(store, "former_experts", "iri", _selected(store, "public_iris", "SELECT iri FROM recommendations"))
     mentions = _selected(
         store,
         "public_mentions",
@@ -68,16 +68,18 @@ def _restrict_people(store: Store) -> None:
         UNION ALL SELECT person FROM recommendations UNION ALL SELECT person FROM former_experts
         UNION ALL SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL""",
     )
-    _filter(store, "mentions", f"id IN {mentions}")
+    _keep(store, "mentions", "id", mentions)
     hashes = {*_words(store, "SELECT hashes FROM mentions")}
     hashes.update(map(mailbox_hash, _words(store, "SELECT mailboxes FROM keys")))
-    _filter(store, "mailbox_spellings", f"hash IN {_values(store, 'public_hashes', hashes)}")
+    _keep(store, "mailbox_spellings", "hash", _values(store, "public_hashes", hashes))
 
 
 def _restrict_subjects(store: Store) -> None:
     used = _selected(store, "public_subjects", "SELECT subject FROM recommendations")
-    of_hidden = "SELECT subject FROM main.recommendations WHERE copy IN hidden_copies"
-    _filter(store, "subjects", f"id IN {used} OR id NOT IN ({of_hidden})")
+    of_hidden = (
+        f"SELECT subject FROM main.recommendations WHERE copy IN hidden_copies EXCEPT SELECT * FROM {used}"
+    )
+    _filter(store, "subjects", f"id NOT IN {_selected(store, 'hidden_subjects', of_hidden)}")
 
     # As a crawl looks them up: those of the terms in use and their broader terms, and those that they name.
     terms = newest = set(_words(store, f"SELECT uri FROM subjects WHERE id IN {used}"))
@@ -95,14 +97,18 @@ def _restrict_subjects(store: Store) -> None:
         ) SELECT id FROM direct UNION SELECT id FROM vocabularies WHERE authority IN ('named', 'claimed')
             AND address IN (SELECT document FROM definitions WHERE vocabulary IN direct)""",
     )
-    _filter(store, "vocabularies", f"id IN {vocabularies}")
+    _keep(store, "vocabularies", "id", vocabularies)
     for table in ("labels", "mappings", "definitions", "prefixes"):
-        _filter(store, table, f"+vocabulary IN {vocabularies}")  # "+" keeps the query on its own index
+        _keep(store, table, "vocabulary", vocabularies)
 
 
 def _filter(store: Store, table: str, condition: str) -> None:
     store.db.execute(f"DROP VIEW IF EXISTS temp.{table}")
     store.db.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {condition}")
+
+
+def _keep(store: Store, table: str, column: str, values: str) -> None:
+    _filter(store, table, f"+{column} IN {values}")  # "+" stops SQLite from looping over all the values
 
 
 def _selected(store: Store, name: str, query: str, *parameters: str) -> str:
