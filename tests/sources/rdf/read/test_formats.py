@@ -220,6 +220,8 @@ def test_mending_changes_nothing_that_was_right():
         ("---\nlayout: none\n---\n" + declared("UTF-8"), "line 1"),
         ('<rdf:RDF xmlns:rdf="http://example.org/"/>', "not in the namespace"),
         (JSON_LD[:-1], "JSON at line 1"),
+        ("// my profile\n" + JSON_LD, "^Not valid JSON at line 1"),
+        ('{"urn:p": NaN}', "NaN is not a number"),
         ('{"@id": 1}', "JSON-LD.*@id"),
         ('<html><script type="application/ld+json">{"foaf:name": </script>', "JSON"),
     ],

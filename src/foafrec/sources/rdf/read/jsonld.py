@@ -53,7 +53,7 @@ class JsonLdReader:
 
     def _prepared(self, body: bytes) -> bytes:
         try:
-            document = json.loads(body, strict=False)
+            document = json.loads(body, strict=False, parse_constant=_refuse_constant)
             self._visit(document, 1, _Scope(len(self._url)))
             return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
         except RecursionError:
@@ -120,6 +120,10 @@ class JsonLdReader:
         self._room -= cost
         if self._room < 0:
             raise Refused("The document is too large or intricate to read as JSON-LD (max_triples).")
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number in JSON")
 
 
 def _written_out(context: Any) -> Any:

@@ -15,7 +15,7 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _XML = re.compile(rb"\s*+<(?:\?xml|!--|!DOCTYPE|\w+:RDF\b|[\w:.\x80-\xff-]++\s++[\w:.-]++\s*+=)")
-_JSON = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+["}]')
+_JSON = re.compile(rb'(?:\s++|//.*+|/\*.*?\*/|```.*+)*+(?:\[\s*+)?\{\s*+["}]')
 _TURTLE = re.compile(rb"\s*+(?:[@#\[]|<\w+://|<[>#]|_:|prefix\s|base\s)", re.IGNORECASE)
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _TURTLE_TYPES = ("text/turtle", "application/x-turtle", "application/n-triples", "text/n3")
