@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import pyoxigraph as ox
@@ -11,7 +11,8 @@ import pyoxigraph as ox
 from foafrec.ask.people import counted_copies
 from foafrec.errors import Refused, Unreadable
 from foafrec.model.triples import Literal, Triple
-from foafrec.sources.rdf.read import parse, to_rdflib
+from foafrec.sources.rdf.read import parse
+from foafrec.sources.rdf.read.collect import STRING
 from foafrec.store import Store
 from foafrec.store.copies import bodies, in_url_order
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def dataset(store: Store, viewer: str | None = None) -> "rdflib.Dataset":
-    """Each verified document as a graph named by its address. The default graph is their union."""
+    """Each verified document as a graph named by its URL. The default graph is their union."""
     import rdflib
 
     found = rdflib.Dataset(default_union=True)
@@ -29,6 +30,22 @@ def dataset(store: Store, viewer: str | None = None) -> "rdflib.Dataset":
             graph = found.graph(rdflib.URIRef(url))
             graph += to_rdflib(triples)
     return found
+
+
+def to_rdflib(triples: Iterable[Triple]) -> "rdflib.Graph":
+    """One document's graph. Its blank nodes are fresh, so graphs can be merged without mixing them up."""
+    import rdflib
+
+    def term(found: Any) -> rdflib.term.Identifier:
+        if isinstance(found, ox.Literal):
+            datatype = None if found.language or found.datatype.value == STRING else found.datatype.value
+            return rdflib.Literal(found.value, found.language, datatype, normalize=False)
+        return rdflib.BNode(found.value) if isinstance(found, ox.BlankNode) else rdflib.URIRef(found.value)
+
+    graph = rdflib.Graph()
+    for quad in as_quads(triples, Nodes(str(rdflib.BNode()))):
+        graph.add((term(quad.subject), term(quad.predicate), term(quad.object)))
+    return graph
 
 
 def verified(store: Store, viewer: str | None) -> Iterator[tuple[int, str, list[Triple]]]:

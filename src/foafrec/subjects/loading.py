@@ -122,7 +122,7 @@ def _notes(vocabulary: Vocabulary) -> tuple[str, ...]:
         return ()
     return (
         f"Its IRIs are relative, so its terms are named after this file, as in <{local[0]}>. Nobody else can "
-        "use those, and `recommend` refuses them. Add it again with --base and the URL that they are under.",
+        "use those. To publish opinions in them, add it again with --base and the URL that they are under.",
     )
 
 

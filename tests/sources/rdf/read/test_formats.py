@@ -17,8 +17,9 @@ from hypothesis import strategies as st
 from rdflib.compare import isomorphic
 
 from foafrec.errors import Refused, Unreadable
+from foafrec.exchange.documents import to_rdflib
 from foafrec.model.triples import Literal
-from foafrec.sources.rdf.read import NotRdf, to_rdflib
+from foafrec.sources.rdf.read import NotRdf
 from tests.support.command import ROOT
 from tests.support.documents import NAMESPACES, PREFIXES, URL, XMLNS, rdf_xml, read
 
@@ -292,7 +293,8 @@ def test_what_rdflib_writes_is_read_as_it_reads_it(syntax, triples):
     text = graph.serialize(format=syntax)
     oracle = rdflib.Graph().parse(data=text, format=syntax)
     assert isomorphic(to_rdflib(read(text).triples), oracle)
-    assert isomorphic(to_rdflib(read(text + " " * 20_000).triples), oracle)  # long enough to be surveyed
+    padded = text + " " * 20_000  # only a long document is checked against the limits beforehand
+    assert isomorphic(to_rdflib(read(padded).triples), oracle)
 
 
 @pytest.mark.parametrize("number", [10**20 - 1, 10**20, -(10**20), 10**21])

@@ -9,8 +9,8 @@ import pytest
 import rdflib
 
 from foafrec.errors import Refused, Unreadable
+from foafrec.exchange.documents import to_rdflib
 from foafrec.sources.rdf.extract import RdfDocument
-from foafrec.sources.rdf.read import to_rdflib
 from tests.support.bombs import REFUSED, SURVIVED
 from tests.support.command import ROOT
 from tests.support.documents import ALICE, BOB, KEY, PREFIXES, URL, rdf_xml, read
