@@ -20,6 +20,14 @@ def test_a_page_comes_with_its_type_and_freshness(site):
     assert (response.body, response.media_type, response.max_age) == (b"tea", "text/turtle", 60)
 
 
+def test_a_host_may_be_named_localhost_or_be_an_ipv6_address(site):
+    url = site.put("a", "tea")
+    assert get(url.replace("127.0.0.1", "LocalHost.")).body == b"tea"
+    assert failed(
+        get(url.replace("127.0.0.1", "[::1]"), {"retries": 0}), Unreachable, "cannot connect to ::1"
+    )
+
+
 def test_an_unchanged_page_is_not_sent_again(site):
     url = site.put("a.ttl", "tea")
     etag = get(url).etag

@@ -2,6 +2,7 @@ import asyncio
 import gzip
 import threading
 import tracemalloc
+import weakref
 
 import pytest
 
@@ -30,6 +31,7 @@ HOSTILE = {
     "to-mail": (moved("mailto:a@example.org"), Refused, "not an HTTP URL"),
     "to-nonsense": (moved("http://[::g]/"), Refused, "not an HTTP URL"),
     "not-http": (raw(b"220 mail ready\r\n\r\n"), Unreachable, "not valid HTTP"),
+    "cut-headers": (raw(OK + b"X: x\r\n"), Unreachable, "hung up"),
     "cut-short": (raw(OK + b"Content-Length: 9\r\n\r\ntea"), Unreachable, "broke"),
     "cut-chunks": (raw(OK + b"Transfer-Encoding: chunked\r\n\r\n3\r\ntea\r\n"), Unreachable, "broke"),
     "cut-gzip": ((200, {"Content-Encoding": "gzip"}, gzip.compress(b"tea")[:-9]), Unreachable, "cut short"),
@@ -47,6 +49,17 @@ def test_a_hostile_answer_is_named_and_takes_little_memory(site, name):
     tracemalloc.stop()
     assert failed(result, kind, words), result
     assert peak < 8_000_000
+
+
+def test_an_idle_client_keeps_nothing_of_a_finished_task(site):
+    async def story(client):
+        task = asyncio.create_task(outcome(client, site.put("a", "tea")))
+        await task
+        finished, task = weakref.ref(task), None
+        await asyncio.sleep(0)
+        return finished()
+
+    assert session(story) is None
 
 
 def test_a_body_of_exactly_the_limit_is_whole(site):

@@ -112,10 +112,11 @@ class _Transfer:
         self._heads = bytearray()  # libcurl limits their size
         self._status, self._fields = 0, b""
         self._body, self.size = SpooledTemporaryFile(_IN_MEMORY), 0  # noqa: SIM115
-        self._sockets = 0
+        self._may_connect = False  # whether the guard allowed any of the host's addresses
         self._failure: Exception | None = None
 
     def close(self) -> None:
+        del self._deadline  # an idle handle keeps this object, and would keep the task and its result too
         with suppress(OSError):  # a full disk, which has been reported
             self._body.close()
 
@@ -137,7 +138,7 @@ class _Transfer:
     def _on_connect(self, _purpose: int, target: Any) -> int:
         """Judge the very IP address that is about to be connected to, whatever name led to it."""
         if not self.is_guarded or guard.is_public(target.addr[0]):
-            self._sockets += 1
+            self._may_connect = True
             with suppress(OSError):
                 return open_socket(target)
         return pycurl.SOCKET_BAD  # and the host's other addresses are still tried
@@ -165,7 +166,8 @@ class _Transfer:
         return self._status not in (0, *WITH_CONTENT)
 
     def response(self) -> httpx.Response:
-        self.needs_no_body()
+        if not (self.needs_no_body() or self._status):
+            raise TransientError("the server hung up without an answer")
         self._body.seek(0)
         stream, headers = httpx.ByteStream(self._body.read()), _FIELD.findall(self._fields)
         return httpx.Response(self._status, headers=headers, stream=stream, extensions={"scope": self.scope})
@@ -180,7 +182,7 @@ class _Transfer:
         if self.needs_no_body() or self.size > self._max_bytes:
             return
         match code:
-            case pycurl.E_COULDNT_CONNECT if self.is_guarded and not self._sockets:
+            case pycurl.E_COULDNT_CONNECT if self.is_guarded and not self._may_connect:
                 raise guard.forbidden(host)
             case pycurl.E_COULDNT_CONNECT | pycurl.E_ABORTED_BY_CALLBACK | pycurl.E_OPERATION_TIMEDOUT:
                 errno = curl.getinfo(pycurl.OS_ERRNO)
