@@ -1,11 +1,14 @@
 """Worker processes, on this machine and on a Dask cluster."""
 
 import asyncio
+import gc
 import os
+import pickle
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,7 +17,7 @@ from foafrec.crawl import crawl as crawl_store
 from foafrec.crawl.visit import Visit, VisitPlan
 from foafrec.crawl.workers import local, pool
 from foafrec.web import NetworkScope
-from tests.crawl.disturbing import RequestMonitor, crowd, wait_until
+from tests.crawl.disturbing import RequestMonitor, crowd, start, wait_until
 from tests.crawl.looking import crawl, facts, links, verdicts
 
 
@@ -85,6 +88,34 @@ def test_workers_give_the_same_store_and_stay_polite(seed, hosts, workers, pools
     assert same_facts(tmp_path)
     assert kill or monitor.most_at_once == 2
     assert all(worker.poll() is not None for worker in workers)
+
+
+def test_a_connection_without_the_secret_gets_no_jobs(monkeypatch):
+    greetings, added = [], []
+    monkeypatch.setattr(local, "_spawn", lambda greeting, _: greetings.append(pickle.loads(greeting)))
+
+    async def story():
+        runner = asyncio.create_task(local.run_workers(1, Settings(), SimpleNamespace(add=added.append)))
+        while not greetings:
+            await asyncio.sleep(0.01)
+        _, port, secret, _ = greetings[0]
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        writer.write(bytes(len(secret)))
+        reply = await reader.read()
+        writer.close()
+        runner.cancel()
+        return reply
+
+    assert (asyncio.run(story()), added) == (b"", [])
+
+
+def test_the_library_leaves_the_garbage_collector_alone(seed):
+    before, during = gc.get_threshold(), set()
+    with Store() as store:
+        gc.set_threshold(1234)
+        crawl_store(store, seed, progress=lambda *_: during.add(gc.get_threshold()[0]))
+    gc.set_threshold(*before)
+    assert during == {1234}
 
 
 def test_a_script_without_a_main_guard_runs_once(seed, tmp_path):
@@ -161,11 +192,13 @@ def test_the_guard_holds_on_a_cluster_and_files_are_read_here(cluster, site, sit
     assert site.requests == []
 
 
-def test_a_killed_dask_worker_loses_nothing(cluster, seed, hosts, tmp_path):
+def test_a_killed_dask_worker_loses_nothing_and_costs_one_line(cluster, seed, hosts, tmp_path):
     address, (victim, _) = cluster
     monitor = RequestMonitor(hosts, lambda: monitor.count > 60 and victim.kill())
-    crawl(seed, "--scheduler", address)
-    assert victim.poll() is not None
+    with start(seed, "--scheduler", address) as process:
+        (line,) = process.stderr.read().splitlines()
+    assert "was lost" in line
+    assert (process.returncode, victim.poll() is not None) == (0, True)
     assert same_facts(tmp_path)
 
 

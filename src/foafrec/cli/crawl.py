@@ -51,6 +51,10 @@ def crawl_command(
 
     gc.enable()  # the entry point turns it off, which suits only the short commands
     gc.set_threshold(50_000)  # a crawl makes millions of tuples, but few cycles
+    if settings.scheduler:
+        import logging
+
+        logging.getLogger("distributed.client").disabled = True  # the crawl reports a lost worker itself
     with Store(settings=settings, create=bool(seeds)) as store, progress_bar(hidden=quiet) as progress:
         summary = crawl(store, seeds, everything=everything, progress=progress)
     if as_json:

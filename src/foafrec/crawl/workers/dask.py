@@ -5,6 +5,7 @@ task carries one batch of messages to it, and brings back those that are ready.
 """
 
 import asyncio
+import logging
 import pickle
 import threading
 import time
@@ -18,6 +19,8 @@ from foafrec.crawl.workers.worker import worker_channel
 from foafrec.errors import FoafrecError
 from foafrec.settings import Settings
 from foafrec.web import Client
+
+_log = logging.getLogger(__name__)
 
 _BATCH_SECONDS = 0.02
 _POLL_SECONDS = 0.25
@@ -58,12 +61,13 @@ async def _track_workers(
     while True:
         if dask.scheduler is None:
             raise ConnectionError("the connection was lost")
-        workers = await dask.scheduler.ncores()
+        workers = await dask.nthreads()
         for worker, task in list(connected.items()):
             if worker not in workers or task.done():
                 del connected[worker]
                 if not task.cancel():
                     task.result()
+                _log.warning("The Dask worker %s was lost. Its visits are made again on another.", worker)
         for worker in workers.keys() - connected.keys():
             connected[worker] = asyncio.create_task(_carry(dask, worker, settings, pool))
         if workers:
@@ -80,10 +84,17 @@ async def _carry(dask: Any, worker: str, settings: Settings, pool: Coordinator) 
     """Carry one worker's messages."""
     channel, name = Channel(pool.send), uuid.uuid4().hex
 
-    def on_worker(function: Any, *arguments: object) -> Any:
-        return dask.submit(
+    async def on_worker(function: Any, *arguments: object) -> Any:
+        future = dask.submit(
             function, name, *arguments, workers=[worker], allow_other_workers=False, pure=False
         )
+        # Cancelling Dask's own wait makes it log a traceback, so release the future and let the wait end.
+        result = asyncio.ensure_future(future.result())
+        result.add_done_callback(lambda done: done.cancelled() or done.exception())
+        try:
+            return await asyncio.shield(result)
+        finally:
+            future.release()
 
     pool.add(channel)
     try:
@@ -97,7 +108,7 @@ async def _carry(dask: Any, worker: str, settings: Settings, pool: Coordinator) 
     except asyncio.CancelledError:
         pool.remove(channel)
         with suppress(Exception):
-            await asyncio.wait_for(on_worker(stop_worker).result(), 1)
+            await asyncio.wait_for(on_worker(stop_worker), 1)
         raise
     except Exception as error:
         raise FoafrecError(
