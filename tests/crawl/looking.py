@@ -44,7 +44,8 @@ def facts(path=None):
     """All that a store says, without the times and row numbers that differ from one crawl to another."""
     queries = (
         "SELECT url, verdict, reason, signer, pointers, recommended, linked, versions FROM addresses",
-        "SELECT url, signer, signed_at, waiting, stale_until, body FROM copies JOIN bodies ON copy = id",
+        "SELECT url, signer, signed_at, waiting, stale_until NOT NULL, body"
+        " FROM copies JOIN bodies ON copy = id",
         "SELECT url, position, belief, name FROM recommendations"
         " JOIN copies ON copies.id = copy JOIN mentions ON mentions.id = person",
         "SELECT * FROM key_data",
