@@ -1,18 +1,21 @@
-"""Writing files whole, or not at all."""
+"""Writing a file whole, or not at all."""
 
 import os
 import secrets
-import signal
 import stat
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+_RETRIES_WHILE_OPEN = 20
 
 
 @contextmanager
 def replacing(path: Path, *, secret: bool = False) -> Iterator[IO[bytes]]:
-    """What is written takes the file's place when the block ends well. Only its owner may read a secret."""
+    """What is written replaces the file if the block ends without error. Only its owner may read a secret."""
     if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
         with path.open("wb") as out:
             yield out
@@ -21,13 +24,13 @@ def replacing(path: Path, *, secret: bool = False) -> Iterator[IO[bytes]]:
     draft = target.with_name(f".foafrec-{secrets.token_hex(8)}")
     mode = 0o600 if secret else stat.S_IMODE(target.stat().st_mode) if target.exists() else None
     try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode or 0o666), "wb") as out:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode or 0o666)) as out:
             if mode:
-                os.fchmod(out.fileno(), mode)  # whatever the umask, those who could read it still can
+                draft.chmod(mode)  # whatever the umask, those who could read it still can
             yield out
             out.flush()
             os.fsync(out.fileno())
-        draft.replace(target)
+        _rename(draft, target)
     except OSError as error:
         if error.filename not in (None, str(draft)):
             raise
@@ -36,31 +39,11 @@ def replacing(path: Path, *, secret: bool = False) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def replace_together(files: Mapping[Path, bytes]) -> None:
-    """Replace all of these files or, if anything fails, none."""
-    before = {path: _content(path) for path in files}
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
-    try:
-        _replace_changed(files)
-    except OSError:
-        _replace_changed(before)
-        raise
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-
-def _replace_changed(files: Mapping[Path, bytes | None]) -> None:
-    """Every draft is on the disk before the first is moved into place. A body of None removes its file."""
-    with ExitStack() as drafts:
-        for path, body in reversed(list(files.items())):
-            if body is None:
-                path.resolve().unlink(missing_ok=True)
-            elif body != _content(path):
-                out = drafts.enter_context(replacing(path))
-                out.write(body)
-                out.flush()
-                os.fsync(out.fileno())
-
-
-def _content(path: Path) -> bytes | None:
-    return path.read_bytes() if path.exists() else None
+def _rename(draft: Path, target: Path) -> None:
+    """Windows refuses while another program, such as a web server or a virus scanner, has the target open."""
+    for _ in range(_RETRIES_WHILE_OPEN if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(0.1)
+    draft.replace(target)

@@ -46,7 +46,7 @@ class Settings:
     max_refresh_seconds: float = 7 * DAY
     stale_seconds: float = 30 * DAY
 
-    # Manners
+    # Politeness
     contact: str = ""
     delay: float = 0.0
     max_delay: float = 30.0
@@ -105,6 +105,19 @@ def settings_file() -> Path:
     """The settings file, whether or not it exists."""
     chosen = os.environ.get("FOAFREC_CONFIG")
     return Path(chosen).expanduser() if chosen else platformdirs.user_config_path("foafrec") / "settings.toml"
+
+
+def private_folder() -> Path:
+    """Where secret keys and unfinished changes are kept: beside the settings file, if that is writable."""
+    path = settings_file().absolute()
+    if path.exists() and not (path.is_file() and os.access(path.parent, os.W_OK)):
+        return platformdirs.user_data_path("foafrec") / "private"
+    return path.with_name(f"{path.stem}-private")
+
+
+def journal_file() -> Path:
+    """The file that exists while the published folder is being changed, or after that was interrupted."""
+    return private_folder() / "unfinished.json"
 
 
 _CHOICES = {"method": METHODS, "mapping_rule": MAPPING_RULES}

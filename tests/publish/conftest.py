@@ -1,5 +1,7 @@
+import os
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pyshacl
 import pytest
@@ -61,6 +63,32 @@ class Me:
 def _gpg_installed():
     if not shutil.which("gpg"):
         pytest.skip("gpg is not installed")
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    for module in ("signing", "publish"):
+        monkeypatch.setattr(f"foafrec.cli.{module}.on_terminal", lambda: True)
+
+
+@pytest.fixture
+def no_gpg(monkeypatch, home):
+    """Hide gpg. Inside `with no_gpg():` it is back, to check the result."""
+    path = os.environ["PATH"]
+    monkeypatch.setenv("PATH", str(home / "nothing"))
+    return lambda: patch.dict(os.environ, PATH=path)
+
+
+@pytest.fixture
+def become(monkeypatch, home):
+    """Switch to someone's own settings, secret key files and store."""
+
+    def switch(name):
+        (home / name).mkdir(exist_ok=True)
+        monkeypatch.setenv("FOAFREC_CONFIG", str(home / name / "settings.toml"))
+        monkeypatch.setenv("FOAFREC_DB", str(home / name / "store.db"))
+
+    return switch
 
 
 @pytest.fixture

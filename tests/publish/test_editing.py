@@ -11,6 +11,7 @@ from rdflib.compare import isomorphic
 
 from foafrec import Opinion
 from foafrec.model.people import Mention, mailbox_hash
+from foafrec.model.subjects import Subject
 from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import relative, url_of
 from foafrec.publish.statements import Editor
@@ -35,13 +36,13 @@ def document(text, name="foaf.ttl"):
 
 def withdrawn(before):
     editor = Editor(before, "")
-    assert editor.withdraw(BOB, TEA)
+    assert editor.withdraw(BOB, {TEA})
     return editor.result()
 
 
 def recommended(before, comment=""):
     editor = Editor(before, "")
-    editor.recommend(BOB, TEA, Opinion(0.9, 0, 0.1), comment)
+    editor.recommend(BOB, Subject(TEA, "Tea"), Opinion(0.9, 0, 0.1), comment)
     return editor.result()
 
 

@@ -1,12 +1,14 @@
 import os
+import shutil
 import subprocess
 import tomllib
 from pathlib import Path
 
 import pytest
+from rdflib import FOAF, URIRef
 
 from foafrec.settings import Settings, settings_file
-from foafrec.verify import certifies, read_keys
+from foafrec.verify import accepts, certifies, read_keys
 from tests.support.gpg import GpgKey, gpg
 from tests.support.web import PREFIXES, TEA
 
@@ -27,8 +29,7 @@ OLD_PROFILES = {
 
 
 def published_key(folder):
-    (key,) = read_keys((folder / "foaf.key").read_bytes(), Settings())
-    return key
+    return read_keys((folder / "foaf.key").read_bytes(), Settings())[0]
 
 
 def test_the_folder_verifies_on_any_host(me_in_each_syntax, site, foafrec, home):
@@ -60,8 +61,7 @@ def test_with_no_terminal_nothing_is_asked(foafrec, home):
     assert not settings_file().exists()
 
 
-def test_on_a_terminal_a_key_is_offered(foafrec, home, monkeypatch):
-    monkeypatch.setattr("foafrec.cli.publish._on_terminal", lambda: True)
+def test_on_a_terminal_a_key_is_offered(foafrec, home, terminal):
     arguments = ("init", "--file", home / "foaf.ttl", "--no-passphrase")
     foafrec(*arguments, stdin="Åsa Berg\nasa@example.org\nn\n", code=1)
     assert "Made the key" in foafrec(*arguments, stdin="Åsa Berg\nasa@example.org\ny\n").out
@@ -97,10 +97,11 @@ def test_several_keys_are_listed_and_a_document_can_move_to_another(me, foafrec,
     old, new = published_key(me.path.parent), GpgKey("Alice II <alice@example.org>")
     assert new.fingerprint in foafrec("init", *ALICE, "--file", me.path.with_name("b.ttl"), code=1).err
     gpg("--local-user", old.fingerprint, "--quick-sign-key", new.fingerprint)
-    foafrec(*me.init_arguments, "--key", new.fingerprint[-16:])
+    assert "hand-over, which" in foafrec("init", "--key", new.fingerprint[-16:]).out
     me.assert_publishable()
     assert old.fingerprint not in me.text
     assert certifies(old, published_key(me.path.parent))
+    assert accepts(old, published_key(me.path.parent))
     assert web.experts()["Bob"].belief == pytest.approx(0.5)
 
 
@@ -138,6 +139,71 @@ def test_mistakes_are_named_before_a_key_is_made(foafrec, home, monkeypatch, opt
     assert not gpg("--list-secret-keys")
 
 
-def test_without_gpg_it_says_so(foafrec, home, monkeypatch):
-    monkeypatch.setenv("PATH", str(home))
-    assert "not installed" in foafrec("init", *ALICE, "--file", home / "foaf.ttl", code=1).err
+def test_the_name_and_the_home_page_each_change_alone(me_in_each_syntax, foafrec, home, monkeypatch, web):
+    me = me_in_each_syntax
+    me.recommend("bob@example.org", "--name", "Bob", "--belief", 0.5)
+    monkeypatch.chdir(home)
+    assert 'to "Alice Ång"' in foafrec("init", "--name", "Alice Ång").out
+    before = me.text
+    for url in ("https://alice.example/old", "https://alice.example/?a=1&b=2"):
+        foafrec("init", "--homepage", url)
+    me.assert_publishable()
+    author = URIRef(f"https://alice.example/site/{me.path.name}#me")
+    assert list(map(str, me.graph.objects(author, FOAF.name))) == ["Alice Ång"]
+    assert list(me.graph.objects(author, FOAF.homepage)) == [URIRef(url)]
+    assert "public URL" in foafrec("init", "--homepage", "file:///home/alice", code=2).err
+    foafrec("init", "--homepage", "")
+    assert (me.text, set(web.experts()), (home / "foaf.ttl").exists()) == (before, {"Bob"}, False)
+
+
+def test_a_key_that_the_old_one_has_not_certified_gets_no_hand_over(me, foafrec):
+    old, new = published_key(me.path.parent), GpgKey("Alice II <alice@example.org>")
+    assert "no hand-over" in foafrec("init", "--key", new.fingerprint).out
+    assert Settings.load().me == new.fingerprint
+    assert not certifies(old, published_key(me.path.parent))
+
+
+def test_another_person_or_an_empty_document_replaces_the_settings_only_when_asked(me, foafrec, home):
+    before, keys = (settings_file().read_bytes(), me.files), gpg("--list-secret-keys")
+    bob = ("init", "--name", "Bob", "--email", "bob@example.org", *NEW_KEY)
+    assert "not bob@example.org" in foafrec(*bob, code=1).err
+    assert "--switch" in foafrec(*bob, "--file", home / "bob" / "foaf.ttl", code=1).err
+    assert "none of its" in foafrec("init", *ALICE, "--file", home / "new" / "foaf.ttl", code=1).err
+    assert ((settings_file().read_bytes(), me.files), gpg("--list-secret-keys")) == (before, keys)
+    foafrec(*bob, "--file", home / "bob" / "foaf.ttl", "--switch")
+    assert Settings.load().document == str(home / "bob" / "foaf.ttl")
+
+
+@pytest.mark.parametrize("me, code", [("ALICE@example.org", 0), ("bob@example.org", 1), ("AB" * 20, 1)])
+def test_a_me_without_a_document_is_respected_too(foafrec, home, me, code):
+    settings_file().write_text(f'me = "{me}"')
+    foafrec("init", *ALICE, *NEW_KEY, "--file", home / "site" / "foaf.ttl", code=code)
+    assert (Settings.load().me == me) == bool(code)
+
+
+def test_a_terminal_asks_before_switching(me, foafrec, home, terminal):
+    bob = ("init", "--name", "Bob", "--email", "bob@example.org", *NEW_KEY, "--file", home / "b" / "foaf.ttl")
+    assert "those of Alice" in foafrec(*bob, stdin="n\n", code=1).err
+    foafrec(*bob, stdin="y\n")
+
+
+def test_a_moved_folder_needs_only_its_new_place(me, foafrec, home, web):
+    me.recommend("bob@example.org", "--name", "Bob", "--belief", 0.5)
+    shutil.move(me.path.parent, home / "moved")
+    assert "--file" in foafrec("init", code=1).err
+    foafrec("init", "--file", home / "moved" / "foaf.ttl")
+    assert set(web.experts()) == {"Bob"}
+    assert ("moved" in foafrec("seeds").out, "site/" in foafrec("seeds").out) == (True, False)
+
+
+def test_a_group_leaves_its_organisers_settings_alone(me, foafrec, home):
+    before, club = settings_file().read_bytes(), home / "club" / "foaf.ttl"
+    group = ("init", "--group", "--name", "Tea Club", "--no-passphrase")
+    assert "folder of its own" in foafrec(*group, code=1).err
+    assert "not your own" in foafrec(*group, "--file", club, "--email", "alice@example.org", code=1).err
+    assert "--document" in foafrec(*group, "--file", club).out
+    foafrec("init", "--file", club, "--homepage", "https://club.example/")
+    me.recommend("bob@example.org", "--name", "Bob", "--belief", 0.5, "--document", club)
+    assert (settings_file().read_bytes(), "a foaf:Group" in club.read_text()) == (before, True)
+    assert "Bob" in foafrec("experts", "-s", TEA, "--as", "Tea Club").out
+    assert "Bob" not in me.text

@@ -1,4 +1,5 @@
 import errno
+import io
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -225,14 +226,19 @@ def test_mistakes_are_named_and_change_nothing(me):
 
 
 def test_a_failed_write_leaves_the_old_files(me, monkeypatch):
-    before, replace = me.files, Path.replace
+    before, open_file = me.files, Path.open
 
-    def full_disk(draft, target):
-        if target.suffix == ".asc":
-            raise OSError(errno.ENOSPC, "No space left on device")
-        return replace(draft, target)
+    class FullDisk(io.FileIO):
+        def write(self, body):
+            if body.startswith(b"-----BEGIN PGP SIGNATURE"):
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(body)
 
-    monkeypatch.setattr(Path, "replace", full_disk)
+    monkeypatch.setattr(
+        Path,
+        "open",
+        lambda path, mode="r", **how: FullDisk(path, "w") if mode == "wb" else open_file(path, mode, **how),
+    )
     assert "foaf.ttl.asc: No space" in me.recommend(*BOB, "--word", "good", code=1).err
     assert me.files == before
 
@@ -269,6 +275,33 @@ def test_sign_after_a_hand_edit(me, web, foafrec):
 def test_a_newcomer_may_name_a_subject_that_only_their_first_friend_uses(me, web):
     bob = web.person("bob").recommends("carol", belief=0.5)
     web.publish()
-    assert "dbr:Tea" in me.recommend(*BOB, "--word", "good", subject="tea", code=1).err
+    assert "--new-subject" in me.recommend(*BOB, "--word", "good", subject="tea", code=1).err
     me.recommend(bob.url, "--word", "strong", subject="tea")
     assert TEA in me.text
+
+
+def test_withdrawing_all_leaves_no_opinion_and_keeps_private_ones(me_in_each_syntax, foafrec, web):
+    me, before = me_in_each_syntax, me_in_each_syntax.text
+    me.recommend(*BOB, "--belief", 1)
+    me.recommend("--work", "https://example.org/a", "--by", *BOB, "--belief", 1, subject=COFFEE)
+    me.recommend("carol@example.org", "--belief", 1, "--private")
+    foafrec("withdraw", "--all", "--subject", TEA, code=2)
+    assert "holds 0 " in foafrec("withdraw", "--all").out
+    me.assert_publishable()
+    assert (me.text, set(web.experts())) == (before, {"carol@example.org"})
+
+
+def test_withdrawing_all_covers_other_vocabularies(me, foafrec):
+    me.append(f"""
+    @prefix k: <http://www.konfidi.org/ns/trust/1.4#> . @prefix rev: <http://purl.org/stuff/rev#> .
+    @prefix t: <http://trust.mindswap.org/ont/trust.owl#> .
+    <#me> t:trust9 <mailto:a@example.org> ; foaf:nick "al" ;
+        t:trustsRegarding [ t:trustedPerson <mailto:b@example.org> ;
+            t:trustSubject <{TEA}> ; t:trustValue 9 ] .
+    [] k:truster <#me> ; k:trusted <mailto:c@example.org> ; k:about [ k:topic <{TEA}> ; k:rating 0.9 ] .
+    <https://example.org/a> dct:subject <{TEA}> ;
+        rev:hasReview [ rev:reviewer <#me> ; rev:rating 4 ; rev:minRating 1 ; rev:maxRating 5 ] .
+    """)
+    assert "holds 4 " in foafrec("sign").out
+    assert "holds 0 " in foafrec("withdraw", "--all").out
+    assert ("mailto" in me.text, 'foaf:nick "al"' in me.text) == (False, True)

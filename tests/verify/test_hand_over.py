@@ -45,9 +45,8 @@ def test_a_revoked_key_hands_over_to_nobody():
 
 
 @needs_gpg
-def test_a_gnupg_key_accepts_by_certifying_the_old_one():
-    old, new = GpgKey("Alice <alice@example.org>"), GpgKey("Alice II <alice@example.org>")
+def test_certifying_a_key_is_not_agreeing_to_succeed_it():
+    old, new = GpgKey("Eve <eve@example.org>"), GpgKey("Bob <bob@example.org>")
     old.certify(new, on="2020-02-01")
-    assert not accepts(read(old.public), read(new.public))
     new.certify(old, on="2020-02-01")
-    assert accepts(read(old.public), read(new.public))
+    assert not accepts(read(old.public), read(new.public))

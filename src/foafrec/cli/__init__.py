@@ -32,6 +32,7 @@ SECTIONS = {
         "recommend": ("publish", "Recommend a person, or rate their work."),
         "withdraw": ("publish", "Take a recommendation back."),
         "sign": ("publish", "Sign your document again after editing it."),
+        "move": ("publish", "Lead readers from your old site to your new one."),
     },
     "Decide who is heard": {
         "keys": ("keys", "List, pin and import keys."),

@@ -1,18 +1,25 @@
 """`foafrec keys`"""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from foafrec.cli.options import configured, json_option
+from foafrec.cli.signing import confirmed, document_option, signing
+from foafrec.errors import Refused
 from foafrec.report.terminal import print_json, print_text, printable
 from foafrec.settings import Settings
 from foafrec.store import Store
+
+if TYPE_CHECKING:
+    from foafrec.publish import Agent
 
 
 @click.group("keys", invoke_without_command=True)
 @json_option
 @configured
 def keys_command(settings: Settings, as_json: bool) -> None:
-    """List, pin and import keys. With no command, list them all.
+    """List, pin and import keys, or back up and revoke your own. With no command, list them all.
 
     A key speaks for a person only when somebody vouches for it. Your pin settles that, and so does
     a key that is fully valid in your GnuPG keyring.
@@ -91,3 +98,34 @@ def import_command(settings: Settings, sources: tuple[str, ...]) -> None:
             for key in import_keys(store, source):
                 owner = " ".join([key.name, *(f"<{mailbox}>" for mailbox in key.mailboxes)])
                 print_text(printable(f"Imported {key.fingerprint}  {owner}{', revoked' * key.revoked}"))
+
+
+@keys_command.command("backup")
+@click.argument("file")
+@document_option
+@configured
+def backup_command(settings: Settings, file: str) -> None:
+    """Copy your secret key to FILE. `init --key FILE` restores it."""
+    from foafrec import publish
+    from foafrec.report import publish as report
+
+    with Store(settings=settings) as store:
+        report.print_backed_up(publish.back_up_key(store, file), file)
+
+
+@keys_command.command("revoke")
+@click.argument("fingerprint", required=False)
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@document_option
+@configured
+@signing
+def revoke_command(settings: Settings, fingerprint: str | None, yes: bool, agent: "Agent") -> None:
+    """Revoke your own key, or an earlier one, for good."""
+    from foafrec import publish
+    from foafrec.report import publish as report
+
+    warning = "Nothing that a revoked key signed counts again, and that cannot be undone."
+    if not (yes or confirmed(f"{warning} Revoke it?")):
+        raise Refused(f"{warning} Add --yes to revoke it.")
+    with Store(settings=settings) as store:
+        report.print_revoked(publish.revoke_key(store, fingerprint, agent=agent))

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from foafrec.settings import MAPPING_RULES, METHODS, Settings
+from foafrec.settings import MAPPING_RULES, METHODS, Settings, journal_file
 
 Command = Callable[..., None]
 _SETTINGS = frozenset(field.name for field in fields(Settings))
@@ -28,9 +28,22 @@ def configured(command: Command) -> Command:
         while context := context and context.parent:
             outer = {name: value for name, value in context.params.items() if name in _SETTINGS}
             flags = outer | {name: value for name, value in flags.items() if value is not None}
+        if journal_file().exists():
+            _finish_interrupted(Settings.load(**flags))
         command(Settings.load(**flags), **options)
 
     return run
+
+
+def _finish_interrupted(settings: Settings) -> None:
+    from foafrec.publish.signing import finish_interrupted
+    from foafrec.report.terminal import print_note
+
+    try:
+        if files := finish_interrupted(settings):
+            print_note(f"Finished saving {files[0]}, which an interrupted command had begun.")
+    except OSError as error:  # which must not stop a crawl or a question
+        print_note(f"An interrupted change to {error.filename} cannot be finished: {error.strerror}.")
 
 
 def subject_completions(context: click.Context, _: click.Parameter, typed: str) -> list[str]:

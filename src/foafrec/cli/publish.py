@@ -1,49 +1,24 @@
-"""`init`, `recommend`, `withdraw` and `sign`."""
+"""The commands that change the user's own document or key."""
 
-import sys
 from dataclasses import replace
-from functools import wraps
-from typing import Any, BinaryIO
+from functools import cache
+from typing import Any
 
 import click
 
 from foafrec import publish
-from foafrec.cli.options import Command, configured, subject_option
+from foafrec.cli.options import configured, subject_option
+from foafrec.cli.signing import confirmed, document_option, on_terminal, signing
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.subjects import as_share
+from foafrec.publish.initialising import MissingDetail, WouldSwitch
+from foafrec.publish.key_choice import NoKeyYet
+from foafrec.publish.table import read_requests
 from foafrec.report import publish as report
 from foafrec.settings import Settings
 from foafrec.store import Store
-
-
-def _on_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-
-
-def signing(command: Command) -> Command:
-    """Add `--passphrase-file`, and pass `agent`."""
-
-    @click.option(
-        "--passphrase-file",
-        type=click.File("rb"),
-        metavar="FILE",
-        help="Take the key's passphrase from the first line of FILE, for unattended use.",
-    )
-    @wraps(command)
-    def run(*settings: Settings, passphrase_file: BinaryIO | None, **options: Any) -> None:
-
-        passphrase = "" if options.pop("no_passphrase", False) else None
-        if passphrase_file:
-            passphrase = passphrase_file.readline(1000).decode("utf-8-sig", "replace").rstrip("\r\n")
-            if not passphrase or not passphrase.isprintable() or "\ufffd" in passphrase:
-                raise InvalidValue(
-                    f"The first line of {passphrase_file.name} must be a passphrase, in UTF-8."
-                )
-        command(*settings, agent=publish.Agent(ask=_on_terminal(), passphrase=passphrase), **options)
-
-    return run
 
 
 def _share(text: str) -> float:
@@ -56,52 +31,82 @@ def _share_or_word(text: str) -> float | str:
     return text if text.isalpha() else _share(text)
 
 
-document_option = click.option("--document", metavar="FILE", help="Default: the one that `init` made.")
-
-
 @click.command()
 @click.option("--name", help="Your name, as others should see it.")
-@click.option("--email", metavar="ADDRESS", help="The address on your key. The document gives only its hash.")
-@click.option("--file", metavar="FILE", default="foaf.ttl", help="A .ttl or .rdf file. Default: foaf.ttl.")
-@click.option("--key", metavar="FINGERPRINT", help="Which key, if you have several for that address.")
-@click.option("--create-key", is_flag=True, help="Make a key if you have none, without asking.")
+@click.option("--email", metavar="MAILBOX", help="The one on your key. The document gives only its hash.")
+@click.option("--homepage", metavar="URL", help="Your home page. An empty one removes it.")
+@click.option("--file", metavar="FILE", help="A .ttl or .rdf file. Default: your document, or else foaf.ttl.")
+@click.option("--group", is_flag=True, help="Start the document of a community. It needs no --email.")
+@click.option(
+    "--key", metavar="KEY", help="Sign with this key: its fingerprint, or a backup file to restore."
+)
+@click.option("--create-key", is_flag=True, help="Make a key if your GnuPG keyring has none, without asking.")
+@click.option("--new-key", is_flag=True, help="Make a key, and replace the document's key with it.")
+@click.option(
+    "--no-hand-over",
+    "hand_over",
+    flag_value=False,
+    default=True,
+    help="Replace a key that you cannot unlock.",
+)
 @click.option("--no-passphrase", is_flag=True, help="Leave a new key unprotected.")
+@click.option("--switch", is_flag=True, help="Replace the person or document that your settings name.")
 @configured
 @signing
-def init_command(
-    settings: Settings,
-    name: str | None,
-    email: str | None,
-    file: str,
-    key: str | None,
-    create_key: bool,
-    agent: "publish.Agent",
-) -> None:
+def init_command(settings: Settings, **details: Any) -> None:
     """Start your own signed document, in a folder that any static host can serve.
 
-    If FILE is a FOAF file that you already have, it is left alone, and the new document goes beside it.
+    Once you have one, `init` changes its name, home page or key. If FILE is some other FOAF file, it is
+    left alone, and the new document goes beside it. GnuPG is used if it is installed, and is not needed.
 
     \b
     foafrec init --name "Alice Archer" --email alice@example.org --file site/foaf.ttl
+    foafrec init --homepage https://alice.example/
     """
 
-    name, email = name or _ask("--name", "Your name"), email or _ask("--email", "Your mail address")
     with Store(settings=settings) as store:
-        try:
-            done = publish.init(store, name, email, file, key=key, create_key=create_key, agent=agent)
-        except publish.NoKey:
-            if not (
-                _on_terminal() and click.confirm(f"You have no key for {email}. Make one?", True, err=True)
-            ):
-                raise
-            done = publish.init(store, name, email, file, create_key=True, agent=agent)
-    report.print_initialised(done)
+        while True:
+            try:
+                return report.print_initialised(publish.init(store, **details))
+            except MissingDetail as error:
+                if not on_terminal():
+                    raise
+                question = {"name": "Name", "email": "Mail address"}[error.argument]
+                details[error.argument] = click.prompt(question, err=True)
+            except NoKeyYet:
+                if not confirmed("Your GnuPG keyring has no key for that address. Make one?", default=True):
+                    raise
+                details["create_key"] = True
+            except WouldSwitch as error:
+                if not confirmed(f"{error.finding} Switch to this document?"):
+                    raise
+                details["switch"] = True
 
 
 @click.command()
-@click.argument("person", required=False)
-@click.argument("extra", nargs=-1, metavar="")
-@subject_option()
+@click.argument("url")
+@click.argument("folder")
+@document_option
+@configured
+@signing
+def move_command(settings: Settings, url: str, folder: str, agent: "publish.Agent") -> None:
+    """Lead readers from your old site to URL, your document's new place.
+
+    It writes to FOLDER a signed document that only links to URL. Upload that in place of the old one.
+    If the old site can redirect, do that instead.
+
+    \b
+    foafrec move https://new.example/foaf.ttl old-site
+    """
+
+    with Store(settings=settings) as store:
+        report.print_moved(publish.move(store, url, folder, agent=agent), url)
+
+
+@click.command()
+@click.argument("people", nargs=-1, metavar="[PERSON]...")
+@subject_option(required=False)
+@click.option("--new-subject", is_flag=True, help="Start the subject, which nobody uses yet.")
 @click.option("--word", metavar="WORD", help=f"How good they are: {', '.join(EXPERTISE.peaks)}.")
 @click.option(
     "--belief", type=_share_or_word, metavar="P", help="From 0 to 1, or a word. The rest is uncertainty."
@@ -115,14 +120,20 @@ def init_command(
 @click.option("--about", metavar="IRI", help="Rate this thing, or someone's named recommendation.")
 @click.option("--name", help="What to call the person.")
 @click.option("--fingerprint", metavar="KEY", help="The key that you know to be theirs.")
+@click.option(
+    "--from", "table", metavar="TABLE", help="Recommend everyone in a table. Options fill its gaps."
+)
+@click.option("--scale", type=float, nargs=2, metavar="WORST BEST", help="Of the table's numeric ratings.")
+@click.option("--column", "columns", multiple=True, metavar="COLUMN=HEADING", help="Such as rated=Speaker.")
+@click.option("--encoding", default="utf-8-sig", metavar="NAME", help="Of the table. Default: UTF-8.")
 @click.option("--private", is_flag=True, help="Keep it in your store, and publish nothing.")
 @document_option
 @configured
 @signing
 def recommend_command(
     settings: Settings,
-    subject: str,
-    extra: tuple[str, ...],
+    people: tuple[str, ...],
+    subject: str | None,
     word: str | None,
     belief: float | str | None,
     disbelief: float | None,
@@ -130,12 +141,19 @@ def recommend_command(
     negative: float | None,
     work: str | None,
     about: str | None,
+    table: str | None,
+    scale: tuple[float, float] | None,
+    columns: tuple[str, ...],
+    encoding: str,
+    private: bool,
+    agent: "publish.Agent",
     **details: Any,
 ) -> None:
-    """Recommend a person in a subject, or rate a work or a thing, replacing any earlier opinion.
+    """Recommend people in a subject, or rate a work or a thing, replacing any earlier opinion.
 
     PERSON is best given as the URL of their document, which is fetched and verified, so that you vouch
     for their key. A mailbox, a fingerprint or a name that the store knows will also do.
+    Several people, or a table of them, are recorded together or not at all.
 
     \b
     foafrec recommend https://bob.example/foaf.ttl --subject dbr:Tea --word strong
@@ -143,25 +161,58 @@ def recommend_command(
     foafrec recommend --work https://bob.example/oolong --by Bob -s tea --belief 1
     """
 
-    if extra:
-        raise InvalidValue(
-            f'"{extra[0]}" is one argument too many. Give a word as --word strong, and put a name in quotes.'
-        )
+    if slip := next((each for each in people[1:] if each.lower() in EXPERTISE.peaks), None):
+        raise InvalidValue(f'"{slip}" is taken for a person here. Give a word as --word {slip}.')
     if isinstance(belief, str):
         if word:
             raise InvalidValue("Give one word, with --word.")
         word, belief = belief, None
-    opinion = _opinion(word, (belief, disbelief), (positive, negative))
+    opinion = _opinion(word, (belief, disbelief), (positive, negative), required=not table)
     if work and not details["by"]:
         raise InvalidValue("--work needs --by PERSON. To rate a thing whoever made it, use --about.")
+    if (table or people[1:]) and (work or about or any(details[x] for x in ("by", "name", "fingerprint"))):
+        raise InvalidValue("--name, --fingerprint, --work, --by and --about are for one opinion at a time.")
+    if table:
+        if people:
+            raise InvalidValue("Give PERSON or --from TABLE, not both.")
+        headings = {name.strip().lower(): heading for name, _, heading in (x.partition("=") for x in columns)}
+        requests = read_requests(
+            table,
+            settings,
+            subject=subject,
+            opinion=opinion,
+            comment=details["comment"],
+            scale=scale,
+            columns=headings,
+            encoding=encoding,
+        )
+    elif scale or columns:
+        raise InvalidValue("--scale and --column describe a table, so they need --from TABLE.")
+    elif subject is None or opinion is None:
+        raise click.UsageError("Name a subject with --subject. `foafrec subjects` lists those in use.")
+    else:
+        request = publish.OpinionRequest(subject, opinion, about=_thing(work, about), **details)
+        requests = [request._replace(person=person) for person in people] or [request]
+
+    @cache
+    def may_start(finding: str) -> bool:
+        return details["new_subject"] or confirmed(f"{finding} Start it?")
+
     with Store(settings=settings) as store:
-        done = publish.recommend(store, subject, opinion, about=_thing(work, about), **details)
+        done = publish.recommend_many(
+            store,
+            requests,
+            private=private,
+            agent=agent,
+            start_subject=lambda unknown: may_start(unknown.finding),
+        )
     report.print_recorded(done)
 
 
 @click.command()
 @click.argument("person", required=False)
-@subject_option()
+@subject_option(required=False)
+@click.option("--all", "everything", is_flag=True, help="Withdraw every published opinion, as when leaving.")
 @click.option("--work", metavar="URL", help="Withdraw your rating of this work.")
 @click.option("--by", hidden=True, expose_value=False)  # so that a `recommend` line can be reused
 @click.option("--about", metavar="IRI", help="Withdraw your rating of this thing.")
@@ -170,10 +221,30 @@ def recommend_command(
 @configured
 @signing
 def withdraw_command(
-    settings: Settings, subject: str, work: str | None, about: str | None, **details: Any
+    settings: Settings,
+    subject: str | None,
+    everything: bool,
+    work: str | None,
+    about: str | None,
+    **details: Any,
 ) -> None:
-    """Take back your opinion of a person or a thing in a subject."""
+    """Take back your opinion of a person or a thing in a subject.
 
+    To leave, upload the signed, empty document that --all writes. Readers keep a deleted one for a time.
+    """
+
+    if everything:
+        if subject or work or about or details["person"] or details["private"]:
+            raise InvalidValue(
+                "--all withdraws every published opinion, so it takes no PERSON or other choice."
+            )
+        if on_terminal():
+            click.confirm("Withdraw every published opinion?", abort=True, err=True)
+        with Store(settings=settings) as store:
+            report.print_all_withdrawn(publish.withdraw_all(store, agent=details["agent"]))
+        return
+    if not subject:
+        raise click.UsageError("Name a subject with --subject, or withdraw every opinion with --all.")
     with Store(settings=settings) as store:
         done = publish.withdraw(store, subject, about=_thing(work, about), **details)
     report.print_withdrawn(done)
@@ -193,12 +264,6 @@ def sign_command(settings: Settings, file: str | None, agent: "publish.Agent") -
         report.print_signed(publish.sign(store, agent=agent))
 
 
-def _ask(option: str, question: str) -> str:
-    if not _on_terminal():
-        raise click.UsageError(f"Missing option '{option}'.")
-    return str(click.prompt(question, err=True))
-
-
 def _thing(work: str | None, about: str | None) -> str | None:
     if work and about:
         raise InvalidValue("Give --work or --about, not both.")
@@ -206,10 +271,11 @@ def _thing(work: str | None, about: str | None) -> str | None:
 
 
 def _opinion(
-    word: str | None, shares: tuple[float | None, ...], counts: tuple[float | None, ...]
-) -> "Opinion | publish.Evidence":
-
+    word: str | None, shares: tuple[float | None, ...], counts: tuple[float | None, ...], *, required: bool
+) -> "Opinion | publish.Evidence | None":
     ways = [word is not None, shares != (None, None), counts != (None, None)]
+    if not (required or any(ways)):
+        return None
     if sum(ways) != 1:
         raise InvalidValue(
             "Say what you think in one way: with --word (such as strong), with --belief and --disbelief, "

@@ -5,7 +5,7 @@ import time
 from foafrec.crawl.decide import Decision, Stored, decide, decide_failure, decide_reading
 from foafrec.crawl.keys import KnownKeys, learn_key
 from foafrec.crawl.reading import Reading, counted_when_made, missing_issuers, read_again
-from foafrec.crawl.succession import confirmed_changes
+from foafrec.crawl.succession import confirmed_changes, note_hand_overs
 from foafrec.crawl.summary import ChangeCounter
 from foafrec.crawl.visit import Visit
 from foafrec.errors import Refused, Unreadable
@@ -39,6 +39,8 @@ class VisitWriter:
         before, now = self._load(visit.url), time.time()
         if visit.reading:
             visit = visit._replace(reading=self._with_known_keys(before, visit.reading))
+            if visit.keys and visit.reading and visit.reading.check.counts and visit.reading.check.key:
+                note_hand_overs(self._store, [visit.reading.check.key, *visit.keys])
         state = self._write(before, decide(before, visit, now, self._settings), bool(visit.reading))
         if visit.url != visit.plan.url:
             before = self._load(visit.plan.url)._replace(target=self._load(visit.url))

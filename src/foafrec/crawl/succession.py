@@ -1,8 +1,9 @@
 """When a new key at a URL is confirmed, and replaces the accepted key."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from foafrec import verify
 from foafrec.model.keys import Key
@@ -14,6 +15,23 @@ from foafrec.store.schedule import seeds
 from foafrec.store.signatures import accepted_signer, fingerprints_given, successor_of, waiting_keys
 from foafrec.store.urls import all_urls, redirects
 from foafrec.verify import keyring
+
+_MOST_HAND_OVERS = 8
+
+
+def note_hand_overs(store: Store, keys: Sequence[Key]) -> None:
+    """Note the hand-overs in a key file, whose `keys` are the signer's and then each earlier one.
+
+    A reader who first comes after a change, or who missed one, learns of it only this way.
+    """
+    stored = (load_key(store, key.fingerprint) for key in keys[: _MOST_HAND_OVERS + 1])
+    for new, old in pairwise(filter(None, stored)):
+        if successor_of(store, old.fingerprint):
+            continue
+        replaced_before = successor_of(store, new.fingerprint) == old.fingerprint
+        if replaced_before or not (verify.accepts(old, new) and verify.certifies(old, new)):
+            return
+        note_succession(store, old.fingerprint, new.fingerprint, accepted=True)
 
 
 def confirmed_changes(store: Store) -> dict[str, str]:
@@ -36,6 +54,8 @@ def confirmed_changes(store: Store) -> dict[str, str]:
         if not old.revoked and not replaced_before and verify.certifies(old, new):
             note_succession(store, old.fingerprint, fingerprint, accepted=verify.accepts(old, new))
             confirmed[url] = fingerprint
+        elif _leads_to(store, old, fingerprint):
+            confirmed[url] = fingerprint
         # A pin must be about the old key's holder: a key that is good for Eve is no key for Bob.
         names = (url, old.fingerprint, *identifiers_of(Mention(mailboxes=old.mailboxes)))
         if any((name, fingerprint) in pinned for name in names) or any(
@@ -43,6 +63,18 @@ def confirmed_changes(store: Store) -> dict[str, str]:
         ):
             confirmed[url] = fingerprint
     return confirmed
+
+
+def _leads_to(store: Store, old: Key, fingerprint: str) -> bool:
+    """Whether the key with this fingerprint is the last of two or more successions from `old`."""
+    key: Key | None = old
+    for steps in range(_MOST_HAND_OVERS):
+        if key is None or key.revoked or not (successor := successor_of(store, key.fingerprint)):
+            break
+        if successor == fingerprint:
+            return steps > 0 and not successor_of(store, fingerprint)
+        key = load_key(store, successor)
+    return False
 
 
 def _accepted_key(store: Store, url: str) -> Key | None:

@@ -1,10 +1,8 @@
-"""Recommending, withdrawing and signing."""
+"""Recommending and withdrawing."""
 
-import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from foafrec.ask.people import find_viewer
@@ -12,20 +10,22 @@ from foafrec.errors import InvalidValue, NotFound
 from foafrec.logic import Opinion
 from foafrec.model.documents import Content, Recommendation
 from foafrec.model.keys import Key
-from foafrec.model.people import Mention, mention_of
-from foafrec.model.subjects import Subject
-from foafrec.publish.agent import Agent, SecretKey
-from foafrec.publish.document import OwnDocument
-from foafrec.publish.folder import locked, publishable
-from foafrec.publish.signing import Published, sign_and_save, signing_key
+from foafrec.model.people import Mention, mention_of, same_person
+from foafrec.model.subjects import PLAIN_SUBJECT, Subject, fold_label
+from foafrec.publish.agent import Agent
+from foafrec.publish.document import OwnDocument, configured_document
+from foafrec.publish.folder import beside, publishable
+from foafrec.publish.journal import publishing_lock
+from foafrec.publish.requests import OpinionRequest, ResolvedRequest, check_target, checked, for_each, resolve
+from foafrec.publish.secret_keys import SecretKey
+from foafrec.publish.signing import Published, sign_and_save
 from foafrec.publish.statements import Editor, Evidence
-from foafrec.publish.targets import Finder, Target, as_thing, public_iri, public_person, same_person
+from foafrec.publish.targets import Finder, Target, as_thing, public_iri, public_person
 from foafrec.store import Store
-from foafrec.store.copies import note_mailboxes
 from foafrec.store.private import private_opinions, save_private, withdraw_private
 from foafrec.subjects import find_subject
-
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from foafrec.subjects.labels import labels_of
+from foafrec.subjects.starting import UnknownSubject
 
 
 class Recorded(NamedTuple):
@@ -56,6 +56,7 @@ def recommend(
     name: str | None = None,
     fingerprint: str | None = None,
     comment: str = "",
+    new_subject: bool = False,
     private: bool = False,
     agent: Agent | None = None,
 ) -> Recorded:
@@ -63,53 +64,53 @@ def recommend(
 
     It replaces any earlier one in that subject. `name` and `fingerprint` say more of the person.
     """
-    _check_target(person, about)
-    if by and not about:
-        raise InvalidValue("--by says who made a work, so it needs --work.")
-    if (name or fingerprint) and not (person or by):
-        raise InvalidValue("--name and --fingerprint describe a person, so they need PERSON or --by.")
-    comment, name = writable(comment, "comment"), writable(name or "", "name")
-    worth = Opinion.from_evidence(*opinion) if isinstance(opinion, Evidence) else opinion
+    request = OpinionRequest(subject, opinion, person, about, by, name, fingerprint, comment, new_subject)
+    return recommend_many(store, [request], private=private, agent=agent)[0]
 
-    def find(finder: Finder, me: Mention) -> Target:
-        thing = as_thing(about) if about else ""
-        someone = finder.person(text, fingerprint=fingerprint) if (text := person or by) else None
-        someone = someone._replace(name=name) if someone and name else someone
-        if someone and same_person(me._replace(mailboxes=()) if someone.fingerprints else me, someone):
-            raise InvalidValue(f"{text} is you, and an opinion of yourself counts for nothing.")
-        note_mailboxes(store.db, someone.mailboxes if someone else ())  # the document will have only the hash
-        return (
-            Target(None, thing, someone, None if by else finder.endorsed_by(thing))
-            if thing
-            else Target(someone)
-        )
 
+def recommend_many(
+    store: Store,
+    requests: Sequence[OpinionRequest],
+    *,
+    private: bool = False,
+    agent: Agent | None = None,
+    start_subject: Callable[[UnknownSubject], bool] | None = None,
+) -> list[Recorded]:
+    """Record all of these opinions and sign once or, if any is faulty, record none.
+
+    Of two on the same target and subject, the later stands. `start_subject` says whether to start one that
+    is unknown.
+    """
+    requests = for_each(requests, checked)
     if private:
         me = find_viewer(store)
-        finder = Finder(store, _privately_known(store, me))
-        target, field = find(finder, mention_of(me)), _field(store, subject)
-        replaced = _forget(store, me, target, field.uri)
-        makers = (target.maker,) if target.maker else ()
-        said = Recommendation(field.uri, worth, target.person, target.about, makers, target.endorsed)
-        save_private(store, me, said._replace(date=time.time(), comment=comment))
-        return Recorded(target, field, worth, replaced, None, tuple(finder.remarks))
+        found = resolve(store, requests, mention_of(me), _privately_known(store, me), [], start_subject)
+        with store.transaction():
+            return [_recorded(each, _keep_private(store, me, each), None) for each in found]
 
-    agent = agent or Agent()
-    with _own_document(store) as document:
-        key, folder = signing_key(document, agent, store.settings), document.path.parent
-        content = _content(document, key)
-        finder = Finder(store, content.people, _privately_known(store, key.fingerprint))
-        target = find(finder, Mention(mailboxes=tuple(key.mailboxes), fingerprints=(key.fingerprint,)))
-        field = _field(store, subject)
-        public = _public(target, folder, finder.remarks)
-        if public.about.partition("#")[0] == document.url and public.endorsed:
-            raise InvalidValue(f"{about} is your own recommendation, so endorsing it counts for nothing.")
-        editor = Editor(document, content.author.webid)
-        replaced = editor.recommend(public, public_iri(field.uri, folder), opinion, comment)
-        published = sign_and_save(store, editor.result(), key, agent)
-    if _forget(store, key.fingerprint, target, field.uri):
-        finder.remarks.append("This replaces your private opinion.")
-    return Recorded(target, field, worth, replaced, published, tuple(finder.remarks))
+    with _editing(store, agent) as (document, key, content, editor):
+        author = Mention(mailboxes=tuple(key.mailboxes), fingerprints=(key.fingerprint,))
+        secret = _privately_known(store, key.fingerprint)
+        found = resolve(store, requests, author, content.people, secret, start_subject)
+        spellings = _spellings(store, editor.subjects)
+
+        def state(each: ResolvedRequest) -> bool:
+            public = _public(each.target, document, each.remarks)
+            if public.about.partition("#")[0] == document.url and public.endorsed:
+                raise InvalidValue(
+                    f"{each.target.about} is your own recommendation, so endorsing it counts for nothing."
+                )
+            subject = each.subject._replace(uri=public_iri(each.subject.uri, document.path.parent))
+            return editor.recommend(
+                public, subject, each.request.opinion, each.request.comment, spellings(subject)
+            )
+
+        replaced = for_each(found, state)
+        published = sign_and_save(store, editor.result(), key)
+    for each in found if private_opinions(store, key.fingerprint) else ():
+        if _forget(store, key.fingerprint, each.target, each.subject):
+            each.remarks.append("This replaces your private opinion.")
+    return [_recorded(each, was_there, published) for each, was_there in zip(found, replaced, strict=True)]
 
 
 def withdraw(
@@ -122,7 +123,7 @@ def withdraw(
     agent: Agent | None = None,
 ) -> Withdrawn:
     """Take back an opinion, published or private. With `private`, a published one stays."""
-    _check_target(person, about)
+    check_target(person, about)
     field = find_subject(store, subject, allow_new=True)
 
     def find(known: list[Mention]) -> Target:
@@ -133,17 +134,15 @@ def withdraw(
         me = find_viewer(store)
         target = find(_privately_known(store, me))
     else:
-        agent = agent or Agent()
-        with _own_document(store) as document:
-            key, folder = signing_key(document, agent, store.settings), document.path.parent
-            content, me = _content(document, key), key.fingerprint
+        with _editing(store, agent) as (document, key, content, editor):
+            me, public = key.fingerprint, Target()
             target = find([*content.people, *_privately_known(store, me)])
-            editor, public = Editor(document, content.author.webid), Target()
             with suppress(InvalidValue):  # what cannot be published is not in the document
-                public = _public(target, folder, [])
-            if editor.withdraw(public, publishable(field.uri, folder) or field.uri):
-                published = sign_and_save(store, editor.result(), key, agent)
-    if not _forget(store, me, target, field.uri) and not published:
+                public = _public(target, document, [])
+            written = field._replace(uri=publishable(field.uri, document.path.parent) or field.uri)
+            if editor.withdraw(public, _spellings(store, editor.subjects)(written)):
+                published = sign_and_save(store, editor.result(), key)
+    if not _forget(store, me, target, field) and not published:
         raise NotFound(
             f'You have no {"private " if private else ""}opinion of {person or about} in "{field.label}". '
             "Nothing was changed."
@@ -151,57 +150,48 @@ def withdraw(
     return Withdrawn(target, field, published)
 
 
-def sign(store: Store, *, agent: Agent | None = None) -> Published:
-    """Sign the user's document as it stands, and export their key again."""
-    agent = agent or Agent()
-    with _own_document(store) as document:
-        return sign_and_save(store, document, signing_key(document, agent, store.settings), agent)
-
-
-def writable(text: str, what: str) -> str:
-    if _UNWRITABLE.search(text):
-        raise InvalidValue(
-            f"The {what} holds a control character, or bytes that are not UTF-8. Type it again."
-        )
-    return text.strip()
+def withdraw_all(store: Store, *, agent: Agent | None = None) -> Published:
+    """Leave a signed document that holds no opinions. Private ones stay."""
+    with _editing(store, agent) as (_, key, _, editor):
+        editor.withdraw_all()
+        return sign_and_save(store, editor.result(), key)
 
 
 @contextmanager
-def _own_document(store: Store) -> Iterator[OwnDocument]:
-    if not store.settings.document:
-        raise NotFound("You have no document yet. Start one with `foafrec init`, or keep opinions --private.")
-    path = Path(store.settings.document).expanduser().absolute()
-    if not path.is_file():
-        raise NotFound(f"Your document {path} is missing. If it has moved, run `foafrec init` on it there.")
-    with locked(path.parent):
-        yield OwnDocument.read(path, store.settings)
+def _editing(store: Store, agent: Agent | None) -> Iterator[tuple[OwnDocument, SecretKey, Content, Editor]]:
+    with publishing_lock():
+        document = configured_document(store.settings)
+        key = (agent or Agent()).signing_key(document, store.settings)
+        content = document.description.content(Key(key.fingerprint, b"", mailboxes=tuple(key.mailboxes)))
+        yield document, key, content, Editor(document, content.author.webid)
 
 
-def _check_target(person: str | None, about: str | None) -> None:
-    if bool(person and person.strip()) == bool(about):
-        raise InvalidValue("Give one of PERSON, --work URL and --about IRI.")
+def _recorded(each: ResolvedRequest, replaced: bool, published: Published | None) -> Recorded:
+    return Recorded(each.target, each.subject, each.opinion, replaced, published, tuple(each.remarks))
 
 
-def _field(store: Store, subject: str) -> Subject:
-    """Call it once the person's document is in the store, since that may be the first to use the subject."""
-    try:
-        return find_subject(store, subject, allow_new=True)
-    except NotFound as error:
-        raise NotFound(
-            f"{error}\nName a new subject by a URI that others can share, "
-            "such as http://dbpedia.org/resource/Tea, or dbr:Tea for short."
-        ) from None
+def _spellings(store: Store, used: set[str]) -> Callable[[Subject], set[str]]:
+    """For a subject: its URI, and those `used` by the user that its label makes the same subject."""
+    labels = {uri: fold_label(label) for uri, label in labels_of(store, used).items()}
+
+    def alike(subject: Subject) -> set[str]:
+        named = {uri for uri, label in labels.items() if label == fold_label(subject.label)} | {subject.uri}
+        terms = {uri for uri in named if not uri.startswith(PLAIN_SUBJECT)}
+        # With two meanings for "Java", the label alone must not join them.
+        return named if len(terms) < 2 else {subject.uri}
+
+    return alike
 
 
-def _content(document: OwnDocument, key: SecretKey) -> Content:
-    return document.description.content(Key(key.fingerprint, b"", mailboxes=tuple(key.mailboxes)))
+def _public(target: Target, document: OwnDocument, remarks: list[str]) -> Target:
+    folder = document.path.parent
 
+    def described(person: Mention) -> Mention:
+        if document.is_group:  # which may host its members' folders beside its own
+            person = person._replace(links=tuple(beside(link, folder) for link in person.links))
+        return public_person(person, folder, remarks)
 
-def _public(target: Target, folder: Path, remarks: list[str]) -> Target:
-    person, maker, endorsed = (
-        someone and public_person(someone, folder, remarks)
-        for someone in (target.person, target.maker, target.endorsed)
-    )
+    person, maker, endorsed = (x and described(x) for x in (target.person, target.maker, target.endorsed))
     return Target(person, target.about and public_iri(target.about, folder), maker, endorsed)
 
 
@@ -209,9 +199,21 @@ def _privately_known(store: Store, me: str) -> list[Mention]:
     return [said.expert for said in private_opinions(store, me) if said.expert]
 
 
-def _forget(store: Store, me: str, target: Target, subject: str) -> bool:
+def _keep_private(store: Store, me: str, each: ResolvedRequest) -> bool:
+    """Save a private opinion, and return whether it replaces another."""
+    (person, about, maker, endorsed), replaced = each.target, _forget(store, me, each.target, each.subject)
+    said = Recommendation(each.subject.uri, each.opinion, person, about, (maker,) if maker else (), endorsed)
+    save_private(store, me, said._replace(date=time.time(), comment=each.request.comment))
+    return replaced
+
+
+def _forget(store: Store, me: str, target: Target, subject: Subject) -> bool:
     """Drop the private opinions of the target in this subject, and return whether there were any."""
-    people = (
-        [x for x in _privately_known(store, me) if same_person(target.person, x)] if target.person else [None]
+    held = private_opinions(store, me)
+    subjects = _spellings(store, {said.subject for said in held})(subject)
+    people: Sequence[Mention | None] = (
+        [x.expert for x in held if x.expert and same_person(target.person, x.expert)]
+        if target.person
+        else [None]
     )
-    return sum(withdraw_private(store, me, person, target.about, subject) for person in people) > 0
+    return sum(withdraw_private(store, me, x, target.about, uri) for x in people for uri in subjects) > 0

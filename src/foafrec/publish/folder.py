@@ -1,17 +1,15 @@
-"""The folder that is put on the web, whose address is not known here."""
+"""The folder that is put on the web, whose URL is not known here."""
 
-import fcntl
 import os
-import posixpath
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
+from urllib.request import url2pathname
 
 _HOST = "https://folder.invalid"
 _TOP = "/top"
 HERE = f"{_HOST}{_TOP}{'/below' * 10}/"
-"""What stands in for the folder's address, so that no path on this machine can end up in a document."""
+"""What stands in for the folder's URL, so that no path on this machine can end up in a document."""
+_SLASHES = [at for at, character in enumerate(HERE) if character == "/"][::-1]
 
 
 def url_of(name: str) -> str:
@@ -26,7 +24,7 @@ def relative(iri: str, base: str) -> str:
         return iri.removeprefix(base)
     if not iri.startswith(f"{_HOST}{_TOP}/"):
         return iri.removeprefix(_HOST)
-    shared = posixpath.commonprefix([iri, HERE]).rpartition("/")[0] + "/"
+    shared = next(HERE[: end + 1] for end in _SLASHES if iri.startswith(HERE[: end + 1]))
     path = "../" * HERE.count("/", len(shared)) + iri.removeprefix(shared)
     return f"./{path}" if path[:1] in "#?" or ":" in path.partition("/")[0] else path
 
@@ -47,19 +45,16 @@ def publishable(iri: str, folder: Path) -> str | None:
         return None
     if parts.scheme != "file":
         return None if "@" in parts.netloc else iri
-    path = Path(unquote(parts.path))
+    path = Path(url2pathname(parts.path))
     path = path.parent.resolve() / path.name
     if not path.is_relative_to(folder := folder.resolve()):
         return None
     return url_of(path.relative_to(folder).as_posix()) + (parts.fragment and f"#{parts.fragment}")
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Let one command at a time edit the folder, without leaving a lock file to be published."""
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(handle)
+def beside(iri: str, folder: Path) -> str:
+    """`iri` for a document in the folder, if it names a file in a neighbouring folder, and else as it is."""
+    found = publishable(iri, folder.resolve().parent) if iri.startswith("file:") else None
+    if found and not publishable(iri, folder) and found.count("/", len(HERE)) == 1:
+        return urljoin(HERE, "../" + found.removeprefix(HERE))
+    return iri

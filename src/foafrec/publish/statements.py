@@ -10,18 +10,34 @@ from typing import NamedTuple
 
 from foafrec.logic import Opinion
 from foafrec.model.people import Mention, identifier_of
-from foafrec.model.subjects import last_part
+from foafrec.model.subjects import PLAIN_SUBJECT, SKOS, Subject, last_part
 from foafrec.model.triples import Literal, Triple
 from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import relative
 from foafrec.publish.targets import Target, same_person
 from foafrec.publish.trees import XSD, is_blank
 from foafrec.sources.rdf.extract.index import Index
-from foafrec.sources.rdf.extract.people import DescribedPeople
-from foafrec.sources.rdf.extract.terms import ABOUT, DCT, EXPERT, FOAF, MAKER, RDFS, REC, SEE_ALSO, TYPE, WOT
+from foafrec.sources.rdf.extract.people import TRUST_LEVELS, DescribedPeople
+from foafrec.sources.rdf.extract.terms import (
+    ABOUT,
+    DCT,
+    EXPERT,
+    FOAF,
+    GOLBECK,
+    KONFIDI,
+    MAKER,
+    RDFS,
+    REC,
+    REV,
+    SEE_ALSO,
+    TYPE,
+    WOT,
+)
 
 NAME, HASH, FINGERPRINT = FOAF + "name", FOAF + "mbox_sha1sum", WOT + "fingerprint"
 _FIELD, _RECOMMENDER, _DATE, _COMMENT = REC + "field", REC + "recommender", DCT + "date", RDFS + "comment"
+_LABEL = SKOS + "prefLabel"
+_OF_AN_OPINION = (_FIELD, EXPERT, ABOUT, KONFIDI + "trusted", GOLBECK + "trustedPerson", REV + "rating")
 _OF_A_PERSON = {TYPE, NAME, FOAF + "mbox", HASH, FINGERPRINT, SEE_ALSO}
 
 
@@ -33,7 +49,7 @@ class Evidence(NamedTuple):
 
 
 class Editor:
-    """One change to the opinions in a document. `author` is the signer's node, if it has a name."""
+    """Changes to the opinions in a document. `author` is the signer's node, if it has a name."""
 
     def __init__(self, document: OwnDocument, author: str) -> None:
         self._document, self._author = document, author
@@ -43,23 +59,50 @@ class Editor:
         for triple in document.triples:
             self._said.setdefault(triple[0], []).append(triple)
         self._removed: set[Triple] = set()
+        self._names = set(self._said)
+        self._opinions: list[Triple] = []
         self._added: list[Triple] = []
         self._swapped: dict[Triple, Triple] = {}
         self._labels = (f"_:new-{sha256(document.body).hexdigest()[:8]}-{number}" for number in count())
 
-    def withdraw(self, target: Target, subject: str) -> list[str]:
-        """Take back each opinion of the target in this subject, and return their nodes."""
-        found = [node for node in self._opinions_of(target) if subject in self._index.values(node, _FIELD)]
+    @property
+    def subjects(self) -> set[str]:
+        return self._index.objects(_FIELD)
+
+    def withdraw(self, target: Target, subjects: set[str]) -> list[str]:
+        """Take back each opinion of the target in these subjects, and return their nodes."""
+        found = list(self._opinions_of(target, subjects))
         for node in found:
-            only = len(self._index.values(node, _FIELD)) == 1
-            self._removed.update(self._said[node] if only else [(node, _FIELD, subject)])
+            self._removed.update(
+                (node, _FIELD, uri) for uri in self._index.nodes(node, _FIELD) if uri in subjects
+            )
+            only = all((node, _FIELD, value) in self._removed for value in self._index.values(node, _FIELD))
+            self._removed.update(self._said[node] if only else ())
             if only and is_blank(node):
                 self._removed.update(triple for triple in self._document.triples if triple[2] == node)
         return found
 
-    def recommend(self, target: Target, subject: str, opinion: Opinion | Evidence, comment: str) -> bool:
-        """State an opinion, and return whether it replaces another."""
-        earlier = self.withdraw(target, subject)
+    def withdraw_all(self) -> None:
+        """Take back every opinion, in each vocabulary that is read."""
+        index = self._index
+        nodes = index.instances(REC + "Recommendation").union(*map(index.having, _OF_AN_OPINION))
+        self._removed.update(
+            triple
+            for triple in self._document.triples
+            if triple[1] in TRUST_LEVELS or triple[2] in nodes or triple[0] in nodes
+        )
+
+    def recommend(
+        self,
+        target: Target,
+        field: Subject,
+        opinion: Opinion | Evidence,
+        comment: str,
+        alike: Iterable[str] = (),
+    ) -> bool:
+        """State an opinion, and return whether it replaces one in that subject or in those `alike`."""
+        subject = field.uri
+        earlier = self.withdraw(target, {subject, *alike})
         old = next((node for node in earlier if self._removed.issuperset(self._said[node])), "")
         node = old if old and not is_blank(old) else self._new_name(target, subject)
         said: list[tuple[str, str | Literal]] = [(TYPE, REC + "Recommendation")]
@@ -79,18 +122,26 @@ class Editor:
             for _, predicate, value in self._said.get(old, ())
             if not predicate.startswith(REC) and predicate not in (_DATE, _COMMENT)
         ]
-        self._added[:0] = [(node, predicate, value) for predicate, value in said]
+        self._opinions += [(node, predicate, value) for predicate, value in said]
+        self._names.add(node)
+        # A plain subject's URI has lost the label's spelling.
+        if subject.startswith(PLAIN_SUBJECT) and subject not in self._names:
+            self._added.append((subject, _LABEL, Literal(field.label)))
+            self._names.add(subject)
         return bool(earlier)
 
     def result(self) -> OwnDocument:
+        self._added[:0] = self._opinions
         self._drop_orphans()
         kept = set(self._document.triples) - self._removed
         added = [triple for triple in dict.fromkeys(self._added) if triple not in kept]
         return self._document.edited(self._removed, added, self._swapped)
 
-    def _opinions_of(self, target: Target) -> Iterator[str]:
+    def _opinions_of(self, target: Target, subjects: set[str] | None = None) -> Iterator[str]:
         index = self._index
-        for node in index.having(_FIELD):
+        for node, fields in index.having(_FIELD).items():
+            if subjects is not None and subjects.isdisjoint(fields):
+                continue
             if self._author and not set(index.values(node, _RECOMMENDER)) <= {self._author}:
                 continue
             experts = (self._people[expert] for expert in index.nodes(node, EXPERT))
@@ -106,7 +157,7 @@ class Editor:
         digest = sha256(f"{relative(whom, url)} {relative(subject, url)}".encode()).hexdigest()[:10]
         word = "-".join(re.findall("[a-z0-9]+", last_part(subject).lower()))[:24].strip("-")
         names = (f"{url}#on-{word or 'subject'}-{digest}{f'-{n}' if n > 1 else ''}" for n in count(1))
-        return next(name for name in names if name not in self._said)
+        return next(name for name in names if name not in self._names)
 
     def _describe(self, person: Mention, old: str = "") -> str:
         """Add the person, with whatever else their `old` blank node said, and return their node."""
@@ -158,6 +209,8 @@ class Editor:
     def _is_incidental(self, node: str) -> bool:
         """A blank node, or someone else's, of which the document says only what `recommend` would."""
         said = self._said.get(node, ())
+        if node.startswith(PLAIN_SUBJECT):
+            return all(predicate == _LABEL for _, predicate, _ in said)
         return is_blank(node) or (
             not self._index.is_here(node)
             and all(p in {*_OF_A_PERSON, MAKER, EXPERT} and value != self._author for _, p, value in said)

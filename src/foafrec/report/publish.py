@@ -1,6 +1,7 @@
-"""What `init`, `recommend`, `withdraw` and `sign` did."""
+"""What the commands that change the user's own document or key did."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from foafrec.logic.words import EXPERTISE
@@ -9,7 +10,8 @@ from foafrec.publish.actions import Recorded, Withdrawn
 from foafrec.publish.initialising import Initialised
 from foafrec.publish.signing import Published
 from foafrec.publish.targets import Target
-from foafrec.report.terminal import counted, print_note, print_text
+from foafrec.publish.upkeep import Revoked
+from foafrec.report.terminal import counted, print_note, print_text, printable
 from foafrec.settings import settings_file
 
 
@@ -17,18 +19,63 @@ def print_initialised(done: Initialised) -> None:
     published = done.published
     print_text(f"{'Made the key' if done.made_key else 'Using your key'} {published.fingerprint}.")
     print_text(f"Wrote {_listed(published.files)}.")
-    print_text(f"Saved `me` and `document` in {settings_file()}.")
+    if done.secret_file and done.made_key:
+        print_text(f"The secret key is in {done.secret_file}. Keep a copy: `foafrec keys backup FILE`.")
+    for change in done.changes:
+        print_text(printable(change))
+    document = _short(published.files[0])
+    if done.configured:
+        print_text(f"Saved `me` and `document` in {settings_file()}.")
+    else:
+        print_text(
+            f"Your own settings are unchanged. Act for the group with --document {document}, "
+            f"and ask as it with --as {published.fingerprint}."
+        )
     if done.profile:
         inside = ", inside your foaf:Person" if done.link.startswith(("<rdfs:", "<a ", '"')) else ""
         print_text(f"{_short(done.profile)} is unchanged. Add this line to it{inside}:\n\n    {done.link}\n")
     for text in published.remarks:
         print_note(text)
-    print_note(
-        "Next: `foafrec recommend URL --subject SUBJECT --word strong`, then put the folder on the web."
+    if done.started:
+        print_note(
+            "Next: `foafrec recommend URL --subject SUBJECT --word strong`, then put the folder on the web."
+        )
+    else:
+        print_note("Upload the folder to publish the change.")
+
+
+def print_moved(forwarding: Published, url: str) -> None:
+    print_text(f"Wrote {_listed(forwarding.files)}, which lead to {url}, and signed your document again.")
+    print_note("Upload your own folder to the new site, and then these files in place of the old ones.")
+
+
+def print_backed_up(fingerprint: str, file: str) -> None:
+    print_text(f"Copied the secret key {fingerprint} to {file}, under the same passphrase if it has one.")
+    print_note("Keep it away from this computer. `foafrec init --key FILE` restores it.")
+
+
+def print_revoked(done: Revoked) -> None:
+    print_text(
+        f"Revoked {done.fingerprint}, and wrote that to {_short(done.key_file)}. Upload it to tell readers."
     )
+    if done.in_use:
+        print_note("Your document no longer counts. `foafrec init --new-key` signs it with a new key.")
 
 
-def print_recorded(done: Recorded) -> None:
+def print_all_withdrawn(published: Published) -> None:
+    print_text("Withdrew every published opinion. Private ones stay in your store.")
+    print_signed(published)
+
+
+def print_recorded(recorded: Sequence[Recorded]) -> None:
+    for done in recorded:
+        _print_opinion(done)
+    for note in dict.fromkeys(done.subject.note for done in recorded if done.subject.note):
+        print_note(note)
+    print_signed(recorded[0].published)
+
+
+def _print_opinion(done: Recorded) -> None:
     b, d, u, _ = done.opinion
     word = EXPERTISE.word(done.opinion.expectation)
     what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
@@ -36,9 +83,8 @@ def print_recorded(done: Recorded) -> None:
     print_text(f"  {word}: belief {b:.2f}, disbelief {d:.2f}, uncertainty {u:.2f}")
     if someone := done.target.person or done.target.maker:
         _print_vouched(someone)
-    for text in filter(None, (done.subject.note, *done.remarks)):
+    for text in dict.fromkeys(done.remarks):
         print_note(text)
-    print_signed(done.published)
 
 
 def print_withdrawn(done: Withdrawn) -> None:

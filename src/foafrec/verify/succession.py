@@ -28,8 +28,11 @@ def certifies(old: Key, new: Key) -> bool:
 
 
 def accepts(old: Key, new: Key) -> bool:
-    """Whether `new` agrees that it succeeds `old`, by signing the hand-over or certifying `old` in turn."""
-    return _signed_hand_over(new, old, new) or _certified(new, old)
+    """Whether `new` agrees that it succeeds `old`, by signing the hand-over.
+
+    Certifying `old` is not agreement: friends certify each other's keys.
+    """
+    return _signed_hand_over(new, old, new)
 
 
 def _signed_hand_over(signer: Key, old: Key, new: Key) -> bool:

@@ -1,0 +1,156 @@
+"""Opinions that the user asks to record: checking them, and finding their targets and subjects."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from foafrec.errors import FoafrecError, InvalidValue
+from foafrec.logic import Opinion
+from foafrec.model.people import Mention, same_person
+from foafrec.model.subjects import Subject
+from foafrec.publish.document import writable
+from foafrec.publish.statements import Evidence
+from foafrec.publish.targets import Finder, Target, as_thing
+from foafrec.store import Store
+from foafrec.store.copies import note_mailboxes
+from foafrec.subjects.starting import UnknownSubject, subject_for_opinion
+
+_NAMED = re.compile(r'\s*"?([^<>"]+?)"?\s*<([^<> ]+[@/][^<> ]+)>\s*')
+_MOST_FAULTS_SHOWN = 20
+
+
+class OpinionRequest(NamedTuple):
+    """One opinion to record. The fields are the arguments of `recommend`."""
+
+    subject: str
+    opinion: Opinion | Evidence
+    person: str | None = None
+    about: str | None = None
+    by: str | None = None
+    name: str | None = None
+    fingerprint: str | None = None
+    comment: str = ""
+    new_subject: bool = False
+    place: str = ""
+    """Where it came from, such as "line 3", for messages."""
+
+
+class ResolvedRequest(NamedTuple):
+    request: OpinionRequest
+    target: Target
+    subject: Subject
+    remarks: list[str]
+
+    @property
+    def opinion(self) -> Opinion:
+        given = self.request.opinion
+        return Opinion.from_evidence(*given) if isinstance(given, Evidence) else given
+
+
+_Item = TypeVar("_Item", OpinionRequest, ResolvedRequest)
+_Result = TypeVar("_Result")
+
+
+def for_each(items: Sequence[_Item], work: Callable[[_Item], _Result]) -> list[_Result]:
+    """The result for every item, or one error that names each faulty item."""
+    results: list[_Result] = []
+    faults: dict[str, tuple[str, FoafrecError]] = {}
+    for item in items:
+        try:
+            results.append(work(item))
+        except FoafrecError as error:
+            if len(items) == 1:
+                raise
+            request = item.request if isinstance(item, ResolvedRequest) else item
+            text = str(error).replace(" Nothing was recorded.", "").replace("Nothing was recorded. ", "")
+            faults.setdefault(text, (request.place, error))
+    if faults:
+        kind = InvalidValue if all(isinstance(x, InvalidValue) for _, x in faults.values()) else FoafrecError
+        raise kind(nothing_recorded([f"{at}: {text}" if at else text for text, (at, _) in faults.items()]))
+    return results
+
+
+def nothing_recorded(faults: Sequence[str]) -> str:
+    more = [f"And {len(faults) - _MOST_FAULTS_SHOWN} more."] * (len(faults) > _MOST_FAULTS_SHOWN)
+    return "\n".join([*faults[:_MOST_FAULTS_SHOWN], *more, "Nothing was recorded."])
+
+
+def check_target(person: str | None, about: str | None) -> None:
+    if bool(person and person.strip()) == bool(about):
+        raise InvalidValue("Give one of PERSON, --work URL and --about IRI.")
+
+
+def checked(request: OpinionRequest) -> OpinionRequest:
+    check_target(request.person, request.about)
+    if request.by and not request.about:
+        raise InvalidValue("--by says who made a work, so it needs --work.")
+    if (request.name or request.fingerprint) and not (request.person or request.by):
+        raise InvalidValue("--name and --fingerprint describe a person, so they need PERSON or --by.")
+    if isinstance(request.opinion, Evidence):
+        Opinion.from_evidence(*request.opinion)
+    if named := _NAMED.fullmatch(request.person or ""):
+        request = request._replace(person=named[2], name=request.name or named[1])
+    return request._replace(
+        comment=writable(request.comment, "comment"), name=writable(request.name or "", "name")
+    )
+
+
+def resolve(
+    store: Store,
+    requests: Sequence[OpinionRequest],
+    me: Mention,
+    known: Sequence[Mention],
+    secret: Sequence[Mention],
+    start_subject: Callable[[UnknownSubject], bool] | None,
+) -> list[ResolvedRequest]:
+    """Find the target and the subject of each request, keeping the last of those that share both."""
+    known = list(known)
+
+    def find_target(request: OpinionRequest) -> ResolvedRequest:
+        finder, text = Finder(store, known, secret), request.person or request.by
+        thing = as_thing(request.about) if request.about else ""
+        someone = finder.person(text, fingerprint=request.fingerprint) if text else None
+        if someone:
+            someone = someone._replace(name=request.name or someone.name)
+            if same_person(me._replace(mailboxes=()) if someone.fingerprints else me, someone):
+                raise InvalidValue(f"{text} is you, and an opinion of yourself counts for nothing.")
+            note_mailboxes(store.db, someone.mailboxes)  # the document will have only the hash
+            known.append(someone)  # so that a later document cannot claim their mailbox with another key
+        target = (
+            Target(None, thing, someone, None if someone else finder.endorsed_by(thing))
+            if thing
+            else Target(someone)
+        )
+        return ResolvedRequest(request, target, Subject("", ""), finder.remarks)
+
+    @cache
+    def subject_named(text: str, new: bool) -> Subject:
+        try:
+            return subject_for_opinion(store, text, new=new)
+        except UnknownSubject as unknown:
+            if start_subject and start_subject(unknown):
+                return subject_for_opinion(store, text, new=True)
+            raise
+
+    # Subjects come second, since a person's document may be the first to use one.
+    found = for_each(
+        for_each(requests, find_target),
+        lambda each: each._replace(subject=subject_named(each.request.subject, each.request.new_subject)),
+    )
+    last: list[ResolvedRequest] = []
+    for each in reversed(found):
+        if later := next((other for other in last if _same_opinion(each, other)), None):
+            later.remarks.append(
+                "They were given more than once in this subject, and the last opinion stands."
+            )
+        else:
+            last.append(each)
+    return last[::-1]
+
+
+def _same_opinion(one: ResolvedRequest, other: ResolvedRequest) -> bool:
+    person = other.target.person
+    return one.subject.uri == other.subject.uri and (
+        same_person(one.target.person, person) if person else one.target.about == other.target.about
+    )
