@@ -5,6 +5,7 @@ recommendations and a key of their own, on 200 hosts. The time spent making them
 """
 
 import asyncio
+import gc
 import pickle
 import random
 import resource
@@ -73,6 +74,7 @@ def measure(size, path):
         return pickle.loads(message)
 
     WorkerPool.visit = visit
+    gc.set_threshold(50_000)  # as the command does
     with Store(path, Settings(jobs=1, max_documents=size)) as store:
         started = time.process_time()
         assert crawl(store, url_of(0)).verdicts == {Verdict.VALID: size}
