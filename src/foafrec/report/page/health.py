@@ -1,4 +1,4 @@
-"""The crawl's health, in counts alone: an address could give away whom the user follows in private."""
+"""The crawl's health, in counts alone: a URL could give away whom the user follows in private."""
 
 from collections import Counter
 from typing import NamedTuple
