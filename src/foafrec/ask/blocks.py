@@ -8,7 +8,6 @@ from foafrec.identity.lookup import identifier_typed, is_named
 from foafrec.identity.people import Identities
 from foafrec.model.addresses import document_url
 from foafrec.model.hosts import host_of
-from foafrec.model.people import usual_spelling
 from foafrec.store import Store, decisions
 from foafrec.store.decisions import Block
 
@@ -34,22 +33,21 @@ def block(store: Store, target: str, *, host: bool = False) -> tuple[str, str]:
 
 
 def _block_person(store: Store, person: str) -> str:
-    """Drop a person's opinions and vouches, and leave them out of rankings."""
+    """Drop a person's opinions and key bindings, and leave them out of rankings."""
     with store.transaction(write=False):
-        context = Context(store)
-        found, identities = context.find(person), context.identities
-    if identities and found == identities.walk.viewer:
-        raise InvalidValue(f'"{person}" is you. Blocking yourself would leave nothing to rank.')
-    typed = None if document_url(person) else identifier_typed(context.directory, person)
-    if typed:
-        # Anyone can tie a mailbox to an honest key, so the key goes only on its own word or the user's.
-        vouches = identities.walk.bindings.get(typed, ()) if identities else ()
-        on_users_word = any(vouch.key == found and vouch.trust >= 1 for vouch in vouches)
-        found = found if on_users_word or typed in context.directory.claims(found) else typed
-        targets = {typed, found}
-    else:
-        targets = {found, *(_other_names(identities, found, person) if identities else ())}
-    label = f"{context.described(found).name} ({found})"
+        context = Context.of(store)
+        found, people = context.find_as_user(person), context.identities
+        if people and found == people.walk.viewer:
+            raise InvalidValue(f'"{person}" is you. Blocking yourself would leave nothing to rank.')
+        if typed := None if document_url(person) else identifier_typed(context.directory, person):
+            # Anyone can tie a mailbox to an honest key, so the key goes only on its own word or the user's.
+            bindings = people.walk.bindings.by_identifier.get(typed, ()) if people else ()
+            on_users_word = any(binding.key == found and binding.trust >= 1 for binding in bindings)
+            found = found if on_users_word or typed in context.directory.claims(found) else typed
+            targets = {typed, found}
+        else:
+            targets = {found, *(_other_names(people, found, person) if people else ())}
+        label = f"{context.described(found).name} ({found})"
     with store.transaction():
         for target in targets:
             decisions.add_block(store, Block("person", target, label))
@@ -60,7 +58,11 @@ def _other_names(people: Identities, key: str, typed: str) -> set[str]:
     """The identifiers that go with a key. One that only claims a mailbox must not take its owner down too."""
     names = {identifier for identifier, node in people.merged.items() if node == key}
     node = people.node(key)
-    return names | {node} if is_named(typed, people.person(node).name) else names
+    if not is_named(typed, people.person(node).name):
+        return names
+    # A name means the person, so it covers the mailboxes on which they and their best voucher agree.
+    claimed = people.walk.directory.claims(key).intersection(people.best_vouched_names(key))
+    return {node, *names, *(claimed - people.rivals().keys() - people.walk.directory.pinned.keys())}
 
 
 def _host(text: str) -> str:
@@ -92,12 +94,8 @@ def unblock(store: Store, text: str) -> list[str]:
     }
     if not labels and any(x.kind == "person" for x in held):
         with store.transaction(write=False):
-            context = Context(store)
-            spellings = context.directory.facts.spellings
-            meant = {identifier_typed(context.directory, text)}
-            if meant.isdisjoint(usual_spelling(x.target, spellings) for x in held):
-                meant |= context.candidates(text)
-        labels = {x.label for x in held if usual_spelling(x.target, spellings) in meant}
+            targets = _targets_covering(Context.of(store), text)
+        labels = {x.label for x in held if x.target in targets}
     if not labels:
         raise NotFound(f'"{text}" is not blocked. `foafrec block` lists the blocks.')
     with store.transaction():
@@ -105,3 +103,11 @@ def unblock(store: Store, text: str) -> list[str]:
             if lifted.label in labels:
                 decisions.remove_block(store, lifted)
     return sorted(labels)
+
+
+def _targets_covering(context: Context, text: str) -> set[str]:
+    """The targets of the blocks on the person whom `text` means, under whichever key they were made."""
+    directory = context.corrected_directory
+    if (typed := identifier_typed(directory, text)) in directory.blocked:
+        return {directory.blocked[typed]}
+    return {directory.blocked[x] for x in context.candidates(text, directory) if x in directory.blocked}

@@ -44,9 +44,9 @@ def _by_person(inquiries: Sequence[Inquiry]) -> list[dict[str, Ranked]]:
     """Each subject's results. Someone may be known by their key in one, and by a mailbox alone in another."""
     columns = [{str(x.person): x for x in inquiry.evaluation.ranking()} for inquiry in inquiries]
     for inquiry, column in zip(inquiries, columns, strict=True):
-        for key in sorted(column.keys() & inquiry.network.walk.bindings_by_key.keys()):
+        for key in sorted(column):
             lacking = [other for other in columns if key not in other]
-            for name in inquiry.network.people.best_vouched_names(key) if lacking else ():
+            for name in inquiry.people.best_vouched_names(key) if lacking else ():
                 if name not in column and any(name in other for other in lacking):
                     column[name] = column.pop(key)
                     break

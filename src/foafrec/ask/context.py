@@ -1,50 +1,109 @@
-"""The store's facts, and whose view of them is taken."""
+"""What a question is asked against (a snapshot, the user's decisions and the time), and whom it means."""
 
 import os
 import time
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 
+from foafrec.ask.snapshot import Snapshot
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
+from foafrec.identity.key_changes import KeyChanges, corrected_walk
 from foafrec.identity.opinions import OpinionSelector
 from foafrec.identity.people import Identities, Person
 from foafrec.identity.walk import Walk
 from foafrec.model.documents import Verdict
+from foafrec.model.facts import Decisions, StoredDocument
 from foafrec.model.people import HASHED, mailbox_hash
-from foafrec.store import Store
-from foafrec.store.copies import known_mailboxes
-from foafrec.store.facts import load_facts
-from foafrec.store.statements import load_statements
+from foafrec.store import Store, decisions
+from foafrec.store.private import own_signers
 from foafrec.store.status import verdict_of
 from foafrec.verify.keyring import valid_keys
 
 _LISTED = 10
 
 
-class Context:
-    """Use it inside a transaction. With `private=False`, the user's private opinions are left out."""
+def load_decisions(store: Store, *, private: bool) -> Decisions:
+    return Decisions(
+        pins={pin.person: pin.fingerprint for pin in decisions.pins(store)},
+        keyring={HASHED + mailbox_hash(mailbox): keys for mailbox, keys in valid_keys().items()},
+        blocked=[block.target for block in decisions.blocks(store) if block.kind == "person"],
+        blocked_hosts=decisions.blocked_hosts(store),
+        own_document=store.settings.document and file_url(store.settings.document),
+        include_private=private,
+        clock_skew=store.settings.clock_skew_seconds,
+    )
 
-    def __init__(self, store: Store, *, private: bool = True) -> None:
-        self.store, self._private = store, private
-        own = store.settings.document and file_url(store.settings.document)
-        self.directory = Directory(
-            load_facts(store, now=time.time(), keyring=valid_keys(), own_document=own, private=private)
-        )
-        self._surveys: dict[str, Identities] = {}
+
+class Context:
+    def __init__(self, snapshot: Snapshot, decided: Decisions, now: float) -> None:
+        self.snapshot, self.store = snapshot, snapshot.store
+        self.directory = Directory(snapshot, decided, now)
+        self._full_walks: dict[tuple[str, bool], Walk] = {}
+
+    @classmethod
+    def of(cls, store: Store, *, private: bool = True) -> "Context":
+        """The store as it is now. Use it in a transaction. `private=False` leaves out private opinions."""
+        return cls(Snapshot(store), load_decisions(store, private=private), time.time())
+
+    def walk(self, viewer: str, selector: OpinionSelector) -> tuple[Walk, KeyChanges]:
+        """Whom the viewer hears in one subject."""
+        first = Walk(self.directory, selector, viewer, self.private_documents(viewer))
+        return corrected_walk(first, partial(self._full_walk, viewer))
+
+    def identities_for(self, viewer: str, *, private: bool = True) -> Identities:
+        """Who is who to a viewer, in all subjects together."""
+        walk: Callable[[], Walk] = partial(self._full_walk, viewer, private)
+        return Identities(corrected_walk(walk(), walk)[0])
+
+    def _full_walk(self, viewer: str, private: bool = True) -> Walk:
+        if (viewer, private) not in self._full_walks:
+            own = self.private_documents(viewer) if private else []
+            self._full_walks[viewer, private] = Walk(
+                self.directory, OpinionSelector(self.directory), viewer, own
+            )
+        return self._full_walks[viewer, private]
+
+    def private_documents(self, viewer: str) -> list[StoredDocument]:
+        """The user's are theirs under whichever key or name they were given."""
+        if not (documents := list(filter(self.directory.counts, self.snapshot.private))):
+            return []
+        signers = {viewer, *self.directory.claims(viewer)}
+        if any(x.signer not in signers for x in documents) and viewer == self.user_if_known:
+            signers.update(own_signers(self.store, viewer))
+        return [document for document in documents if document.signer in signers]
+
+    @cached_property
+    def identities(self) -> Identities | None:
+        """Who is who to the user, if it is known who that is."""
+        return self.identities_for(self.user_if_known) if self.user_if_known else None
+
+    @property
+    def corrected_directory(self) -> Directory:
+        """With what the user's network shows of key changes. It takes a walk in all subjects."""
+        return self.identities.walk.directory if self.identities else self.directory
+
+    def earlier_keys(self, key: str) -> set[str]:
+        """The key, and those whose blocks and distrust it has taken over, as the user sees it."""
+        if not (user := self.user_if_known) or not self.identities:
+            return {key}
+        heirs = KeyChanges(self.identities.walk, partial(self._full_walk, user)).heirs
+        return {key, *(old for old in heirs if key in heirs[old])}
 
     def viewer(self, text: str | None) -> str:
-        """The key or identifier of `--as`, else of `me`, else of the only signed seed's signer."""
+        """The key or identifier of `--as`, else of the user."""
         return self.find(text) if text else self.user
 
     @cached_property
     def user(self) -> str:
-        signers = self._seed_signers()
+        """The key or identifier of `me`, else the only signed seed's signer."""
+        directory = self.directory
+        signers = sorted(filter(directory.signed_by, directory.signers(self.snapshot.seeds)))
         if me := self.store.settings.me:
-            found = self._speakers(self.candidates(me, "The setting `me` names nobody. "))
+            found = self._authors(self.candidates(me, preface="The setting `me` names nobody. "))
             if len(found) > 1 and len(signers) == 1:
-                found = self._settle(me, found, self._survey(signers[0]))
+                found = self._settle(me, found, self.identities_for(signers[0], private=False))
             return self.only(me, found.intersection(signers) or found)
         if len(signers) == 1:
             return signers[0]
@@ -53,24 +112,28 @@ class Context:
             raise NotFound(f"Several people signed the seeds. Choose with --as, or set `me`:\n{listing}")
         raise NotFound(self._why_no_viewer())
 
-    def _seed_signers(self) -> list[str]:
-        directory = self.directory
-        return sorted(key for key in directory.signers(directory.facts.seeds) if key in directory.signed_by)
+    @cached_property
+    def user_if_known(self) -> str | None:
+        try:
+            return self.user
+        except NotFound:
+            return None
 
     def _why_no_viewer(self) -> str:
-        facts = self.directory.facts
-        if not facts.seeds:
-            step = "Choose someone with --as." if facts.tables else "Start with `foafrec crawl SEED`."
+        if not (seeds := self.snapshot.seeds):
+            step = (
+                "Choose someone with --as."
+                if self.snapshot.has_tables
+                else "Start with `foafrec crawl SEED`."
+            )
             return f"There is no viewer, because the store has no seed. {step}"
-        lines = [
-            f"  {seed}: {self.trouble_at([seed]) or 'expired, revoked or blocked'}" for seed in facts.seeds
-        ]
+        lines = [f"  {seed}: {self.trouble_at([seed]) or 'expired, revoked or blocked'}" for seed in seeds]
         advice = "Mend the seed and crawl again, or choose someone with --as."
         return "\n".join(["There is no viewer, because no seed is validly signed:", *lines[:_LISTED], advice])
 
     def verdict_at(self, links: Iterable[str]) -> tuple[Verdict, str] | None:
-        """The verdict on the last of these addresses that has one, with its reason."""
-        found = (verdict_of(self.store, url) for url in reversed(self.directory.addresses(links)))
+        """The verdict on the last of these URLs that has one, with its reason."""
+        found = (verdict_of(self.store, url) for url in reversed(self.directory.resolve(links)))
         return next(filter(None, found), None)
 
     def trouble_at(self, links: Iterable[str]) -> str:
@@ -80,49 +143,40 @@ class Context:
         verdict, reason = found
         return "" if verdict == Verdict.VALID else f"{verdict}. {reason}".rstrip(". ")
 
-    @cached_property
-    def identities(self) -> Identities | None:
-        """Whom the user hears, in any subject."""
-        try:
-            return self._survey(self.user)
-        except NotFound:
-            return None
-
-    def _survey(self, viewer: str) -> Identities:
-        if viewer not in self._surveys:
-            opinions = OpinionSelector(self.directory, load_statements(self.store, None))
-            self._surveys[viewer] = Identities(Walk.from_viewer(self.directory, opinions, viewer))
-        return self._surveys[viewer]
-
-    def survey_from(self, viewer: str | None) -> Identities | None:
-        return self._survey(self.find(viewer)) if viewer else self.identities
-
     def find(self, text: str) -> str:
-        """The key, or else the identifier, that `text` means. The user's context settles rival claims."""
-        found = self._speakers(self.candidates(text))
+        """The key, or else the identifier, that `text` means. The user's trust settles rival claims."""
+        found = self._authors(self.candidates(text))
+        doubtful = len(found) > 1 or any(change.new in found for change in self.snapshot.key_changes)
+        return self.find_as_user(text) if doubtful else self.only(text, found)
+
+    def find_as_user(self, text: str) -> str:
+        """The same, and sure not to be led from one person to another's key. It walks the user's network."""
+        found = self._authors(self.candidates(text, self.corrected_directory))
         if len(found) > 1 and self.identities:
             found = self._settle(text, found, self.identities)
         return self.only(text, found)
 
-    def candidates(self, text: str, preface: str = "") -> set[str]:
-        found = lookup.candidates(self.directory, text)
+    def candidates(self, text: str, directory: Directory | None = None, *, preface: str = "") -> set[str]:
+        directory = directory or self.directory
+        found = lookup.candidates(directory, text)
         if not found and os.path.isfile(text):  # noqa: PTH113 - a long name is no error here
-            found = lookup.candidates(self.directory, file_url(text))
+            found = lookup.candidates(directory, file_url(text))
         if not found:
-            hints = " or ".join(f'"{name}"' for name in lookup.near_names(self.directory, text))
+            hints = " or ".join(f'"{name}"' for name in lookup.near_names(directory, text))
             hint = f" Did you mean {hints}?" if hints else ""
             raise NotFound(
                 f'{preface}No verified document mentions "{text}".{hint}\n'
-                "Give a mailbox, fingerprint, WebID, document address or name. "
+                "Give a mailbox, fingerprint, WebID, document URL or name. "
                 "`foafrec status` lists the documents that do not count."
             )
         return found
 
-    def _speakers(self, found: set[str]) -> set[str]:
+    def _authors(self, found: set[str]) -> set[str]:
         """Without the identifiers that have nothing to say, if a key among them claims them."""
-        keys = found & self.directory.signed_by.keys()
+        self.snapshot.signed_by.load(found)
+        keys = list(filter(self.directory.signed_by, found))
         claimed = set().union(*map(self.directory.claims, keys)) if len(keys) < len(found) else set()
-        return {x for x in found if x not in claimed or x in self.directory.tables_by}
+        return {x for x in found if x not in claimed or self.snapshot.tables_by[x]}
 
     def _settle(self, text: str, found: set[str], people: Identities) -> set[str]:
         """The keys and identifiers among `found` that are vouched for as `text`, or at least were met."""
@@ -136,7 +190,7 @@ class Context:
             identifier = lookup.identifier_typed(self.directory, text)
             if identifier is None:
                 found = lookup.best_named(text, {x: self.described(x).name for x in found})
-            elif identifier in found and identifier in self.directory.tables_by:
+            elif identifier in found and self.snapshot.tables_by[identifier]:
                 return identifier
         if len(found) > 1:
             raise NotFound(
@@ -150,27 +204,22 @@ class Context:
         lines = [f"  {person.id}  {person.name}  {person.url}".rstrip() for person in people]
         return "\n".join([*lines, f"  and {len(found) - _LISTED:,} more"] if len(found) > _LISTED else lines)
 
-    def described(self, speaker: str) -> Person:
+    def described(self, handle: str) -> Person:
         """A key or identifier by its own account, or anyone's: for those whom the viewer does not hear."""
         directory = self.directory
-        if speaker in directory.facts.keys:
-            urls = (document.url for document in directory.signed_by.get(speaker, ()))
-            return Person(speaker, directory.own_name(speaker) or speaker, min(urls, default=""))
-        return Person(speaker, directory.given_names.get(speaker, speaker))
+        if self.snapshot.keys[handle]:
+            urls = (document.url for document in directory.signed_by(handle))
+            return Person(handle, directory.own_name(handle) or handle, min(urls, default=""))
+        return Person(handle, lookup.given_name(directory, handle) or handle)
 
     def mailbox(self, identifier: str) -> str:
-        """What to call someone who is known by a hash alone. Results for others never give the address."""
-        digest = identifier.removeprefix(HASHED)
-        return self._mailboxes.get(digest, f"mailbox {digest[:8]}")
+        """What to call someone who is known by a hash alone. Results for others never give the mailbox."""
+        known = self.directory.decisions.include_private and self.snapshot.mailboxes[identifier]
+        return known or f"mailbox {identifier.removeprefix(HASHED)[:8]}"
 
-    @cached_property
-    def _mailboxes(self) -> dict[str, str]:
-        return known_mailboxes(self.store) if self._private else {}
-
-    def spelled(self, identifier: str, keys: tuple[str, ...]) -> str:
+    def as_typed(self, identifier: str, keys: tuple[str, ...]) -> str:
         """An identifier as a user would type it: the mailbox itself, if one of these keys gives it."""
-        held = self.directory.facts.keys
-        mailboxes = (mailbox for key in keys if key in held for mailbox in held[key].mailboxes)
+        mailboxes = (x for key in keys if (held := self.snapshot.keys[key]) for x in held.mailboxes)
         return next((x for x in mailboxes if HASHED + mailbox_hash(x) == identifier), identifier)
 
 
@@ -181,7 +230,7 @@ def met_as(text: str, found: set[str], people: Identities) -> set[str]:
 
 
 def file_url(path: str) -> str:
-    """A local file's address, as a crawl spells it."""
+    """A local file's URL, as a crawl spells it."""
     from foafrec.web import as_url  # slow to import, and most questions name no file
 
     return as_url(path)

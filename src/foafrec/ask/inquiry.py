@@ -1,34 +1,22 @@
-"""One subject's network, evaluated from one viewer's context."""
+"""Questions about one subject, from one viewer."""
 
-from collections.abc import Hashable, Iterable
-from functools import cached_property
-
-import networkx as nx
+from collections.abc import Iterable
 
 from foafrec.ask import explanations, warnings
 from foafrec.ask.context import Context, met_as
+from foafrec.ask.network import SubjectNetwork
 from foafrec.ask.results import Expert, Experts, Explained
 from foafrec.identity import lookup
-from foafrec.identity.graph import OpinionGraph
-from foafrec.identity.opinions import OpinionSelector, is_thing
-from foafrec.identity.people import Person
-from foafrec.identity.unheard import Gap, gaps
-from foafrec.identity.walk import Walk
 from foafrec.model.derivations import Ranked
-from foafrec.model.people import HASHED, as_fingerprint
-from foafrec.model.subjects import ANY_SUBJECT
-from foafrec.ranking import Evaluation
+from foafrec.model.people import as_fingerprint
 from foafrec.store import Store
-from foafrec.store.statements import load_statements
-from foafrec.subjects import find_subject, relevance
 
 
-class Inquiry:
+class Inquiry(SubjectNetwork):
     """Loads the subject's opinions once, for any number of questions. The store must stay open meanwhile.
 
-    The calculus, the mapping rule and the base rate come from the store's settings. With `private=False`
-    the user's private opinions are left out, for results that others will see. Inquiries into several
-    subjects may share one `context`, which then settles that.
+    With `private=False` the user's private opinions are left out, for results that others will see.
+    Inquiries into several subjects may share one `context`, which then settles that.
     """
 
     def __init__(
@@ -40,101 +28,67 @@ class Inquiry:
         private: bool = True,
         context: Context | None = None,
     ) -> None:
-        self.store = store
         with store.transaction(write=False):
-            self.context = context or Context(store, private=private)
-            directory, speaker = self.context.directory, self.context.viewer(viewer)
-            own = [*directory.signed_by.get(speaker, ()), *directory.tables_by.get(speaker, ())]
-            self.subject = find_subject(
-                store, subject, allow_new=True, near=[document.id for document in own]
-            )
-            routes = relevance(store, self.subject.uri)
-            statements = load_statements(store, {ANY_SUBJECT}.union(routes.shared, *routes.own.values()))
-            rule = store.settings.mapping_rule
-            opinions = OpinionSelector(
-                directory, statements, self.subject.uri, routes.shared, routes.own, rule
-            )
-            self.network = OpinionGraph(Walk.from_viewer(directory, opinions, speaker))
-        self.viewer = self.person(self.network.viewer)
-
-    @property
-    def graph(self) -> "nx.DiGraph[str]":
-        """Nodes are people's IDs, and `<IRI>` for things. Each edge has an `opinion`."""
-        return self.network.graph
-
-    @cached_property
-    def evaluation(self) -> Evaluation:
-        return self.evaluation_by(self.store.settings.method)
-
-    def evaluation_by(self, method: str) -> Evaluation:
-        with self.store.transaction(write=False):
-            return Evaluation(
-                self.graph, self.viewer.id, method=method, base_rate=self.store.settings.base_rate
-            )
-
-    def person(self, node: Hashable) -> Person:
-        """Who a node is. A named recommendation is called after its author."""
-        node, walk = str(node), self.network.walk
-        if is_thing(node) and (named := walk.endorsements.named(node)):
-            author = self.person(self.network.people.node(walk.endorsements.author(named)))
-            return Person(node, f"{author.name}'s recommendation", node[1:-1])
-        # A viewer who has published nothing hears nobody, so only strangers can name them.
-        nameless = node == walk.viewer and not walk.documents[node]
-        met = is_thing(node) or (self.network.people.was_met(node) and not nameless)
-        person = self.network.people.person(node) if met else self.context.described(node)
-        unnamed = person.name == node and node.startswith(HASHED)
-        return person._replace(name=self.context.mailbox(node)) if unnamed else person
+            super().__init__(context or Context.of(store, private=private), subject, viewer)
 
     def experts(self, *, top: int = 20, include_distrusted: bool = False) -> Experts:
         """The best `top` people, or with 0 all of them."""
+        wanted = top + 1 if top else None
+        ranking = self.evaluation.ranking(wanted)
+        shown = ranking if include_distrusted else believed(ranking)
+        if len(shown) < len(ranking) == wanted:
+            shown = believed(self.evaluation.ranking())
+        rows = shown[: top or None]
         with self.store.transaction(write=False):
-            wanted = top + 1 if top else None
-            ranking = self.evaluation.ranking(wanted)
-            shown = ranking if include_distrusted else believed(ranking)
-            if len(shown) < len(ranking) == wanted:
-                shown = believed(self.evaluation.ranking())
-            rows = enumerate(shown[: top or None], 1)
+            self.load_names(str(result.person) for result in rows)
             return Experts(
                 self.viewer,
                 (self.subject,),
                 self.store.settings.method,
-                tuple(Expert(rank, self.person(result.person), result) for rank, result in rows),
+                tuple(
+                    Expert(rank, self.person(result.person), result) for rank, result in enumerate(rows, 1)
+                ),
                 more=0 < top < len(shown),
                 why_empty="" if shown else warnings.why_empty(self, len(ranking)),
                 unheard=warnings.unheard(self),
-                rivalries=warnings.rivalries(self.context, self.network.people),
+                rivalries=warnings.rivalries(self),
             )
-
-    @cached_property
-    def gaps(self) -> list[Gap]:
-        return gaps(self.network.people)
 
     def explain(self, person: str) -> Explained:
         """Why a person has their result, or has none."""
-        return self.explain_node(self._node(person))
+        with self.store.transaction(write=False):
+            return self.explain_node(self._node(person))
 
     def assess(self, thing: str) -> Explained:
         """The viewer's opinion of a document, recommendation or claim, from those who rated it."""
-        return self.explain_node(explanations.find_thing(self, thing))
+        return self.explain_node(explanations.find_thing(self.store, thing))
 
     def explain_node(self, node: str, *, strangers: bool = True) -> Explained:
         """With `strangers=False`, the store is not searched for opinions that never reached the graph."""
         with self.store.transaction(write=False):
-            return explanations.account(self, node, strangers=strangers)
+            return explanations.explain(self, node, strangers=strangers)
 
     def _node(self, text: str) -> str:
         if text in self.graph:
             return text
-        people, context = self.network.people, self.context
-        identifier = lookup.identifier_typed(context.directory, text)
+        people, context, directory = self.people, self.context, self.walk.directory
+        identifier = lookup.identifier_typed(directory, text)
         if identifier and (node := people.find(identifier)):
             return node
-        found = context.candidates(text)
+        if not identifier and (named := self._named(text)):
+            return context.only(text, named)
+        found = context.candidates(text, directory)
         if not identifier:
             found |= {name for name, key in people.apart if key in found and key != as_fingerprint(text)}
         rated = {x for x in found if people.find(x) in self.graph}
         met = met_as(text, rated or found, people)
         return context.only(text, met) if met else context.find(text)
+
+    def _named(self, text: str) -> set[str]:
+        """Those in the graph who best answer to this name, which spares a search of the whole store."""
+        self.load_names(self.graph)
+        names = ((node, self.people.person(node).name) for node in self.graph if self.people.was_met(node))
+        return lookup.best_named(text, {node: name for node, name in names if lookup.is_named(text, name)})
 
 
 def believed(ranking: Iterable[Ranked]) -> list[Ranked]:

@@ -1,6 +1,5 @@
 """Listing, pinning and importing keys. Each change counts from the next question on."""
 
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,25 +33,29 @@ class KeyReport(NamedTuple):
 
 
 def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
-    """Every stored key, or those that anyone connects with `person`, from the user's context."""
+    """Every stored key, or those that anyone connects with `person`, as the user sees them."""
     with store.transaction(write=False):
-        context = Context(store)
-        identities, pinned = context.identities, {pin.fingerprint for pin in decisions.pins(store)}
-    directory, facts = context.directory, context.directory.facts
-    vouches_for = identities.walk.bindings_by_key if identities else {}
+        return _reports(Context.of(store), person)
+
+
+def _reports(context: Context, person: str | None) -> list[KeyReport]:
+    keys, identities = context.snapshot.every_key(), context.identities
+    directory = context.corrected_directory
+    pinned = set(directory.decisions.pins.values())
+    vouches_for = identities.walk.bindings.by_key if identities else {}
     names = {
         key: directory.claims(key).union(*(vouch.identifiers for vouch in vouches_for.get(key, ())))
-        for key in facts.keys
+        for key in keys
     }
     holders: dict[str, list[str]] = {}
     for key in sorted(names):
         for identifier in names[key]:
             holders.setdefault(identifier, []).append(key)
-    valid = {key for keys in facts.pins.values() for key in keys}
+    valid = {key for held in directory.decisions.keyring.values() for key in held}
 
     def standing(key: str) -> str:
         tests = {
-            "blocked": key in facts.blocked,
+            "blocked": key in directory.blocked,
             "yours": identities is not None and key == identities.walk.viewer,
             "pinned": key in pinned,
             "keyring": key in valid,
@@ -61,19 +64,20 @@ def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
         return next((word for word, holds in tests.items() if holds), "unvouched")
 
     def report(key: str) -> KeyReport:
-        claims = facts.keys[key]
+        claims = directory.facts.keys[key]
+        assert claims
         voucher = next((x.voucher for x in vouches_for.get(key, ()) if x.voucher not in (USER, key)), None)
         rivals = {other for name in names[key] for other in holders[name][: MOST_RIVALS + 1]} - {key}
         return KeyReport(
             context.described(key),
             tuple(claims.mailboxes),
-            _STATES[invalidity(time.time(), claims.revoked, claims.expires)],
+            _STATES[invalidity(directory.now, claims.revoked, claims.expires)],
             standing(key),
             identities.person(identities.node(voucher)) if identities and voucher else None,
             tuple(sorted(rivals)[:MOST_RIVALS]),
         )
 
-    wanted = set(facts.keys)
+    wanted = set(keys)
     if person:
         found = context.candidates(person)
         wanted &= found.union(
@@ -88,9 +92,9 @@ def pin(store: Store, person: str, fingerprint: str) -> Pin:
     if key is None:
         raise InvalidValue(f'"{fingerprint}" is not a full fingerprint. `foafrec keys` lists them.')
     with store.transaction(write=False):
-        context = Context(store)
+        context = Context.of(store)
         identifier = _identifier(context, person)
-    if key not in context.directory.facts.keys:
+    if not context.snapshot.keys[key]:
         raise NotFound(
             f"The store has no key {key}. Check it against `foafrec keys`, "
             "crawl a document that it signed, or load it with `foafrec keys import FILE`."
@@ -105,16 +109,15 @@ def _identifier(context: Context, person: str) -> str:
     """The mailbox or WebID that a pin is for. A name or an address goes by what recommenders call them."""
     directory = context.directory
     typed = identifier_typed(directory, person)
-    if typed and (
-        not document_url(typed) or any(typed in x.identifiers for x in directory.facts.descriptions.values())
-    ):
+    mentions = map(directory.facts.mentions.__getitem__, directory.facts.mentions_with[typed or ""])
+    if typed and (not document_url(typed) or any(typed in x.identifiers for x in mentions)):
         return typed
     found = context.find(person)
-    if found not in directory.facts.keys:
+    if not (held := directory.facts.keys[found]):
         return found
-    vouches = context.identities.walk.bindings_by_key.get(found, ()) if context.identities else ()
+    vouches = context.identities.walk.bindings.by_key.get(found, ()) if context.identities else ()
     known_as = [identifier for vouch in vouches for identifier in vouch.identifiers]
-    claimed = [HASHED + mailbox_hash(mailbox) for mailbox in directory.facts.keys[found].mailboxes]
+    claimed = [HASHED + mailbox_hash(mailbox) for mailbox in held.mailboxes]
     if not known_as and len(claimed) != 1:
         raise NotFound(f'"{person}" is not known by one mailbox. Give the mailbox or WebID to pin.')
     return (known_as or claimed)[0]
@@ -123,7 +126,7 @@ def _identifier(context: Context, person: str) -> str:
 def unpin(store: Store, person: str) -> list[Pin]:
     """Lift the pins on a person, or on a fingerprint."""
     with store.transaction(write=False):
-        context = Context(store)
+        context = Context.of(store)
         held = decisions.pins(store)
         found = [x for x in held if x.label == person or x.fingerprint == as_fingerprint(person)]
         if not found and held:

@@ -1,51 +1,42 @@
-"""Questions of who is who, from the user's context, which need no ranking."""
+"""Questions of who is who, as the user sees it, which need no ranking."""
 
-from collections.abc import Sequence
 from itertools import chain
 
 from foafrec.ask.context import Context
-from foafrec.identity.directory import Directory
-from foafrec.identity.key_bindings import Binding
 from foafrec.identity.lookup import identifier_typed
 from foafrec.model.addresses import document_url
+from foafrec.model.documents import SourceKind
 from foafrec.model.people import HASHED, Mention, as_fingerprint, mention_of
 from foafrec.store import Store
 from foafrec.store.signatures import waiting_keys
 
 
 def accepted_changes(store: Store) -> set[str]:
-    """The addresses whose new key the user hears, on the word of a recommender who names it."""
+    """The URLs whose new key the user hears, on the word of a recommender who names it."""
     with store.transaction(write=False):
-        identities = Context(store).identities if waiting_keys(store) else None
-    documents = identities.walk.documents.values() if identities else ()
+        people = Context.of(store).identities if waiting_keys(store) else None
+    documents = people.walk.documents.values() if people else ()
     return {document.url for own in documents for document in own if document.waiting}
 
 
 def counted_copies(store: Store, viewer: str | None = None) -> list[int]:
     """The verified documents, without those of blocked people and other people's copies of them."""
     with store.transaction(write=False):
-        context = Context(store)
-        identities = context.survey_from(viewer)
-    facts, own = context.directory.facts, identities.walk.documents if identities else {}
-    return [
-        document.id
-        for document in facts.documents.values()
-        if (document in own[document.signer] if document.signer in own else not document.waiting)
-        and document.signer not in facts.blocked
-    ]
+        context = Context.of(store)
+        people = context.identities_for(context.find(viewer)) if viewer else context.identities
+        directory, own = (people.walk.directory, people.walk.documents) if people else (context.directory, {})
+        return sorted(
+            document.id
+            for key in context.snapshot.every_key()
+            for document in directory.signed_by(key)
+            if key not in directory.blocked and (document in own[key] if key in own else not document.waiting)
+        )
 
 
 def find_viewer(store: Store) -> str:
     """The user's fingerprint, or their identifier if they have no key."""
     with store.transaction(write=False):
-        return Context(store).user
-
-
-def _best_identifier(key: str, vouches: Sequence[Binding], directory: Directory) -> str:
-    """What a key is vouched for as, else a mailbox or WebID that it claims, else the key itself."""
-    vouched_as = (identifier for vouch in vouches for identifier in vouch.identifiers)
-    claimed = sorted(directory.claims(key), key=lambda x: (not x.startswith(HASHED), x))
-    return next(chain(vouched_as, claimed), key)
+        return Context.of(store).user
 
 
 def find_person(store: Store, text: str) -> Mention:
@@ -54,17 +45,40 @@ def find_person(store: Store, text: str) -> Mention:
     Giving a key vouches for it, so it is left out unless the user typed it, or vouches for it already.
     """
     with store.transaction(write=False):
-        context = Context(store)
-        directory, identities, found = context.directory, context.identities, context.find(text)
-    name = context.described(found).name
-    if found not in directory.facts.keys:
-        return mention_of(found)._replace(name="" if name == found else name)
-    vouches = identities.walk.bindings_by_key.get(found, []) if identities else []
-    typed = None if document_url(text) else identifier_typed(directory, text)
-    mention = mention_of(typed or _best_identifier(found, vouches, directory))._replace(name=name)
-    own_word = any(vouch.trust >= 1 and typed in (None, *vouch.identifiers) for vouch in vouches)
-    if not (own_word or as_fingerprint(text) == found or document_url(text)):
-        return mention
-    documents = (identities and identities.walk.documents.get(found)) or directory.signed_by.get(found, [])
-    links = [document.url for document in documents if document.id in directory.facts.documents]
-    return mention._replace(fingerprints=(found,), links=tuple(links[:1]))
+        context = Context.of(store)
+        directory, people, found = context.directory, context.identities, context.find_as_user(text)
+        name = context.described(found).name
+        if not directory.facts.keys[found]:
+            return mention_of(found)._replace(name="" if name == found else name)
+        bindings = people.walk.bindings.by_key.get(found, []) if people else []
+        typed = None if document_url(text) else identifier_typed(directory, text)
+        claimed = sorted(directory.claims(found), key=lambda x: (not x.startswith(HASHED), x))
+        known_as = chain(*(binding.identifiers for binding in bindings), claimed)
+        mention = mention_of(typed or next(known_as, found))._replace(name=name)
+        own_word = any(x.trust >= 1 and typed in (None, *x.identifiers) for x in bindings)
+        if not (own_word or as_fingerprint(text) == found or document_url(text)):
+            return mention
+        documents = (people and people.walk.documents.get(found)) or directory.signed_by(found)
+        links = [document.url for document in documents if document.kind == SourceKind.SIGNED]
+        return mention._replace(fingerprints=(found,), links=tuple(links[:1]))
+
+
+def among(store: Store, text: str, known: list[Mention]) -> list[Mention]:
+    """Those of the user's own descriptions that are of the person whom `text` means today.
+
+    That person may have changed their key, mailbox or URL since.
+    """
+    with store.transaction(write=False):
+        context = Context.of(store)
+        found = context.find_as_user(text)
+        directory = context.corrected_directory
+        earlier = context.earlier_keys(found)
+        return [
+            person
+            for person in known
+            if (key := directory.key_of(stored := directory.as_stored(person))) in earlier
+            or (
+                not key
+                and any(earlier.intersection(directory.mailbox_holders(x)) for x in stored.identifiers)
+            )
+        ]

@@ -28,7 +28,7 @@ def experts(
     if match not in ("all", "any") or not names:
         raise InvalidValue('Give at least one subject, and a match of "all" or "any".')
     with store.transaction(write=False):
-        context = Context(store)
+        context = Context.of(store)
         asked = (Inquiry(store, name, viewer, context=context) for name in names)
         # Neither operator is idempotent, so a subject that is named twice must count once.
         inquiries = list({inquiry.subject.uri: inquiry for inquiry in asked}.values())
@@ -77,6 +77,7 @@ def opinion_graph(store: Store, subject: str, viewer: str | None = None) -> "nx.
     """The graph for `rank_experts`. Nodes have a `name`, and the viewer's is `graph.graph["viewer"]`."""
     with store.transaction(write=False):
         inquiry = Inquiry(store, subject, viewer)
+        inquiry.load_names(inquiry.graph)
         for node, attributes in inquiry.graph.nodes(data=True):
             attributes["name"] = inquiry.person(node).name
     inquiry.graph.graph.update(viewer=inquiry.viewer.id, subject=inquiry.subject.uri)

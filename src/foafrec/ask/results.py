@@ -28,6 +28,8 @@ class Unheard(NamedTuple):
     detail: str
     remedies: tuple[str, ...] = ()
     """The command that would mend it, for each key that might be theirs."""
+    old_copy_counts: bool = False
+    """Whether they are still heard, through the last document that their old key signed."""
 
 
 class Rival(NamedTuple):

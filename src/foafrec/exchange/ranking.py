@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from foafrec import ask
 from foafrec.ask.results import Expert, Experts
 from foafrec.model.addresses import LONGEST_IRI
-from foafrec.model.facts import StoredMention
 from foafrec.model.keys import Key
-from foafrec.model.people import HASHED, Mention, identifiers_of, mention_of
+from foafrec.model.people import Mention, mention_of
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.extract.author import Authorship
@@ -67,15 +66,17 @@ class Recogniser:
     """Joins results to the nodes that stand for the same people, as the viewer would tell who is who."""
 
     def __init__(self, inquiry: "ask.Inquiry", ranking: Experts) -> None:
-        self._people, self._directory = inquiry.network.people, inquiry.context.directory
+        self._people, self._facts = inquiry.people, inquiry.context.snapshot
         self._results = {expert.person.id: _result(expert) for expert in ranking.experts}
         self._nodes: dict[Mention, str | None] = {}
 
     def joins(self, copy: int, url: str, triples: Sequence[Triple]) -> Iterator[Triple]:
         index = Index(triples, url)
         people = DescribedPeople(index)
-        signer = self._directory.document(copy).signer
-        claims = self._directory.facts.keys[signer]
+        document = self._facts.documents[copy]
+        claims = document and self._facts.keys[document.signer]
+        assert document and claims
+        signer = document.signer
         authors = Authorship(index, people).signer(Key(signer, b"", (), claims.name, tuple(claims.mailboxes)))
         for node in people.nodes.union(authors):
             if not index.is_here(node):
@@ -90,12 +91,5 @@ class Recogniser:
 
     def _recognise(self, mention: Mention) -> str | None:
         if mention not in self._nodes:
-            spellings = self._directory.facts.spellings
-            identifiers = tuple(
-                HASHED + usual if (usual := spellings.get(name.removeprefix(HASHED))) else name
-                for name in identifiers_of(mention)
-            )
-            key = self._directory.key_of(StoredMention(identifiers, mention.fingerprints, mention.links, ""))
-            handles = filter(None, (key, *(identifiers or mention.links)))
-            self._nodes[mention] = next(filter(None, map(self._people.find, handles)), None)
+            self._nodes[mention] = self._people.recognise(mention)
         return self._nodes[mention]

@@ -1,11 +1,13 @@
-"""Who speaks for whom, from one viewer's context. docs/identity.md gives the rules.
+"""Who is who, and whose opinions count, for one viewer. docs/identity.md gives the rules.
 
-directory     what keys, addresses and descriptions say of each other, whoever asks; `lookup` searches it
-walk          goes out from the viewer, most trusted first, and for each speaker asks
-  homes         which documents are theirs
-  vouching      whom they mean, and for which keys they vouch
-  opinions      what their statements come to, and `endorsements` which of those still hold
-people        decides who is one person
-graph         draws the edges, and `referrals` limits the voice that they pass on
-gaps          says who goes unheard, and `omissions` which opinions were left out
+directory       the facts as they stand now, under the user's pins and blocks: which key a mention leads to
+lookup          whom the user means by what they type
+walk            goes out from the viewer, most trusted first, and for each author asks
+  authoritative   which documents are their own
+  key_bindings    whom they mean, and for which keys they vouch
+  opinions        which of their opinions count in the subject; `endorsements`, for those of recommendations
+key_changes     what passes from a person's old key to their new one, and what never passes to someone else
+people          which keys and identifiers are one person, and what each is called
+graph           builds the networkx graph; `referrals` caps the voice that its edges pass on
+unheard         diagnostics: who is recommended but not heard; `omissions`, which opinions were left out
 """

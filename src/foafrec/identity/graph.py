@@ -1,10 +1,7 @@
 """The subject's opinion graph, as one viewer sees it."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, repeat
-from operator import attrgetter
-from typing import Any, cast
 
 import networkx as nx
 
@@ -13,66 +10,111 @@ from foafrec.identity.people import Identities
 from foafrec.identity.referrals import Edge, Referrals
 from foafrec.identity.walk import Walk
 from foafrec.logic import Opinion
+from foafrec.model.documents import SourceKind
 
 _CERTAIN = Opinion(1, 0, 0)
 
 
 class OpinionGraph:
     """An edge's `opinion` is what its author holds of a person. Where the voice that it passes on to that
-    person's key is something else, that is its `referral`."""
+    person's key is something else, that is its `referral`. For `heirs`, see `KeyChanges`."""
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, walk: Walk, heirs: Mapping[str, Mapping[str, bool]]) -> None:
         self.walk, self.people = walk, Identities(walk)
         self.viewer = self.people.node(walk.viewer)
         self._said: dict[str, tuple[list[str], HeldOpinions]] = {}
-        for speaker, holdings in walk.heard.items():
-            if not is_thing(speaker):
-                self._gather(self.people.node(speaker), holdings)
+        for author, held in walk.heard.items():
+            if not is_thing(author):
+                self._gather(self.people.node(author), held)
+        self._extend_distrust(heirs)
         certain = self._interpose_endorsed()
         self._gather_endorsed_strangers()
-        self.graph = _digraph(self._said)
+        self.graph = self._digraph()
         self.graph.add_edges_from(certain, opinion=_CERTAIN)
         referrals = Referrals(self.graph, self.people)
-        referrals.pass_namesakes(self._edges())
-        referrals.lend_voices(self._edges())
-        for node in filter(is_thing, self.graph) if walk.opinions.statements.ratings else ():
+        referrals.add_for_aliases(self._edges())
+        referrals.add_capped(self._edges())
+        for node in filter(is_thing, self.graph):
             self.graph.nodes[node]["ranked"] = False
 
-    def heard(self, author: str, node: str) -> HeldOpinion | None:
+    def held(self, author: str, node: str) -> HeldOpinion | None:
         """What an edge's opinion was made from."""
-        nodes, holdings = self._said.get(author, ([], None))
-        return holdings.row(nodes.index(node)) if holdings and node in nodes else None
+        nodes, held = self._said.get(author, ([], None))
+        return held.row(nodes.index(node)) if held and node in nodes else None
 
-    def _gather(self, author: str, holdings: HeldOpinions) -> None:
+    def _gather(self, author: str, held: HeldOpinions) -> None:
         """Keep one opinion of each node, now that it is known which keys and identifiers are one person."""
-        people, blocked = self.people, self.walk.directory.facts.blocked
+        people, blocked = self.people, self.walk.directory.blocked
         merging = people.merged or people.apart
-        nodes = list(map(people.rated if merging else attrgetter("id"), holdings.targets))
-        distinct = not merging or len(set(nodes) - blocked) == len(nodes)
+        nodes = list(map(people.node_rated, held.rated)) if merging else [rated.id for rated in held.rated]
+        distinct = not merging or len({node for node in nodes if node not in blocked}) == len(nodes)
         if distinct and author not in self._said and author not in nodes:
-            self._said[author] = (nodes, holdings)
+            self._said[author] = (nodes, held)
             return
         rows = self._rows(author)
-        for node, heard in zip(nodes, holdings.rows(), strict=True):
+        for node, row in zip(nodes, held.rows(), strict=True):
             if node != author and node not in blocked:
-                rows[node] = max(heard, rows.get(node, heard), key=self.walk.opinions.precedence)
+                rows[node] = max(row, rows.get(node, row), key=self.walk.selector.precedence)
         self._keep(author, rows)
 
     def _rows(self, author: str) -> dict[str, HeldOpinion]:
-        nodes, holdings = self._said.get(author, ([], None))
-        return dict(zip(nodes, holdings.rows(), strict=True)) if holdings else {}
+        nodes, held = self._said.get(author, ([], None))
+        return dict(zip(nodes, held.rows(), strict=True)) if held else {}
 
     def _keep(self, author: str, rows: dict[str, HeldOpinion]) -> None:
         self._said[author] = (list(rows), HeldOpinions.of(list(rows.values())))
+
+    def _extend_distrust(self, heirs: Mapping[str, Mapping[str, bool]]) -> None:
+        """Apply each unfavourable opinion to the other keys of the same person as well."""
+        if not (also := self._other_nodes(heirs)):
+            return
+        praised = {node for _, node, _, x in self._edges() if node in also and x.belief >= x.disbelief}
+        for author in [
+            author for author, (nodes, _) in self._said.items() if not also.keys().isdisjoint(nodes)
+        ]:
+            rows = self._rows(author)
+            for node, row in list(rows.items()):
+                belief, disbelief, _, base_rate = row.opinion
+                for other, certified in also[node].items() if node in also and disbelief > belief else ():
+                    # Belief is praise, which only a certified change passes on.
+                    opinion = row.opinion if certified else Opinion(0, disbelief, 1 - disbelief, base_rate)
+                    if other != author and (other not in rows or self._overrides(row, rows[other])):
+                        rows[other] = row._replace(opinion=opinion)
+                    if certified and node not in praised:
+                        rows.pop(node, None)  # nothing else keeps the old key in the ranking
+            self._keep(author, rows)
+
+    def _other_nodes(self, heirs: Mapping[str, Mapping[str, bool]]) -> dict[str, dict[str, bool]]:
+        """For each criticised node, those that answer for it too, and whether by a certified change."""
+        walk, people = self.walk, self.people
+        keyless = walk.criticism.keys() & walk.unvouched.keys() if walk.bindings.by_key else set()
+        walk.directory.facts.claimants.load(keyless)
+        also: dict[str, dict[str, bool]] = {}
+        for handle in sorted(keyless | (walk.criticism.keys() & heirs.keys())):
+            holders = walk.directory.mailbox_holders(handle)
+            holders = [*holders, *(heir for key in holders for heir in heirs.get(key, ()))]
+            best = next((binding.trust for binding in walk.bindings.by_identifier.get(handle, ())), 0.0)
+            # If a more trusted voucher knows whose mailbox it is, the other keys that claim it are not meant.
+            keys = {key: False for key in holders if walk.first_recommender.get(key, (1.0,))[0] >= best}
+            for key, certified in (keys | dict(heirs.get(handle, {}))).items():
+                rated = key in walk.first_recommender or key in walk.trust
+                if rated and key not in walk.directory.blocked and people.node(key) != people.node(handle):
+                    also.setdefault(people.node(handle), {})[people.node(key)] = certified
+        return also
+
+    def _overrides(self, one: HeldOpinion, other: HeldOpinion) -> bool:
+        """An author's word on the key itself stands, unless it is public and their distrust is private."""
+        documents = (self.walk.directory.document(x.stored.document) for x in (one, other))
+        return [bool(x and x.kind == SourceKind.PRIVATE) for x in documents] == [True, False]
 
     def _interpose_endorsed(self) -> list[tuple[str, str]]:
         """Put each rated recommendation between author and expert, and return the authors' edges."""
         walk, endorsements = self.walk, self.walk.endorsements
         certain = []
-        for author in sorted(map(self.people.node, endorsements.authors & walk.heard.keys())):
+        for author in sorted(map(self.people.node, walk.heard.keys() & endorsements.authors.values())):
             rows = self._rows(author)
-            for expert, heard in list(rows.items()):
-                node = endorsements.nodes.get(heard.statement[:2])
+            for expert, row in list(rows.items()):
+                node = endorsements.nodes.get(row.stored[:2])
                 if node in walk.first_recommender and node not in self._said:
                     self._keep(node, {expert: rows.pop(expert)})
                     certain.append((author, node))
@@ -81,31 +123,27 @@ class OpinionGraph:
 
     def _gather_endorsed_strangers(self) -> None:
         """Add the rated recommendations whose authors are not heard: one for each author and expert."""
-        walk, endorsements = self.walk, self.walk.endorsements
+        walk, authors = self.walk, self.walk.endorsements.authors
         pairs: set[tuple[str, str]] = set()
-        for node in filter(is_thing, walk.heard) if endorsements.nodes else ():
-            named = endorsements.named(node)
-            if named and (author := endorsements.author(named)) not in walk.heard:
-                for target in walk.heard[node].targets:
-                    if target.id != author and (author, target.id) not in pairs:
-                        pairs.add((author, target.id))
-                        self._gather(node, walk.heard[node])
+        for node in filter(authors.__contains__, walk.heard):
+            for rated in walk.heard[node].rated if (author := authors[node]) not in walk.heard else ():
+                if rated.id != author and (author, rated.id) not in pairs:
+                    pairs.add((author, rated.id))
+                    self._gather(node, walk.heard[node])
 
     def _edges(self) -> Iterator[Edge]:
-        for author, (nodes, holdings) in self._said.items():
-            yield from zip(repeat(author), nodes, holdings.targets, holdings.opinions)
+        for author, (nodes, held) in self._said.items():
+            yield from zip(repeat(author), nodes, held.rated, held.opinions)
 
-
-def _digraph(said: dict[str, tuple[list[str], HeldOpinions]]) -> "nx.DiGraph[str]":
-    """What `add_edges_from` would build, in half its time, by filling the graph's three tables directly."""
-    successors: dict[str, dict[str, Any]] = {}
-    predecessors: dict[str, dict[str, Any]] = defaultdict(dict)
-    for author, (nodes, holdings) in said.items():
-        successors[author] = row = {}
-        for node, opinion in zip(nodes, holdings.opinions, strict=True):
-            row[node] = predecessors[node][author] = {"opinion": opinion}
-    graph: Any = nx.DiGraph()
-    graph._node = {node: {} for node in chain(successors, predecessors)}
-    graph._succ = successors | {node: {} for node in predecessors if node not in successors}
-    graph._pred = {node: predecessors[node] for node in graph._node}
-    return cast("nx.DiGraph[str]", graph)
+    def _digraph(self) -> "nx.DiGraph[str]":
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from(self._said)
+        graph.add_edges_from(
+            chain.from_iterable(zip(repeat(x), nodes) for x, (nodes, _) in self._said.items())
+        )
+        # Setting the opinions afterwards is quicker than having networkx copy a dictionary for each.
+        edges = chain.from_iterable(row.values() for _, row in graph.adjacency())
+        opinions = chain.from_iterable(held.opinions for _, held in self._said.values())
+        for edge, opinion in zip(edges, opinions, strict=True):
+            edge["opinion"] = opinion
+        return graph

@@ -1,4 +1,4 @@
-"""Who vouches for which key, and so whom each speaker means by a description."""
+"""Who vouches for which key, and so whom each author means by a mention."""
 
 from bisect import insort
 from collections import defaultdict
@@ -8,107 +8,100 @@ from typing import NamedTuple
 
 from foafrec.identity.directory import Directory
 from foafrec.identity.opinions import Rated
-from foafrec.model.facts import StoredMention
+from foafrec.model.facts import Contents, StoredMention
 
 USER = ""
 """The voucher of a pin, and of a key that is valid in the user's keyring."""
 
 
 class Binding(NamedTuple):
-    """Somebody's word that `key` speaks for the person with these identifiers."""
+    """A voucher's word that `key` belongs to the person with these identifiers."""
 
     voucher: str
     trust: float
     key: str
     identifiers: Sequence[str]
     links: Sequence[str] = ()
+    fingerprints: Sequence[str] = ()
+    """Those that the voucher wrote, which may be of a key that `key` replaced."""
     direct: bool = True
     """False if the link was on the voucher's document, and not on the person."""
 
 
-class Speaker(NamedTuple):
-    id: str
-    trust: float
-    people: Sequence[int]
-    """The descriptions in their documents."""
-    own_links: Sequence[str] = ()
-
-
-def _insert(vouch: Binding, vouches: list[Binding]) -> None:
-    """Speakers are read in order of trust, except for those who had to wait for an address."""
-    if vouches and vouches[-1].trust < vouch.trust:
-        insort(vouches, vouch, key=lambda other: -other.trust)
+def _insert(binding: Binding, bindings: list[Binding]) -> None:
+    """Authors are read in order of trust, except for those who had to wait for a URL."""
+    if bindings and bindings[-1].trust < binding.trust:
+        insort(bindings, binding, key=lambda other: -other.trust)
     else:
-        vouches.append(vouch)
+        bindings.append(binding)
 
 
 class KeyBindings:
-    """Each list of vouches has the most trusted voucher's first.
+    """Each list of bindings has the most trusted voucher's first.
 
-    `rated` holds whoever has been recommended so far, and `noted` is told of each vouch. No link on a
-    document will do for the identifiers in `overruled`.
+    `rated` holds whoever has been rated so far, and `added` is told of each binding.
     """
 
     def __init__(
-        self,
-        directory: Directory,
-        viewer: str,
-        *,
-        rated: Container[str],
-        noted: Callable[[Binding], None],
-        overruled: Container[str],
+        self, directory: Directory, viewer: str, *, rated: Container[str], added: Callable[[Binding], None]
     ) -> None:
         self.by_identifier: dict[str, list[Binding]] = defaultdict(list)
         self.by_key: dict[str, list[Binding]] = defaultdict(list)
-        self._directory, self._viewer = directory, viewer
-        self._rated, self._noted, self._overruled = rated, noted, overruled
+        self._directory, self._viewer, self._rated, self._added = directory, viewer, rated, added
+        self._mentions = directory.facts.mentions
         self._viewers_names = directory.claims(viewer) - directory.pinned.keys()
         self._settled = self._viewers_names | directory.pinned.keys()
         self._replaced: dict[str, str] = {}
-        self._own: tuple[Speaker, dict[str, str]] | None = None
 
-        # Of descriptions: the same words from a less trusted speaker add nothing, so each is read once.
-        size = max(directory.facts.descriptions, default=0) + 1
-        self._read_at = [0.0] * size  # the trust in whoever gave it
-        self._targets: list[Rated | None] = [None] * size
-        self._vouches: dict[int, Binding] = {}
+        # By mention. The same words from a less trusted author add nothing, so each is read once.
+        self._read_at: dict[int, float] = defaultdict(float)  # the trust in whoever gave it
+        self._meant: dict[int, Rated] = {}
+        self._bindings: dict[int, Binding] = {}
         self._keyless: set[int] = set()
         self._ambiguous: set[int] = set()
 
-    def note(self, vouch: Binding) -> None:
-        _insert(vouch, self.by_key[vouch.key])
-        for identifier in vouch.identifiers:
-            _insert(vouch, self.by_identifier[identifier])
-        self._noted(vouch)
+        # The author who is being read, and the keys that they give, once those are needed.
+        self._author, self._trust, self._contents = viewer, 1.0, Contents()
+        self._own_keys: dict[str, str] | None = None
 
-    def read(self, speaker: Speaker) -> None:
-        """Note the vouches among a speaker's descriptions."""
-        read_at, trust = self._read_at, speaker.trust
-        if unread := {number for number in speaker.people if read_at[number] < trust}:
-            descriptions = self._directory.facts.descriptions
-            for number in sorted(unread, key=descriptions.__getitem__):
-                self._read_description(speaker, number, descriptions[number])
+    def add(self, binding: Binding) -> None:
+        _insert(binding, self.by_key[binding.key])
+        for identifier in binding.identifiers:
+            _insert(binding, self.by_identifier[identifier])
+        self._added(binding)
 
-    def _read_description(self, speaker: Speaker, number: int, person: StoredMention) -> None:
+    def read(self, author: str, trust: float, contents: Contents) -> None:
+        """Add the bindings in an author's documents. `whom` then answers for that author."""
+        self._author, self._trust, self._contents, self._own_keys = author, trust, contents, None
+        read_at = self._read_at
+        if unread := {number for number in contents.people if read_at[number] < trust}:
+            for number in sorted(unread, key=self._mentions.__getitem__):
+                self._read_mention(number, self._mentions[number])
+
+    def _read_mention(self, number: int, person: StoredMention) -> None:
         key, names = self._vouched_by(person)
-        handles, blocked = person.identifiers or person.links, self._directory.facts.blocked
-        if key != speaker.id:  # what a key says of itself is only a claim, though others may say the same
-            self._read_at[number] = speaker.trust
-        if blocked and (key in blocked or not blocked.isdisjoint(handles)):
-            return
-        if key and key != speaker.id:
-            self._targets[number] = Rated(key, names[0] if names else key, True, number)
+        author, handles, blocked = self._author, person.identifiers or person.links, self._directory.blocked
+        if key == author:  # what a key says of itself is only a claim, though others may say the same
+            key = None
+        else:
+            self._read_at[number] = self._trust
+        binding = key and Binding(author, self._trust, key, names, person.links, person.fingerprints)
+        if blocked and (key in blocked or any(handle in blocked for handle in handles)):
+            if binding and key in blocked:  # it speaks for nobody, but `key_changes` must know whose it is
+                _insert(binding, self.by_key[binding.key])
+        elif binding:
+            self._meant[number] = Rated(binding.key, names[0] if names else binding.key, True, number)
             self._keyless.discard(number)
-            self._vouches[number] = vouch = Binding(speaker.id, speaker.trust, key, names, person.links)
-            self.note(vouch)
+            self._bindings[number] = binding
+            self.add(binding)
         elif handles and not person.fingerprints:
-            self._targets[number] = Rated(handles[0], handles[0], False, number)
+            self._meant[number] = Rated(handles[0], handles[0], False, number)
             self._keyless.add(number)
             if len(handles) > 1:
                 self._ambiguous.add(number)
 
     def _vouched_by(self, person: StoredMention) -> tuple[str | None, Sequence[str]]:
-        """The key that a description leads to, and the identifiers for which it vouches."""
+        """The key that a mention leads to, and the identifiers for which it vouches."""
         directory, names = self._directory, person.identifiers
         if self._settled.isdisjoint(names):
             return self._confirmed(directory.key_given(person), person), names
@@ -119,65 +112,63 @@ class KeyBindings:
         return key, [x for x in names if x in self._viewers_names or directory.pin(x, person.links) == key]
 
     def _confirmed(self, key: str | None, person: StoredMention) -> str | None:
-        """If the best voucher for an address names its new key, those who give only the link follow."""
+        """If the best voucher for a URL names its new key, those who give only the link follow."""
         if key is None or not person.fingerprints:
             return key and self._replaced.get(key, key)
         directory = self._directory
-        for document in directory.signed_by.get(key, ()):
-            if document.waiting and document.url in directory.addresses(person.links):
+        for document in directory.signed_by(key):
+            if document.waiting and document.url in directory.resolve(person.links):
                 old = directory.signer_at(document.url)
-                if old and old not in self.by_key:
+                if old and old not in self.by_key and not directory.is_refused(old, key):
                     self._replaced.setdefault(old, key)
         return key
 
-    def whom(self, speaker: Speaker, numbers: Sequence[int]) -> list[Rated | None]:
-        """Whom a speaker means by each description: nobody, if it is themselves or someone who is blocked."""
-        targets = list(map(self._targets.__getitem__, numbers))
+    def whom(self, numbers: Sequence[int]) -> list[Rated | None]:
+        """Whom the author means by each mention: nobody, if it is themselves or someone who is blocked."""
+        meant = list(map(self._meant.get, numbers))
         if self._keyless.isdisjoint(numbers):
-            return targets
-        if self._own is None or self._own[0] is not speaker:
-            self._own = speaker, self._own_vouches(speaker)
-        own = self._own[1]
-        if not own and self._ambiguous.isdisjoint(numbers):
-            return targets
+            return meant
+        if self._own_keys is None:
+            self._own_keys = self._keys_given()
+        if not self._own_keys and self._ambiguous.isdisjoint(numbers):
+            return meant
         return [
-            self._whom_without_key(speaker, own, number) if number in self._keyless else target
-            for number, target in zip(numbers, targets, strict=True)
+            self._whom_without_key(self._own_keys, number) if number in self._keyless else rated
+            for number, rated in zip(numbers, meant, strict=True)
         ]
 
-    def _whom_without_key(self, speaker: Speaker, own: dict[str, str], number: int) -> Rated | None:
-        """A description with no key stands for one of its identifiers, which makes none of them the same."""
-        person = self._directory.facts.descriptions[number]
+    def _whom_without_key(self, own_keys: dict[str, str], number: int) -> Rated | None:
+        """A mention with no key stands for one of its identifiers, which makes none of them the same."""
+        person = self._mentions[number]
         handles = person.identifiers or person.links
         for handle in handles:
-            if key := own.get(handle):
-                return None if key == speaker.id else Rated(key, handle, True, number)
+            if key := own_keys.get(handle):
+                return None if key == self._author else Rated(key, handle, True, number)
         for handle in handles if len(handles) > 1 else ():
             if handle in self.by_identifier or handle in self._rated:
                 return Rated(handle, handle, False, number)
-        return self._targets[number]
+        return self._meant[number]
 
-    def _own_vouches(self, speaker: Speaker) -> dict[str, str]:
-        """The key that a speaker gives for each identifier, on any node or by a link on their document."""
-        directory, descriptions = self._directory, self._directory.facts.descriptions
-        vouches = sorted(filter(None, map(self._vouches.get, speaker.people)), key=attrgetter("key"))
-        own = {identifier: vouch.key for vouch in vouches for identifier in vouch.identifiers}
-        own |= dict.fromkeys(directory.claims(speaker.id), speaker.id)
-        if links := speaker.own_links:
-            described = (descriptions[number].identifiers for number in speaker.people)
-            rest = set(filter(own.keys().isdisjoint, described))
-            for identifier, key in directory.claimed_through(links, rest, {speaker.id, *own.values()}):
-                if identifier not in self._overruled:
+    def _keys_given(self) -> dict[str, str]:
+        """The key that the author gives for each identifier, on any node or by a link on their document."""
+        directory, author, (people, links) = self._directory, self._author, self._contents
+        bindings = sorted(filter(None, map(self._bindings.get, people)), key=attrgetter("key"))
+        own = {identifier: binding.key for binding in bindings for identifier in binding.identifiers}
+        own |= dict.fromkeys(directory.claims(author), author)
+        if links:
+            rest = set(filter(own.keys().isdisjoint, (self._mentions[x].identifiers for x in people)))
+            for identifier, key in directory.claimed_through(links, rest, {author, *own.values()}):
+                if identifier not in directory.corrections.overruled:
                     own[identifier] = key
-                    self.note(Binding(speaker.id, speaker.trust, key, (identifier,), links, direct=False))
+                    self.add(Binding(author, self._trust, key, (identifier,), links, direct=False))
         return own
 
-    def contradicted(self) -> set[str]:
+    def contradicted(self) -> frozenset[str]:
         """The identifiers for which a link on a document gives another key than a link from the person."""
-        return {
+        return frozenset(
             identifier
-            for identifier, vouches in self.by_identifier.items()
-            if len(vouches) > 1
-            and (direct := next((vouch for vouch in vouches if vouch.direct), None))
-            and any(not vouch.direct and vouch.key != direct.key for vouch in vouches)
-        }
+            for identifier, bindings in self.by_identifier.items()
+            if len(bindings) > 1
+            and (direct := next((x for x in bindings if x.direct), None))
+            and any(not x.direct and x.key != direct.key for x in bindings)
+        )

@@ -17,14 +17,14 @@ Edge = tuple[str, str, Rated, Opinion]
 """The author's node, the rated node, whom the author meant, and the opinion."""
 
 
-class _Loan(NamedTuple):
-    """A recommendation that vouches for no key, and the vouch by which it gives voice all the same."""
+class _KeylessPraise(NamedTuple):
+    """A recommendation that vouches for no key, and the binding by which it gives voice all the same."""
 
     worth: float
     author: str
     node: str
     opinion: Opinion
-    vouch: Binding
+    binding: Binding
 
 
 class Referrals:
@@ -33,77 +33,69 @@ class Referrals:
     def __init__(self, graph: "DiGraph[str]", people: Identities) -> None:
         self._graph, self._people, self._walk = graph, people, people.walk
 
-    def pass_namesakes(self, edges: Iterable[Edge]) -> None:
-        """An opinion of someone who is ranked apart from their key still gives that key its voice.
+    def add_for_aliases(self, edges: Iterable[Edge]) -> None:
+        """An opinion of someone who is ranked apart from their key still gives that key its voice."""
+        apart = self._people.apart
+        for author, _, rated, opinion in edges if apart else ():
+            if (rated.identifier, rated.id) in apart:
+                self._refer_unless_rated(author, self._people.node(rated.id), opinion)
 
-        Plain distrust of a name lowers its key's voice even if it gives no key, provided the key claims it.
-        """
-        apart, claims = self._people.apart, self._walk.directory.claims
-        claimed = {name: key for name, key in sorted(apart) if name in claims(key)}
-        for author, _, target, opinion in edges if apart else ():
-            if (target.identifier, target.id) in apart:
-                self._refer_unless_rated(author, self._people.node(target.id), opinion)
-            elif not opinion.belief and target.id in claimed:
-                self._refer_unless_rated(author, self._people.node(claimed[target.id]), opinion)
-
-    def lend_voices(self, edges: Iterable[Edge]) -> None:
-        """Pass on the voice of recommendations that vouch for no key, no louder than the key's voucher.
+    def add_capped(self, edges: Iterable[Edge]) -> None:
+        """Pass on the voice of recommendations that vouch for no key, capped by the trust in its voucher.
 
         Such a voice goes through the voucher, so that one who claims many names gains nothing by it. That of
-        a recommender who is trusted less than the voucher needs no limit, until all such add up to as much.
+        a recommender who is trusted less than the voucher needs no cap, until all such add up to as much.
         """
-        lent = set()
+        referred = set()
         spent: dict[str, float] = defaultdict(float)
-        for worth, author, node, opinion, vouch in self._loans(edges):
-            speaker, cost = self._people.node(vouch.key), _evidence(worth)
-            within_budget = spent[vouch.voucher] + cost <= _evidence(vouch.trust)
-            if vouch.trust >= 1 or (vouch.trust > self._trust(author) and within_budget):
-                spent[vouch.voucher] += cost
-                self._refer_unless_rated(author, speaker, opinion)
+        for worth, author, node, opinion, binding in self._keyless_praise(edges):
+            holder, cost = self._people.node(binding.key), _evidence(worth)
+            within_budget = spent[binding.voucher] + cost <= _evidence(binding.trust)
+            if binding.trust >= 1 or (binding.trust > self._trust(author) and within_budget):
+                spent[binding.voucher] += cost
+                self._refer_unless_rated(author, holder, opinion)
             else:
-                if speaker == node:
+                if holder == node:
                     self._refer(author, node, Opinion(0, opinion.disbelief, 1 - opinion.disbelief))
-                if (vouch.voucher, speaker) not in lent:
-                    self._refer_through(vouch, speaker, worth)
-            lent.add((vouch.voucher, speaker))
+                if (binding.voucher, holder) not in referred:
+                    self._refer_through(binding, holder, worth)
+            referred.add((binding.voucher, holder))
 
-    def _loans(self, edges: Iterable[Edge]) -> list[_Loan]:
+    def _keyless_praise(self, edges: Iterable[Edge]) -> list[_KeylessPraise]:
         """The weightiest first."""
-        walk, node_of = self._walk, self._people.node
-        best = {name: walk.bindings[name][0] for name in walk.unvouched.keys() & walk.bindings.keys()}
-        loans = [
-            _Loan(self._trust(author) * opinion.belief, author, node, opinion, vouch)
-            for author, node, target, opinion in (edges if best else ())
-            if (vouch := best.get(target.id))
+        walk, node_of, bindings = self._walk, self._people.node, self._walk.bindings.by_identifier
+        best = {name: bindings[name][0] for name in walk.unvouched.keys() & bindings.keys()}
+        found = [
+            _KeylessPraise(self._trust(author) * opinion.belief, author, node, opinion, binding)
+            for author, node, rated, opinion in (edges if best else ())
+            if (binding := best.get(rated.id))
             and opinion.belief
-            and node_of(vouch.key) not in (author, node_of(walk.viewer))
+            and node_of(binding.key) not in (author, node_of(walk.viewer))
         ]
-        return sorted(loans, key=lambda loan: (-loan.worth, loan.author, loan.node))
+        return sorted(found, key=lambda praise: (-praise.worth, praise.author, praise.node))
 
-    def _refer_through(self, vouch: Binding, speaker: str, worth: float) -> None:
+    def _refer_through(self, binding: Binding, holder: str, worth: float) -> None:
         """Make the voucher's edge carry `worth` on top of their own opinion, as far as their voice allows."""
-        voucher = self._people.node(vouch.voucher)
-        edge = self._graph.get_edge_data(voucher, speaker) or {"opinion": VACUOUS}
-        own = discount(Opinion(vouch.trust, 0, 1 - vouch.trust), edge.get("referral", edge["opinion"]))
+        voucher = self._people.node(binding.voucher)
+        edge = self._graph.get_edge_data(voucher, holder) or {"opinion": VACUOUS}
+        own = discount(Opinion(binding.trust, 0, 1 - binding.trust), edge.get("referral", edge["opinion"]))
         belief, disbelief, _, _ = consensus(own, Opinion(worth, 0, 1 - worth))
-        scale = max(vouch.trust, belief + disbelief)
+        scale = max(binding.trust, belief + disbelief)
         belief, disbelief = belief / scale, disbelief / scale
-        self._refer(voucher, speaker, Opinion.clamped(belief, disbelief, 1 - belief - disbelief))
+        self._refer(voucher, holder, Opinion.clamped(belief, disbelief, 1 - belief - disbelief))
 
-    def _refer_unless_rated(self, author: str, speaker: str, referral: Opinion) -> None:
-        if speaker != author and not self._graph.has_edge(author, speaker):
-            self._refer(author, speaker, referral)
+    def _refer_unless_rated(self, author: str, holder: str, referral: Opinion) -> None:
+        if holder != author and not self._graph.has_edge(author, holder):
+            self._refer(author, holder, referral)
 
-    def _refer(self, author: str, speaker: str, referral: Opinion) -> None:
-        self._graph.add_edge(author, speaker, referral=referral)
-        self._graph.edges[author, speaker].setdefault("opinion", None)
+    def _refer(self, author: str, holder: str, referral: Opinion) -> None:
+        self._graph.add_edge(author, holder, referral=referral)
+        self._graph.edges[author, holder].setdefault("opinion", None)
 
     def _trust(self, node: str) -> float:
         """In a person, or in a named recommendation or its author."""
-        trust, endorsements = self._walk.trust, self._walk.endorsements
-        named = endorsements.named(node)
-        in_author = trust.get(endorsements.author(named), 0.0) if named else 0.0
-        return max(trust.get(self._people.key(node), 0.0), in_author)
+        trust, author = self._walk.trust, self._walk.endorsements.authors.get(node, "")
+        return max(trust.get(self._people.key(node), 0.0), trust.get(author, 0.0))
 
 
 def _evidence(belief: float) -> float:

@@ -1,43 +1,80 @@
-"""What the store holds, in the form that working out who speaks needs.
+"""What the store holds, in the form in which `foafrec.identity` reads it.
 
-Keys go by their fingerprints. People go by identifiers: `sha1:HASH` for a mailbox, or a WebID.
+Keys go by their fingerprints. People go by identifiers: `sha1:HASH` for a mailbox, a WebID, or a name in a
+table. Mentions and documents go by their row numbers.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
 from math import isnan
 from struct import Struct
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from foafrec.logic import Opinion
-from foafrec.model.documents import SourceKind
+
+_K = TypeVar("_K", int, str)
+_V = TypeVar("_V")
+
+
+class LazyDict(dict[_K, _V]):
+    """Fetches each value on first use, and keeps it. A key for which nothing is found has the `default`.
+
+    Read it by subscript only: `in`, `get` and iteration see no more than has been fetched.
+    """
+
+    def __init__(self, fetch: Callable[[list[_K]], Mapping[_K, _V]], default: _V) -> None:
+        self._fetch: Callable[[list[_K]], Mapping[_K, _V]] = fetch
+        self._default = default
+
+    def load(self, keys: Iterable[_K]) -> Mapping[_K, _V]:
+        """Fetch many values at once, which is far quicker. Returns those that were newly found."""
+        if not (missing := sorted(filterfalse(self.__contains__, set(keys)))):
+            return {}
+        found = self._fetch(missing)
+        self.update(found)
+        if len(found) < len(missing):
+            self.update(dict.fromkeys(filterfalse(found.__contains__, missing), self._default))
+        return found
+
+    def __missing__(self, key: _K) -> _V:
+        return self.load([key]).get(key, self._default)
 
 
 class StoredMention(NamedTuple):
-    """A stored `Mention`."""
+    """A `Mention`, with each mailbox as its usual hash."""
 
-    identifiers: tuple[str, ...]
-    fingerprints: Sequence[str]
-    links: Sequence[str]
-    name: str
+    identifiers: tuple[str, ...] = ()
+    fingerprints: Sequence[str] = ()
+    links: Sequence[str] = ()
+    name: str = ""
 
 
 class StoredDocument(NamedTuple):
-    """A stored `Copy`. People are keys of `Facts.descriptions`."""
+    """A `Copy`, without its contents."""
 
     id: int
     url: str
     signer: str
+    kind: str
+    """A value of `SourceKind`."""
     signed_at: float
     waiting: bool
-    stale: bool
     author: int
-    people: Sequence[int]
-    own_links: Sequence[str]
-    kind: SourceKind = SourceKind.SIGNED
+    stale_until: float | None
+    expires: float | None
+    key_expires: float | None
+    key_revoked: bool | None
+
+
+class Contents(NamedTuple):
+    """Whom a document mentions besides its author, and where it or its author links to."""
+
+    people: Sequence[int] = ()
+    own_links: Sequence[str] = ()
 
 
 class Signing(NamedTuple):
-    """The newest signature that one key is known to have made at some address."""
+    """The newest signature that one key is known to have made at some URL."""
 
     signer: str
     signed_at: float
@@ -51,27 +88,26 @@ class KeyClaims(NamedTuple):
     expires: float | None
 
 
-class Facts(NamedTuple):
-    descriptions: Mapping[int, StoredMention]
-    documents: Mapping[int, StoredDocument]
-    """Those that count now: not expired, revoked, stale for too long, or on a blocked host."""
-    tables: Mapping[int, StoredDocument]
-    """The user's own unsigned sources."""
-    signings: Mapping[str, Sequence[Signing]]
-    keys: Mapping[str, KeyClaims]
-    successions: Mapping[str, str]
-    redirects: Mapping[str, Sequence[str]]
-    seeds: Sequence[str]
-    own_document: str
-    pins: Mapping[str, Sequence[str]]
-    """The keys that the user vouches for, by identifier: one pin, or those valid in their keyring."""
-    blocked: frozenset[str]
-    spellings: Mapping[str, str]
-    """The usual hash of each mailbox that has others."""
+class KeyChange(NamedTuple):
+    """A URL that led to one key came to lead to another. Whoever controls the URL can bring that about."""
+
+    url: str
+    old: str
+    new: str
+    first_seen: bool
+    """Whether the new key was unknown elsewhere at the time."""
+
+
+class Succession(NamedTuple):
+    """The key that replaced another, which certified it."""
+
+    new: str
+    accepted: bool
+    """Whether both keys signed a hand-over statement."""
 
 
 class StoredOpinion(NamedTuple):
-    """A stored `Recommendation`."""
+    """A `Recommendation`, without its comment."""
 
     document: int
     position: int
@@ -88,7 +124,11 @@ ROW = Struct("<qqddddd")
 
 
 class OpinionBatch(NamedTuple):
-    """One document's opinions of people in one subject, by column."""
+    """One document's opinions of people in one subject, by column.
+
+    These are stored a second time, packed, because 300,000 of them then load in 0.1 s, and as table rows in
+    0.7 s, which is as long as the rest of a question takes. The rows serve searches and SQL users.
+    """
 
     document: int
     subject: str
@@ -96,33 +136,99 @@ class OpinionBatch(NamedTuple):
     opinions: Sequence[Opinion]
     packed: bytes
 
-    def statement(self, row: int) -> StoredOpinion:
-        position, person, *_, date = ROW.unpack_from(self.packed, row * ROW.size)
-        dated = None if isnan(date) else date
-        return StoredOpinion(
-            self.document, position, self.subject, person, None, self.opinions[row], dated, None
-        )
+    def row(self, number: int) -> StoredOpinion:
+        position, person, *_, date = ROW.unpack_from(self.packed, number * ROW.size)
+        dated, opinion = None if isnan(date) else date, self.opinions[number]
+        return StoredOpinion(self.document, position, self.subject, person, None, opinion, dated, None)
 
 
 class NamedOpinion(NamedTuple):
-    """A recommendation that somebody has rated."""
+    """A recommendation that has an IRI, and that somebody has rated."""
 
-    statement: StoredOpinion
+    stored: StoredOpinion
     former_experts: Mapping[int, float]
     """Whom it used to be about, and until when."""
     first_ratings: Mapping[str, float]
     """When each signer first rated it."""
 
 
-class Statements(NamedTuple):
-    batches: Mapping[int, Sequence[OpinionBatch]]
-    """The opinions of people, by document."""
-    ratings: Mapping[int, Sequence[StoredOpinion]]
-    """The opinions of things, by document."""
-    named: Mapping[str, Sequence[NamedOpinion]]
-    """By IRI, one for each of its subjects."""
+class OpinionsByDocument(NamedTuple):
+    """The opinions in some subjects."""
 
-    def of(self, document: int) -> Iterator[StoredOpinion]:
-        for batch in self.batches.get(document, ()):
-            yield from map(batch.statement, range(len(batch.people)))
-        yield from self.ratings.get(document, ())
+    of_people: LazyDict[int, Sequence[OpinionBatch]]
+    of_things: LazyDict[int, Sequence[StoredOpinion]]
+
+    def load(self, documents: Collection[int]) -> None:
+        self.of_people.load(documents)
+        self.of_things.load(documents)
+
+    def in_document(self, document: int) -> Iterator[StoredOpinion]:
+        for batch in self.of_people[document]:
+            yield from map(batch.row, range(len(batch.people)))
+        yield from self.of_things[document]
+
+
+class Facts(Protocol):
+    """What is so whoever asks, and whenever. Expired, blocked and private documents are all here."""
+
+    seeds: Sequence[str]
+    key_changes: Sequence[KeyChange]
+    successions: Mapping[str, Succession]
+    """By the old key."""
+    published_copies: Collection[int]
+    """The documents on the web that are uploads of a local seed."""
+    private: Sequence[StoredDocument]
+
+    documents: LazyDict[int, StoredDocument | None]
+    contents: LazyDict[int, Contents]
+    mentions: LazyDict[int, StoredMention]
+    keys: LazyDict[str, KeyClaims | None]
+    signed_by: LazyDict[str, Sequence[StoredDocument]]
+    tables_by: LazyDict[str, Sequence[StoredDocument]]
+    """Each rater's part of the sources that the user imported."""
+    signings: LazyDict[str, Sequence[Signing]]
+    redirects: LazyDict[str, Sequence[str]]
+    named_at: LazyDict[str, Mapping[str, Sequence[NamedOpinion]]]
+    """By URL, then by IRI: one for each of the recommendation's subjects."""
+    usual_spelling: LazyDict[str, str | None]
+    """For a mailbox's other hashes, the usual one."""
+
+    urls_signed: LazyDict[str, Sequence[str]]
+    """Everywhere that a key has been seen."""
+    claimants: LazyDict[str, Sequence[str]]
+    """The keys that have ever given an identifier as their own."""
+    mentions_with: LazyDict[str, Sequence[int]]
+    """By identifier, fingerprint or link. Some are no longer in any document."""
+
+    def opinions_in(self, subjects: Collection[str] | None) -> OpinionsByDocument:
+        """None stands for every subject."""
+
+    def has_opinions(self, documents: Collection[int], subjects: Collection[str] | None) -> bool:
+        """Without loading any."""
+
+    def opinions_about(self, people: Collection[int], thing: str = "") -> list[StoredOpinion]:
+        """Anyone's opinions of these people and of their works, or of a thing."""
+
+    def documents_mentioning(self, people: Collection[int]) -> Iterable[tuple[int, int]]:
+        """Pairs of mention and document. It reads every document's list of people."""
+
+    def names(self, containing: str = "") -> Iterable[tuple[int, str]]:
+        """Each mention with its name, without those that clearly lack this folded text. It reads them all."""
+
+    def key_names(self, containing: str) -> Iterable[tuple[str, str]]:
+        """The same for keys."""
+
+
+class Decisions(NamedTuple):
+    """What the store's owner has decided."""
+
+    pins: Mapping[str, str]
+    """The one key that speaks for an identifier."""
+    keyring: Mapping[str, Collection[str]]
+    """The keys that are valid for an identifier in their GnuPG keyring."""
+    blocked: Collection[str]
+    """Keys and identifiers."""
+    blocked_hosts: frozenset[str]
+    own_document: str
+    include_private: bool
+    clock_skew: float

@@ -1,7 +1,6 @@
 """How people are named, and when two descriptions are of the same person."""
 
 import re
-from collections.abc import Mapping
 from hashlib import sha1
 from typing import NamedTuple
 
@@ -100,12 +99,6 @@ def mailbox_hash(address: str) -> str:
 def mailbox_spellings(address: str) -> set[str]:
     """Every hash that people publish for this address: with or without `mailto:`, in either case."""
     return {_sha1(prefix + text) for prefix in ("mailto:", "") for text in {address, address.lower()}}
-
-
-def usual_spelling(identifier: str, spellings: Mapping[str, str]) -> str:
-    """The identifier, with the usual hash in place of any other that is known to be of the same mailbox."""
-    usual = spellings.get(identifier.removeprefix(HASHED)) if identifier.startswith(HASHED) else None
-    return HASHED + usual if usual else identifier
 
 
 def _sha1(text: str) -> str:

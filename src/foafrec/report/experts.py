@@ -61,7 +61,7 @@ class ExpertsJson(TypedDict):
 
 
 def unheard_json(unheard: Unheard) -> UnheardJson:
-    person, cause, detail, remedies = unheard
+    person, cause, detail, remedies, _ = unheard
     return {**person_json(person), "cause": cause, "detail": detail, "remedies": list(remedies)}
 
 
@@ -165,10 +165,9 @@ def print_notes(
 ) -> None:
     """What the user should know beside the result, on stderr."""
     lines = [subject.note for subject in subjects if subject.note]
-    for person, cause, detail, remedies in unheard[:_REMARKS]:
-        lines.append(
-            f"{person.name} is not heard{' in full' if cause is Cause.FAINT_VOUCHER else ''}: {detail}."
-        )
+    for person, cause, detail, remedies, old_copy_counts in unheard[:_REMARKS]:
+        heard = "not heard in full" if cause is Cause.FAINT_VOUCHER else "not heard"
+        lines.append(f"{person.name} is {'heard as before' if old_copy_counts else heard}: {detail}.")
         if remedies:
             lines.append("  Check the fingerprint with them, then run:")
             lines += [f"  {remedy}" for remedy in remedies[:_REMARKS]]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from foafrec.model.documents import Copy, Recommendation
 from foafrec.model.facts import ROW
-from foafrec.model.people import Mention, mailbox_hash, mailbox_spellings
-from foafrec.store.database import AMONG, Store, listed
+from foafrec.model.people import HASHED, Mention, identifiers_of, mailbox_hash, mailbox_spellings
+from foafrec.store.database import AMONG, Store, checksum, listed
 from foafrec.store.subjects import save_signed_vocabulary
 
 _FIND_MENTION = "SELECT id FROM mentions WHERE (hashes, fingerprints, webid, links, name) = (?, ?, ?, ?, ?)"
@@ -60,6 +60,7 @@ class CopyWriter:
             db.execute("INSERT OR REPLACE INTO signers VALUES (?, ?, ?, ?)", signed)
             body = (copy_id, copy.media_type, copy.signature, copy.body)
             db.execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", body)
+            note_claims(db, copy.signer, content.author)
         self._save_opinions(copy_id, content.recommendations, ids)
         save_signed_vocabulary(db, copy_id, content.vocabulary)
         for thing in {said.about for said in content.recommendations if said.about}:
@@ -103,6 +104,10 @@ class CopyWriter:
         )
         added = self._db.execute("INSERT OR IGNORE INTO mentions VALUES (NULL, ?, ?, ?, ?, ?)", row)
         found = added.rowcount and added.lastrowid
+        if found:
+            handles = {*hashes, *person.fingerprints, person.webid, *row[3].split()} - {""}
+            rows = [(checksum(handle), found) for handle in handles]
+            self._db.executemany("INSERT OR IGNORE INTO mention_handles VALUES (?, ?)", rows)
         found = found or int(self._db.execute(_FIND_MENTION, row).fetchone()[0])
         self._mentions[digest] = found
         return found
@@ -136,9 +141,10 @@ def note_mailboxes(db: sqlite3.Connection, addresses: Iterable[str]) -> None:
         db.executemany("INSERT OR IGNORE INTO mailbox_spellings VALUES (?, ?, ?)", others)
 
 
-def known_mailboxes(store: Store) -> dict[str, str]:
-    """Each address that has been seen in the clear, by its hash."""
-    return dict(store.db.execute("SELECT hash, address FROM mailbox_spellings"))
+def note_claims(db: sqlite3.Connection, signer: str, owner: Mention) -> None:
+    """Record the identifiers that a key gives as its own."""
+    rows = [(identifier.removeprefix(HASHED), signer) for identifier in identifiers_of(owner)]
+    db.executemany("INSERT OR IGNORE INTO key_claims VALUES (?, ?)", rows)
 
 
 def drop_copies(store: Store, url: str) -> int:

@@ -3,6 +3,8 @@
 import json
 import os
 import sqlite3
+import threading
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,6 +13,7 @@ from types import TracebackType
 from typing import Self
 
 from foafrec.errors import StoreError
+from foafrec.model.people import mailbox_hash
 from foafrec.settings import Settings
 
 APPLICATION_ID = 0x464F4146  # "FOAF"
@@ -22,6 +25,7 @@ MIGRATIONS = [
         "2-sources.sql",
         "2-crawl.sql",
         "2-successions.sql",
+        "2-identity.sql",
     ),
 ]
 
@@ -33,10 +37,16 @@ def listed(values: Iterable[str | int]) -> str:
     return json.dumps(list(values))
 
 
+def checksum(text: str) -> int:
+    """What `mention_handles` keeps of a handle."""
+    return zlib.crc32(text.encode(errors="replace"))
+
+
 class Store:
     """An open store, with the settings to use it by. Use it in a `with` block, or call `close`.
 
-    `path` overrides `settings.db`. With `create=False`, a missing store is an error.
+    `path` overrides `settings.db`. With `create=False`, a missing store is an error. The path ":memory:"
+    gives a store that lasts until it is closed. A store belongs to the thread that opened it.
     """
 
     def __init__(
@@ -50,18 +60,14 @@ class Store:
         settings = settings or Settings.load()
         self.settings = settings if path is None else replace(settings, db=str(path))
         self.path = self.settings.store_path
-        if not create and not self.path.exists():
+        self.in_memory = self.settings.db == ":memory:"
+        self._thread, self._closed = threading.get_ident(), False
+        self._frozen_at: int | None = None
+        if not create and (self.in_memory or not self.path.exists()):
             raise StoreError(f"There is no store at {self.path} yet. Start with `foafrec crawl SEED`.")
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            if not self.path.exists():
-                self.path.touch(0o600)  # it may come to hold private opinions
-            # SQLite reads through files beside the store. Where it cannot make them, and no writer has, it
-            # must be promised that the store will not change. Closing checks that it did not.
-            frozen = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
-            self._frozen_at = self.path.stat().st_mtime_ns if frozen else None
-            address = self.path.absolute().as_uri() + "?immutable=1" * frozen
-            self.db = sqlite3.connect(address, uri=True, timeout=60, isolation_level=None)
+            uri = ":memory:" if self.in_memory else self._file_uri()
+            self._db = sqlite3.connect(uri, uri=True, timeout=60, isolation_level=None)
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"The store {self.path} cannot be opened: {error}.") from None
         try:
@@ -70,12 +76,45 @@ class Store:
             self.__exit__(type(error), error, None)
             raise
 
+    @property
+    def db(self) -> sqlite3.Connection:
+        if self._closed:
+            raise StoreError(f"The store {self.path} is closed. Use it inside its `with` block.")
+        return self._connection_for_this_thread()
+
+    def _connection_for_this_thread(self) -> sqlite3.Connection:
+        if threading.get_ident() != self._thread:
+            raise StoreError(f"The store {self.path} was opened by another thread. Open one in each thread.")
+        return self._db
+
+    def _file_uri(self) -> str:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.path.exists():
+            self.path.touch(0o600)  # it may come to hold private opinions
+        # SQLite reads through files beside the store. Where it cannot make them, and no writer has, it
+        # must be promised that the store will not change. Closing checks that it did not.
+        frozen = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
+        self._frozen_at = self.path.stat().st_mtime_ns if frozen else None
+        return self.path.absolute().as_uri() + "?immutable=1" * frozen
+
     def _prepare(self) -> None:
-        version = self._version()
+        outdated = self._version() < len(MIGRATIONS)
+        read_only = not (self.in_memory or all(os.access(x, os.W_OK) for x in (self.path, self.path.parent)))
+        if outdated and read_only:
+            # An older store that cannot be migrated is read through a temporary copy, which can.
+            copy = sqlite3.connect("", isolation_level=None)
+            self._db.backup(copy)
+            self._db.close()
+            self._db = copy
         self.db.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
-        if version == len(MIGRATIONS):
-            return
+        if outdated:
+            self._migrate()
+            self.db.execute(f"PRAGMA query_only = {read_only}")
+
+    def _migrate(self) -> None:
         self.db.execute("PRAGMA journal_mode = WAL")
+        for function in (checksum, mailbox_hash):
+            self.db.create_function(function.__name__, 1, function)
         with self.transaction():
             # Read again under the lock: another process may have got here first.
             for scripts in MIGRATIONS[self._version() :]:
@@ -100,7 +139,7 @@ class Store:
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
-        """All or nothing. With `write=False`, one steady view while a crawl goes on. Nested calls join in."""
+        """All or nothing. With `write=False`, one view while a crawl goes on. Nested calls join in."""
         if self.db.in_transaction:
             yield self.db
             return
@@ -109,7 +148,8 @@ class Store:
             yield self.db
 
     def close(self) -> None:
-        self.db.close()
+        self._connection_for_this_thread().close()
+        self._closed = True
         if self._frozen_at is not None and self._frozen_at != self.path.stat().st_mtime_ns:
             raise StoreError(f"The store {self.path} changed while it was read. Run the command again.")
 

@@ -1,7 +1,8 @@
 """The public keys that the store holds."""
 
 from foafrec.model.keys import Key
-from foafrec.store.copies import note_mailboxes
+from foafrec.model.people import Mention
+from foafrec.store.copies import note_claims, note_mailboxes
 from foafrec.store.database import AMONG, Store, listed
 
 
@@ -17,6 +18,7 @@ def save_key(store: Store, key: Key) -> None:
     db.execute("INSERT OR REPLACE INTO key_data VALUES (?, ?)", (key.fingerprint, key.data))
     db.executemany("INSERT OR IGNORE INTO key_ids VALUES (?, ?)", [(i, key.fingerprint) for i in key.key_ids])
     note_mailboxes(db, key.mailboxes)
+    note_claims(db, key.fingerprint, Mention(mailboxes=key.mailboxes))
 
 
 def load_key(store: Store, fingerprint: str) -> Key | None:

@@ -1,4 +1,4 @@
-"""Opinions that the user keeps to themselves."""
+"""Opinions that the user keeps to themselves. `signer` is their present key, or else their identifier."""
 
 import json
 import time
@@ -6,9 +6,10 @@ from functools import partial
 
 from foafrec.logic import Opinion
 from foafrec.model.documents import PRIVATE, Content, Copy, Recommendation, SourceKind
-from foafrec.model.people import Mention, same_person
+from foafrec.model.people import Mention, identifiers_of, same_person
+from foafrec.store import facts
 from foafrec.store.copies import CopyWriter, load_mention
-from foafrec.store.database import Store
+from foafrec.store.database import AMONG, Store, listed
 
 
 def save_private(store: Store, signer: str, recommendation: Recommendation) -> None:
@@ -39,8 +40,8 @@ def private_opinions(store: Store, signer: str) -> list[Recommendation]:
     rows = store.db.execute(
         "SELECT uri, person, about, makers, date, comment, belief, disbelief, uncertainty, base_rate"
         " FROM recommendations JOIN copies ON copy = copies.id JOIN subjects ON subject = subjects.id"
-        " WHERE url = ? AND signer = ? ORDER BY position",
-        (PRIVATE, signer),
+        f" WHERE url = ? AND signer {AMONG} ORDER BY signed_at, position",
+        (PRIVATE, listed(own_signers(store, signer))),
     ).fetchall()
     return [
         Recommendation(
@@ -57,7 +58,32 @@ def private_opinions(store: Store, signer: str) -> list[Recommendation]:
     ]
 
 
+def own_signers(store: Store, signer: str) -> list[str]:
+    """The keys and identifiers under which the user has given private opinions.
+
+    A store has one owner, so that is all of them, whatever `me` or their key was at the time. The exception
+    is a store in which `me` is switched between people who each still publish, under different mailboxes.
+    """
+
+    def handles(key: str) -> set[str]:
+        mailboxes = tuple(x for held in facts.keys(store, [key]).values() for x in held.mailboxes)
+        return {key, *identifiers_of(Mention(mailboxes=mailboxes))}
+
+    def documents(author: str) -> list[str]:
+        query = "SELECT url FROM copies WHERE signer = ? AND url != ?"
+        return [url for (url,) in store.db.execute(query, (author, PRIVATE))]
+
+    signs_own_file = store.settings.document and any(url.startswith("file:") for url in documents(signer))
+    return [
+        x.signer
+        for x in facts.private_documents(store)
+        if signs_own_file or not documents(x.signer) or handles(x.signer) & handles(signer)
+    ]
+
+
 def _replace(store: Store, signer: str, opinions: list[Recommendation]) -> None:
     people = {person for said in opinions for person in (said.expert, *said.makers) if person}
     content = Content(people=tuple(sorted(people)), recommendations=tuple(opinions))
+    earlier = listed(own_signers(store, signer))
+    store.db.execute(f"DELETE FROM copies WHERE url = ? AND signer {AMONG}", (PRIVATE, earlier))
     CopyWriter(store).save(Copy(PRIVATE, signer, time.time(), content, kind=SourceKind.PRIVATE))

@@ -43,6 +43,7 @@ def _restrict_documents(store: Store) -> None:
     # Signers outlive pruning, so they are chosen by what is left.
     urls = _selected(store, "public_urls", "SELECT url FROM addresses UNION SELECT url FROM copies")
     _keep(store, "signers", "url", urls)
+    _keep(store, "key_changes", "url", urls)
     copies = _selected(store, "hidden_copies", "SELECT id FROM main.copies EXCEPT SELECT id FROM copies")
     for table in ("recommendations", "batches", "bodies"):
         _filter(store, table, f"copy NOT IN {copies}")
@@ -59,6 +60,7 @@ def _restrict_people(store: Store) -> None:
         ) SELECT key FROM known""",
     )
     _keep(store, "keys", "fingerprint", keys)
+    _keep(store, "key_claims", "signer", keys)
     _keep(store, "successions", "new", keys)
     _keep(store, "former_experts", "iri", _selected(store, "public_iris", "SELECT iri FROM recommendations"))
     mentions = _selected(

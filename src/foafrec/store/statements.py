@@ -1,79 +1,103 @@
-"""Loading opinions from the store."""
+"""Reading opinions from the store."""
 
 import json
-import sqlite3
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, repeat
 from struct import iter_unpack
 from typing import Any
 
 from foafrec.logic import Opinion
-from foafrec.model.facts import ROW, NamedOpinion, OpinionBatch, Statements, StoredOpinion
+from foafrec.model.facts import ROW, NamedOpinion, OpinionBatch, StoredOpinion
 from foafrec.store.database import AMONG, Store, listed
 
-_IN_SUBJECTS = f"subject {AMONG}"
-_STATEMENT = "copy, position, subject, person, about, belief, disbelief, uncertainty, base_rate, date, makers"
+_OPINION = "copy, position, uri, person, about, belief, disbelief, uncertainty, base_rate, date, makers"
+_OPINIONS = "recommendations CROSS JOIN subjects ON subjects.id = subject"
 
 
-def load_statements(store: Store, subjects: Collection[str] | None) -> Statements:
-    """The opinions in these subjects, or in all."""
-    db = store.db
-    uris = dict(db.execute("SELECT id, uri FROM subjects"))
-    wanted = [json.dumps([number for number, uri in uris.items() if subjects is None or uri in subjects])]
-    ratings = defaultdict(list)
-    query = f"SELECT {_STATEMENT} FROM recommendations WHERE about IS NOT NULL AND {_IN_SUBJECTS}"
-    for row in db.execute(query, wanted):
-        ratings[row[0]].append(_statement(row, uris))
-    return Statements(_batches(db, uris, wanted), dict(ratings), _named(db, uris, wanted) if ratings else {})
-
-
-def _statement(row: Sequence[Any], uris: Mapping[int, str]) -> StoredOpinion:
+def _stored(row: Sequence[Any]) -> StoredOpinion:
     copy, position, subject, person, about, *numbers, date, makers = row
     opinion = Opinion.clamped(*numbers)
-    return StoredOpinion(
-        copy, position, uris[subject], person, about, opinion, date, makers and json.loads(makers)
-    )
+    return StoredOpinion(copy, position, subject, person, about, opinion, date, makers and json.loads(makers))
 
 
-def _batches(
-    db: sqlite3.Connection, uris: Mapping[int, str], wanted: list[str]
-) -> dict[int, list[OpinionBatch]]:
-    rows = db.execute(f"SELECT copy, subject, packed FROM batches WHERE {_IN_SUBJECTS}", wanted).fetchall()
+def _in_subjects(subjects: Collection[str] | None) -> tuple[str, list[str]]:
+    """A condition, and its parameters."""
+    if subjects is None:
+        return "1", []
+    return f"+subject IN (SELECT id FROM subjects WHERE uri {AMONG})", [listed(subjects)]
+
+
+def opinions_of_people(
+    store: Store, subjects: Collection[str] | None, documents: Collection[int]
+) -> dict[int, Sequence[OpinionBatch]]:
+    condition, values = _in_subjects(subjects)
+    rows = store.db.execute(
+        "SELECT copy, uri, packed FROM json_each(?) CROSS JOIN batches ON copy = value"
+        f" CROSS JOIN subjects ON subjects.id = subject WHERE {condition}",
+        (listed(documents), *values),
+    ).fetchall()
     # Unpacked all at once, so that no Python code runs for each opinion.
     everything = b"".join([packed for _, _, packed in rows])
     people = list(chain.from_iterable(iter_unpack("<8xq40x", everything)))
     opinions = list(map(tuple.__new__, repeat(Opinion), iter_unpack("<16x4d8x", everything)))
-    batches: dict[int, list[OpinionBatch]] = {}
+    batches: dict[int, Any] = {}
     start = 0
     for copy, subject, packed in rows:
         end = start + len(packed) // ROW.size
-        batch = tuple.__new__(
-            OpinionBatch, (copy, uris[subject], people[start:end], opinions[start:end], packed)
-        )
+        batch = tuple.__new__(OpinionBatch, (copy, subject, people[start:end], opinions[start:end], packed))
         batches.setdefault(copy, []).append(batch)
         start = end
     return batches
 
 
-def _named(
-    db: sqlite3.Connection, uris: Mapping[int, str], wanted: list[str]
-) -> dict[str, list[NamedOpinion]]:
-    named = defaultdict(list)
-    for iri, *row in db.execute(
-        f"SELECT iri, {_STATEMENT} FROM recommendations"
-        f" WHERE about IS NULL AND iri IN (SELECT about FROM first_ratings) AND {_IN_SUBJECTS}",
-        wanted,
+def opinions_of_things(
+    store: Store, subjects: Collection[str] | None, documents: Collection[int]
+) -> dict[int, Sequence[StoredOpinion]]:
+    condition, values = _in_subjects(subjects)
+    ratings: dict[int, Any] = {}
+    for row in store.db.execute(
+        f"SELECT {_OPINION} FROM {_OPINIONS} WHERE (copy, position) IN (SELECT copy, position"
+        f" FROM recommendations WHERE about IS NOT NULL AND copy {AMONG}) AND {condition}",
+        (listed(documents), *values),
+    ):
+        ratings.setdefault(row[0], []).append(_stored(row))
+    return ratings
+
+
+def has_opinions(store: Store, subjects: Collection[str] | None, documents: Collection[int]) -> bool:
+    condition, values = _in_subjects(subjects)
+    query = f"SELECT 1 FROM recommendations WHERE copy {AMONG} AND {condition} LIMIT 1"
+    return bool(store.db.execute(query, (listed(documents), *values)).fetchall())
+
+
+def named_at(store: Store, urls: Collection[str]) -> dict[str, Mapping[str, Sequence[NamedOpinion]]]:
+    db = store.db
+    named: dict[str, Any] = {}
+    for url, iri, *row in db.execute(
+        f"SELECT url, iri, {_OPINION} FROM copies CROSS JOIN {_OPINIONS} WHERE url {AMONG}"
+        " AND copy = copies.id AND about IS NULL AND +iri IN (SELECT about FROM first_ratings)",
+        (listed(urls),),
     ).fetchall():
         former = dict(db.execute("SELECT person, until FROM former_experts WHERE iri = ?", (iri,)))
         raters = dict(db.execute("SELECT signer, signed_at FROM first_ratings WHERE about = ?", (iri,)))
-        named[iri].append(NamedOpinion(_statement(row, uris), former, raters))
-    return dict(named)
+        named.setdefault(url, {}).setdefault(iri, []).append(NamedOpinion(_stored(row), former, raters))
+    return named
 
 
-def comment_on(store: Store, statement: StoredOpinion) -> str:
+def opinions_about(store: Store, people: Collection[int], thing: str) -> list[StoredOpinion]:
+    select = f"SELECT {_OPINION} FROM {_OPINIONS} WHERE"
+    rows = store.db.execute(
+        f"{select} about = ? UNION ALL {select} about IS NULL AND person {AMONG} UNION ALL {select}"
+        " (copy, position) IN (SELECT copy, position FROM recommendations, json_each(makers) AS maker"
+        f" WHERE makers IS NOT NULL AND maker.value {AMONG})",
+        (thing, listed(people), listed(people)),
+    )
+    return list(map(_stored, rows))
+
+
+def comment_on(store: Store, stored: StoredOpinion) -> str:
     row = store.db.execute(
-        "SELECT comment FROM recommendations WHERE copy = ? AND position = ?", statement[:2]
+        "SELECT comment FROM recommendations WHERE copy = ? AND position = ?", stored[:2]
     ).fetchone()
     return (row and row[0]) or ""
 
@@ -81,21 +105,9 @@ def comment_on(store: Store, statement: StoredOpinion) -> str:
 def subjects_used(store: Store, documents: Collection[int]) -> list[tuple[str, int]]:
     """The subjects of the opinions in these documents, with their counts, the commonest first."""
     return store.db.execute(
-        "SELECT uri, count(*) FROM recommendations JOIN subjects ON subject = subjects.id"
-        f" WHERE copy {AMONG} GROUP BY uri ORDER BY 2 DESC, uri",
+        f"SELECT uri, count(*) FROM {_OPINIONS} WHERE copy {AMONG} GROUP BY uri ORDER BY 2 DESC, uri",
         (listed(documents),),
     ).fetchall()
-
-
-def subjects_about(store: Store, people: Collection[int], thing: str) -> list[str]:
-    """The subjects in which anyone has published an opinion of these descriptions, or of this thing."""
-    rows = store.db.execute(
-        "SELECT uri FROM recommendations JOIN subjects ON subject = subjects.id"
-        f" WHERE about = ? OR (about IS NULL AND person {AMONG})"
-        " GROUP BY uri ORDER BY count(*) DESC, uri",
-        (thing, listed(people)),
-    )
-    return [uri for (uri,) in rows]
 
 
 def things_rated(store: Store) -> set[str]:

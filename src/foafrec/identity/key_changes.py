@@ -1,0 +1,141 @@
+"""What follows a person to a new key, and what never passes to someone else's.
+
+1. Praise follows a change that the old key certified, at the URL that the recommender gives
+   (`Directory.successor`). An uncertified one has to be confirmed: see `foafrec.crawl` and `KeyBindings`.
+2. Blocks and distrust follow every change, certified or not, whatever link or key they name. They also go
+   back to an old key that its owner keeps alive in a mirror.
+3. Anyone can certify another's key and serve their document. So nothing passes to a key that is vouched for
+   as someone else, unless it accepted the hand-over, or it first appeared as this person's.
+4. For the same reason, a link does not lead to a key that is better vouched for under another mailbox at
+   another URL.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from foafrec.identity.directory import Corrections, Directory
+from foafrec.identity.key_bindings import USER, Binding
+from foafrec.identity.walk import Walk
+from foafrec.model.facts import KeyChange
+from foafrec.model.people import HASHED
+
+_MOST_CORRECTIONS = 3
+
+
+class KeyChanges:
+    """Judges the changes that bear on the keys in a walk.
+
+    Whose a key is does not depend on the subject, so a doubtful change is judged by `walk_everything()`: the
+    same viewer's walk in all subjects.
+    """
+
+    def __init__(self, walk: Walk, walk_everything: Callable[[], Walk]) -> None:
+        self._walk, self._directory, self._walk_everything = walk, walk.directory, walk_everything
+        self._leading_to: dict[str, list[KeyChange]] = defaultdict(list)
+        for change in walk.directory.facts.key_changes:
+            self._leading_to[change.new].append(change)
+        self._refused: set[KeyChange] = set()
+        self.heirs: dict[str, dict[str, bool]] = defaultdict(dict)
+        """The keys that take over each key's blocks and distrust, and whether every step was certified."""
+        for key in sorted(self._leading_to.keys() & walk.bindings.by_key.keys()):
+            self._trace_back(key)
+
+    def corrections(self) -> Corrections:
+        """Those that the walk was made with, and those that it shows."""
+        blocked, known = self._directory.blocked, self._directory.corrections
+        inherited = {
+            new: blocked[old]
+            for old in sorted(blocked.keys() & self.heirs.keys())
+            for new in self.heirs[old]
+            if new not in blocked and new != self._walk.viewer
+        }
+        return Corrections(
+            known.refused | self._refused,
+            known.misled.union(self._misled()),
+            known.overruled or self._walk.bindings.contradicted(),
+            {**known.inherited_blocks, **inherited},
+        )
+
+    def _trace_back(self, key: str) -> None:
+        """Find the keys that the owner of `key` had before."""
+        certified, earlier = {key: True}, [key]
+        for new in earlier:
+            for change in self._leading_to.get(new, ()):
+                old = change.old
+                if old in certified or self._directory.is_refused(old, new):
+                    continue
+                if self._is_someone_elses(change, earlier):
+                    self._refused.update(x for x in self._leading_to[new] if x.old == old)
+                    continue
+                succession = self._directory.facts.successions.get(old)
+                certified[old] = certified[new] and succession is not None and succession.new == new
+                earlier.append(old)
+                self.heirs[old][key] = certified[old]
+                if certified[old] and self._lives_on_in_a_mirror(change, key):
+                    self.heirs[key][old] = False
+
+    def _is_someone_elses(self, change: KeyChange, keys: Sequence[str]) -> bool:
+        """Whether the owner of these keys, the newest first, is best vouched for apart from `change.old`."""
+        directory, facts, key = self._directory, self._directory.facts, keys[0]
+        if facts.successions.get(change.old) == (change.new, True):
+            return False
+        if change.first_seen and self._share_a_mailbox(change.old, change.new):
+            return False
+        old_urls = {change.url, *facts.urls_signed[change.old]}
+        old_urls.update(directory.resolve(old_urls) if change.first_seen else ())
+        apart, confirming = 0.0, 0.0
+        for binding in self._walk_everything().bindings.by_key.get(key, ()):
+            names_key = not set(keys).isdisjoint(binding.fingerprints)
+            if not old_urls.isdisjoint(directory.resolve(binding.links)):
+                pinned = any(directory.pin(identifier) == key for identifier in binding.identifiers)
+                if pinned or names_key:
+                    confirming = max(confirming, binding.trust)
+            elif binding.voucher != USER and (names_key or not binding.fingerprints):
+                apart = max(apart, binding.trust)
+        return apart > confirming
+
+    def _share_a_mailbox(self, old: str, new: str) -> bool:
+        holders = self._directory.mailbox_holders
+        return any(old in holders(identifier) for identifier in self._directory.claims(new))
+
+    def _lives_on_in_a_mirror(self, change: KeyChange, key: str) -> bool:
+        """Whether the old key is still heard, although it was replaced at its best-vouched URL."""
+        by_key, urls = self._walk.bindings.by_key, self._directory.facts.urls_signed[change.old]
+        if not self._walk.documents.get(change.old):
+            return False
+        return self._best_link(by_key[key], [change.url]) > self._best_link(by_key.get(change.old, ()), urls)
+
+    def _best_link(self, bindings: Sequence[Binding], urls: Sequence[str]) -> float:
+        """The trust in the best voucher who links to one of these URLs."""
+        resolve = self._directory.resolve
+        return next((x.trust for x in bindings if not set(urls).isdisjoint(resolve(x.links))), 0.0)
+
+    def _misled(self) -> Iterator[tuple[tuple[str, ...], str]]:
+        for key, bindings in self._walk.bindings.by_key.items():
+            if len(bindings) > 1 and any(x.links != bindings[0].links for x in bindings):
+                yield from _misled(self._directory, key, bindings)
+
+
+def _misled(
+    directory: Directory, key: str, bindings: Sequence[Binding]
+) -> Iterator[tuple[tuple[str, ...], str]]:
+    """The mentions that reach `key` by a link alone, under a mailbox and a URL that are not its owner's."""
+    linked = [x for x in bindings if x.links and x.identifiers and x.identifiers[0].startswith(HASHED)]
+    if len({x.identifiers[0] for x in linked}) < 2:
+        return
+    own = [x for x in linked if any(key in directory.mailbox_holders(name) for name in x.identifiers)]
+    own_urls = set(directory.resolve({link for binding in own for link in binding.links}))
+    for binding in linked if own else ():
+        if binding.trust <= own[0].trust and not binding.fingerprints and own_urls.isdisjoint(binding.links):
+            yield tuple(binding.identifiers), key
+
+
+def corrected_walk(walk: Walk, walk_everything: Callable[[], Walk]) -> tuple[Walk, KeyChanges]:
+    """The walk, made again while it shows that some key is not whose it seemed, or inherits a block."""
+    changes = KeyChanges(walk, walk_everything)
+    for _ in range(_MOST_CORRECTIONS):
+        if (corrections := changes.corrections()) == walk.directory.corrections:
+            break
+        walk = Walk(walk.directory.corrected(corrections), walk.selector, walk.viewer, walk.private)
+        changes = KeyChanges(walk, walk_everything)
+    return walk, changes
