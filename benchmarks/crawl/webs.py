@@ -85,7 +85,7 @@ def url_of(person):
 
 
 def whole_answer(size):
-    """Each document's address, and how many recommendations it gives. None if it does not verify."""
+    """Each document's URL, and how many recommendations it gives. None if it does not verify."""
     return {url_of(person): RECOMMENDATIONS for person in range(size - 1)} | {url_of(size - 1): None}
 
 

@@ -29,6 +29,6 @@ def crawl(*arguments, program=("-m", "foafrec")):
 
 
 def verdicts():
-    """Each address's verdict and reason, as one line."""
+    """Each URL's verdict and reason, as one line."""
     rows = json.loads(run("status", "--json").out)["documents"]
     return {row["url"]: f"{row['verdict']}: {row['reason']}" for row in rows}

@@ -39,7 +39,7 @@ def lead_to(mallory, urls, *options, **how):
 
 
 def unexpected(expected):
-    """The verdicts that do not match the pattern for their address."""
+    """The verdicts that do not match the pattern for their URL."""
     found = verdicts()
     return {
         url: found.get(url)

@@ -31,7 +31,7 @@ accept_weak_option = click.option(
 @click.option(
     "--jobs", "-j", type=click.IntRange(0), metavar="N", help="Processes to use. Default: one a core."
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Make the visits on this Dask cluster.")
+@click.option("--scheduler", metavar="URL", help="Make the visits on this Dask cluster.")
 @accept_weak_option
 @click.option("--quiet", "-q", is_flag=True, help="Print nothing unless something needs you.")
 @json_option

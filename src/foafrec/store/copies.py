@@ -41,7 +41,7 @@ class CopyWriter:
         self._subjects: dict[str, int] = {}
 
     def save(self, copy: Copy) -> int:
-        """Put `copy` in place of its signer's earlier one at that address, and return its ID.
+        """Put `copy` in place of its signer's earlier one at that URL, and return its ID.
 
         Call it inside `Store.transaction`.
         """
@@ -133,11 +133,11 @@ def load_mention(store: Store, number: int) -> Mention:
     return Mention(name, (), hashes, fingerprints, webid, links)
 
 
-def note_mailboxes(db: sqlite3.Connection, addresses: Iterable[str]) -> None:
-    """Record these addresses, and the other hashes by which they may be named."""
-    for address in addresses:
-        usual = mailbox_hash(address)
-        others = [(other, usual, address.lower()) for other in mailbox_spellings(address) - {usual}]
+def note_mailboxes(db: sqlite3.Connection, mailboxes: Iterable[str]) -> None:
+    """Record these mailboxes, and the other hashes by which they may be named."""
+    for mailbox in mailboxes:
+        usual = mailbox_hash(mailbox)
+        others = [(other, usual, mailbox.lower()) for other in mailbox_spellings(mailbox) - {usual}]
         db.executemany("INSERT OR IGNORE INTO mailbox_spellings VALUES (?, ?, ?)", others)
 
 
@@ -148,7 +148,7 @@ def note_claims(db: sqlite3.Connection, signer: str, owner: Mention) -> None:
 
 
 def drop_copies(store: Store, url: str) -> int:
-    """Withdraw all that was said at an address, and return how many copies that was."""
+    """Withdraw all that was said at a URL, and return how many copies that was."""
     return store.db.execute("DELETE FROM copies WHERE url = ?", (url,)).rowcount
 
 

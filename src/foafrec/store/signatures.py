@@ -67,9 +67,9 @@ def limit_staleness(store: Store, now: float) -> None:
 
 def hold(store: Store, signed: Signed, signer: str, missing_issuers: list[str]) -> None:
     """Keep a signed document that does not count."""
-    judged = (signer, " ".join(missing_issuers), store.settings.accept_weak)
+    checked = (signer, " ".join(missing_issuers), store.settings.accept_weak)
     store.db.execute(
-        "INSERT OR REPLACE INTO held VALUES (?, ?, ?, ?, ?, ?, ?)", (signed.url, *judged, *signed[1:])
+        "INSERT OR REPLACE INTO held VALUES (?, ?, ?, ?, ?, ?, ?)", (signed.url, *checked, *signed[1:])
     )
 
 
@@ -134,7 +134,7 @@ def ask_recheck_of_expiry(store: Store, now: float) -> None:
 
 
 def ask_recheck_of_weak(store: Store) -> None:
-    """Ask for the weak signatures that were judged under the other value of `accept_weak`."""
+    """Ask for the weak signatures that were checked under the other value of `accept_weak`."""
     if store.settings.accept_weak:
         wanted = "url IN (SELECT url FROM held WHERE NOT lenient)"
     else:
