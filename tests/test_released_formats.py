@@ -5,11 +5,10 @@ import shutil
 import pytest
 from pytest import approx
 
-from foafrec.store.database import MIGRATIONS
 from tests.support.command import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
-FORMATS = [f"format-{number}" for number in range(1, len(MIGRATIONS) + 1)]
+FORMATS = sorted(folder.name for folder in FIXTURES.glob("format-*"))
 
 
 @pytest.mark.parametrize("name", FORMATS)

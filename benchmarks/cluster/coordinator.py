@@ -49,7 +49,7 @@ def made_up(plan, size):
         Signed(url, "text/turtle", bytes(300), bytes(4096)),
         Check(Verdict.VALID, "", key, True, 1e9),
         Content(author, people, said),
-        dict.fromkeys(map(url_of, others), True),
+        dict.fromkeys(map(url_of, others), 0.5),
         (),
         11,
     )

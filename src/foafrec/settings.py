@@ -37,6 +37,7 @@ class Settings:
     # Crawling
     max_documents: int = 100_000
     max_crawl_seconds: float = 6 * 3600.0
+    max_stranger_seconds: float = 300.0
     max_depth: int = 100
     jobs: int = 0
     scheduler: str = ""
@@ -56,6 +57,8 @@ class Settings:
     max_redirects: int = 10
 
     # Sizes
+    max_store_bytes: int = 4096 * MB
+    max_stranger_bytes: int = 64 * MB
     max_document_bytes: int = 5 * MB
     max_signature_bytes: int = MB // 16
     max_key_bytes: int = MB

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foafrec.crawl.frontier import Frontier, Route
+from foafrec.crawl.frontier import Frontier, Tier
 from foafrec.model.crawl import UrlState
 from tests.crawl.looking import asked, chain, crawl, documents, links, verdicts
 
@@ -28,8 +28,8 @@ def test_recommended_documents_come_before_a_link_farm(web, sites, foafrec):
     alice, *_ = people = chain(web, *"abcdefgh")
     alice.says(f"<> rdfs:seeAlso <{farm(sites())}> .")
     web.publish()
-    assert "Stopped at the limit of 8" in foafrec("crawl", "-q", alice.url, "--max-documents", 8).err
-    assert documents().keys() == {f"{person.handle}.ttl" for person in people}
+    assert "Stopped at the limit of 9" in foafrec("crawl", "-q", alice.url, "--max-documents", 9).err
+    assert documents().keys() == {"farm.ttl", *(f"{person.handle}.ttl" for person in people)}
 
 
 def test_a_signed_farm_shares_out_only_what_it_was_given(web, sites):
@@ -122,14 +122,17 @@ def test_the_order_in_which_visits_end_decides_nothing(web, max_depth, chance):
     def state(url):
         recommended, linked, scope = web.get(int(url), ((), (), 0))
         return UrlState(
-            url, scope=scope, recommended=tuple(map(str, recommended)), linked=tuple(map(str, linked))
+            url,
+            scope=scope,
+            recommended=dict.fromkeys(map(str, recommended), 0.5),
+            linked=tuple(map(str, linked)),
         )
 
     def walk(pick):
         frontier = Frontier(
             max_depth=max_depth, capacity=100, per_host=2, host_of=lambda url: str(int(url) % 2)
         )
-        frontier.offer(["0"], Route(False, 0, 0, 2))
+        frontier.offer({"0": 0}, Tier.SEED, 0, 2)
         under_way = []
         while (entry := frontier.peek()) or under_way:
             if entry:
@@ -142,7 +145,7 @@ def test_the_order_in_which_visits_end_decides_nothing(web, max_depth, chance):
                 frontier.follow(state(url))
         assert not len(frontier)
         return {
-            url: (route.depth, route.scope) for url, route in frontier.routes.items()
+            url: (path.tier, path.depth, path.scope) for url, path in frontier.paths.items()
         }, frontier.is_cut_short()
 
     assert walk(chance.randrange) == walk(lambda _: 0)
@@ -150,10 +153,10 @@ def test_the_order_in_which_visits_end_decides_nothing(web, max_depth, chance):
 
 def test_the_frontier_forgets_what_lies_far_beyond_the_budget():
     frontier = Frontier(max_depth=9, capacity=100, per_host=2, host_of=str)
-    frontier.offer(["honest"], Route(False, 1, 1, 0))
+    frontier.offer({"honest": 1}, Tier.TRUSTED, 1, 0)
     for page in range(50):
-        frontier.offer([f"{page}/{n}" for n in range(100)], Route(True, 9, 1, 0))
-    assert len(frontier.routes) <= 150
+        frontier.offer({f"{page}/{n}": 9 for n in range(100)}, Tier.STRANGER, 1, 0)
+    assert len(frontier.paths) <= 150
     assert frontier.peek().url == "honest"
 
 

@@ -19,7 +19,7 @@ NOW, HOUR = 1000 * DAY, 3600
 SETTINGS = Settings()
 PLAN = VisitPlan(URL, NetworkScope.PUBLIC)
 GOOD = Stored(
-    UrlState(URL, Verdict.VALID, signer="BOB", visited=NOW - DAY, recommended=(LINK,)),
+    UrlState(URL, Verdict.VALID, signer="BOB", visited=NOW - DAY, recommended={LINK: 1.0}),
     (UrlSigner("BOB", NOW - 10 * DAY),),
 )
 
@@ -41,7 +41,7 @@ def after(before, visit, now=NOW):
 
 def test_a_newer_signature_replaces_the_copy_and_its_links():
     decision = after(GOOD, signed())
-    assert (decision.state.verdict, decision.state.recommended) == ("valid", ())
+    assert (decision.state.verdict, tuple(decision.state.recommended)) == ("valid", ())
     assert (decision.copy.signer, decision.copy.waiting, decision.held) == ("BOB", False, None)
 
 
@@ -67,7 +67,7 @@ def test_a_signature_dated_in_the_future_makes_nothing_a_rollback():
 
 def test_another_key_waits_and_the_old_links_are_kept():
     decision = after(GOOD, signed("EVE"))
-    assert (decision.state.verdict, decision.state.recommended) == ("key-changed", (LINK,))
+    assert (decision.state.verdict, tuple(decision.state.recommended)) == ("key-changed", (LINK,))
     assert (decision.copy.waiting, decision.withdrawn) == (True, ())
 
 
@@ -80,12 +80,12 @@ def test_a_waiting_key_cannot_shut_out_the_accepted_one():
 def test_trouble_makes_the_copy_stale_and_is_retried_within_the_hour(visit):
     decision = after(GOOD, visit)
     assert (decision.stale_until, decision.withdrawn, decision.copy) == (NOW + 30 * DAY, (), None)
-    assert (decision.state.recommended, decision.state.due) == ((LINK,), NOW + HOUR)
+    assert (tuple(decision.state.recommended), decision.state.due) == ((LINK,), NOW + HOUR)
 
 
 def test_a_410_withdraws_at_once():
     decision = after(GOOD, failed(410))
-    assert (decision.withdrawn, decision.state.recommended) == (("BOB",), ())
+    assert (decision.withdrawn, tuple(decision.state.recommended)) == (("BOB",), ())
 
 
 @pytest.mark.parametrize(("first", "hours", "withdrawn"), [(404, 23, ()), (404, 24, ("BOB",)), (503, 48, ())])

@@ -9,7 +9,7 @@ from foafrec.model.subjects import ANY_SUBJECT, Authority, Label, Mapping, Relat
 from foafrec.settings import DAY
 from foafrec.store.subjects import save_vocabulary
 from foafrec.subjects import relevance
-from foafrec.subjects.discovery.vocabularies import refresh_vocabularies
+from foafrec.subjects.discovery.vocabularies import VocabularyLookups
 from foafrec.web import Client, NetworkScope, threads
 from tests.support.web import PREFIXES, TEA
 
@@ -20,9 +20,8 @@ def refresh(*, everything=False, scope=NetworkScope.PRIVATE, transport=None, **s
     async def run():
         with Store(settings=Settings.load(**settings)) as store:
             async with Client(store.settings, transport=transport) as client:
-                return await refresh_vocabularies(
-                    store, client, everything=everything, scope_of=lambda _: scope
-                )
+                lookups = VocabularyLookups(store, client, everything=everything, scope_of=lambda _: scope)
+                return await lookups.refresh_all()
 
     return [problem.message for _, problem in threads.run(run())]
 

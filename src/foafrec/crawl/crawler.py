@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable
 from functools import partial
 
+from foafrec.crawl.admission import Admission
 from foafrec.crawl.apply import VisitWriter
 from foafrec.crawl.budget import Budget
 from foafrec.crawl.failures import new_failures
@@ -22,12 +23,12 @@ from foafrec.model.hosts import is_on_host
 from foafrec.model.keys import Check
 from foafrec.settings import MB, Settings
 from foafrec.store import Store, schedule
-from foafrec.store.decisions import blocked_hosts
+from foafrec.store.decisions import blocked_hosts, blocks
 from foafrec.store.outage import current_outage
 from foafrec.store.signatures import ask_recheck_of_weak
 from foafrec.store.status import DocumentStatus, count_verdicts, status_of
 from foafrec.store.urls import forget_urls, problems_at, save_lookup_problems, scope_of, unreached
-from foafrec.subjects.discovery.vocabularies import refresh_vocabularies
+from foafrec.subjects.discovery.vocabularies import VocabularyLookups
 from foafrec.web import as_url
 from foafrec.web.threads import in_thread, run
 
@@ -145,10 +146,12 @@ def _failing_seeds(store: Store) -> dict[str, DocumentStatus]:
 
 def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Idle | None:
     """Store what is asked for, so that a bare crawl can finish it. Returns None unless nothing is due."""
+    settings = store.settings
 
     def configuration() -> str:
         starts = (schedule.seeds(store), schedule.private_links(store))
-        return repr((*starts, sorted(blocked_hosts(store)), store.settings.max_depth))
+        limits = (settings.max_depth, settings.max_store_bytes, settings.max_stranger_bytes)
+        return repr((*starts, blocks(store), *limits))
 
     wanted = [*given, *_failing_seeds(store)]
     idle = schedule.idle(store, configuration())
@@ -173,31 +176,42 @@ async def _crawl(
 ) -> tuple[Summary, dict[str, Visit]]:
     """Returns the summary and, if no host answered, the visits that were made in vain."""
     settings, started = store.settings, time.time()
-    since = schedule.unfinished_since(store)
-    if since is not None and started - since > settings.max_refresh_seconds:
-        since = None  # a web that never ends must not put off refreshes for ever
-    budget, writer = Budget(settings, started, since), VisitWriter(store)
-    left = not_due = 0
+    unfinished = schedule.unfinished(store)
+    if unfinished and started - unfinished.since > settings.max_refresh_seconds:
+        unfinished = None  # a web that never ends must not put off refreshes for ever
+    budget, writer = Budget(settings, started, unfinished), VisitWriter(store)
+    left = strangers_left = not_due = 0
+    newly_full: tuple[str, ...] = ()
     unanswered: dict[str, Visit] = {}
     was_offline = current_outage(store) is not None
     async with WorkerPool(settings, blocked_hosts(store)) as pool:
+        vocabularies = VocabularyLookups(
+            store, PoolClient(pool, settings), everything=everything, scope_of=partial(scope_of, store)
+        )
+
+        async def finish_trusted() -> None:
+            writer.reconsider()
+            await vocabularies.refresh_trusted()
+
         if idle is None:
-            walk = Walk(store, pool, budget, writer, started)
-            await walk.run(progress)
+            admission = Admission(store, writer)
+            walk = Walk(store, pool, budget, admission, started)
+            await walk.run(progress, finish_trusted)
+            newly_full, strangers_left = admission.finish(), len(walk.strangers_left)
             left, not_due = len(walk.left) + walk.frontier.overflow, len(walk.not_due)
             idle = schedule.Idle(
-                0.0 if left or walk.outage.unanswered else walk.next_due, walk.frontier.is_cut_short()
+                0.0 if left or strangers_left or walk.outage.unanswered else walk.next_due,
+                walk.frontier.is_cut_short(),
             )
             unanswered = walk.outage.unanswered
             with store.transaction():
                 walk.outage.finish(writer)
                 schedule.end_walk(store, idle)
                 schedule.revisit_failing_moves(store)
-                schedule.set_unfinished_since(store, (since or started) if left else None)
+                undone = schedule.Unfinished(unfinished.since if unfinished else started, not left)
+                schedule.set_unfinished(store, undone if left or strangers_left else None)
         writer.reconsider()
-        problems = await refresh_vocabularies(
-            store, PoolClient(pool, settings), everything=everything, scope_of=partial(scope_of, store)
-        )
+        problems = await vocabularies.refresh_all()
     with store.transaction():
         save_lookup_problems(store, problems)
     new, unchanged, changes = writer.changes.tally()
@@ -220,6 +234,8 @@ async def _crawl(
             if writer.changes.was_read(seed.url)
             for problem in problems_at(store, seed.url)
         ),
+        strangers_left=strangers_left,
+        newly_full=newly_full,
         unanswered=len(unanswered),
         outage_is_new=bool(unanswered) and not was_offline,
     )

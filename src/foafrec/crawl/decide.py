@@ -13,7 +13,7 @@
    again as it has been failing. One that has moved permanently waits longest, and its failures are ignored.
 """
 
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from math import inf
 from typing import NamedTuple
 
@@ -112,11 +112,11 @@ def decide_reading(before: Stored, reading: Reading, now: float, settings: Setti
             copy = Copy(old.url, signer, check.signed_at, content, *details)
         check = ruling if check.counts else check
     stale = (not copy or copy.waiting) and before.has_copy(now)
-    recommended = tuple(filter(links.get, links)) if check.counts else ()
+    recommended = {url: belief for url, belief in links.items() if belief} if check.counts else {}
     linked = tuple(filterfalse(links.get, links) if check.counts else links)
     if stale:
         limit = 2 * settings.max_links
-        recommended = tuple(dict.fromkeys((*old.recommended, *recommended)))[:limit]
+        recommended = dict(islice({**old.recommended, **recommended}.items(), limit))
         linked = tuple(dict.fromkeys((*old.linked, *linked)))[:limit]
     failing = (stale and not check.counts) or check.verdict in UNREAD
     state = old._replace(

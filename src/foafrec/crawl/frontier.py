@@ -2,7 +2,8 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
+from enum import IntEnum
 from math import log2
 from typing import NamedTuple
 
@@ -12,13 +13,21 @@ _PLAIN_LINK = 4.0  # a plain link is worth a sixteenth of a recommendation
 _BAND = 8.0  # URLs within a factor of 256 in relevance are fetched side by side
 
 
-class Route(NamedTuple):
+class Tier(IntEnum):
+    """How a URL is reached from the seeds."""
+
+    SEED = 0
+    TRUSTED = 1
+    """By a seed's link, or by favourable opinions and links to their authors' own further documents."""
+    STRANGER = 2
+
+
+class CrawlPath(NamedTuple):
     """The best value of each field, over all the paths from a seed to a URL."""
 
-    plain: bool
-    """Whether it takes a plain link, one that is not in a signed recommendation."""
+    tier: Tier
     cost: float
-    """Minus the logarithm of its share. A document halves its own share and splits it among its links."""
+    """Minus the logarithm of its share of trust. A document passes on at most half of its own share."""
     depth: int
     scope: int
     """The network scope that its visit is allowed."""
@@ -28,13 +37,13 @@ class QueueEntry(NamedTuple):
     """A URL in the queue. The least entry goes first."""
 
     deferred: bool
-    plain: bool
+    stranger: bool
     cost: float
     url: str
 
     @property
     def band(self) -> tuple[bool, bool, float]:
-        return self.deferred, self.plain, self.cost // _BAND
+        return self.deferred, self.stranger, self.cost // _BAND
 
 
 class Frontier:
@@ -47,7 +56,7 @@ class Frontier:
     def __init__(
         self, *, max_depth: int, capacity: int, per_host: int, host_of: Callable[[str], str]
     ) -> None:
-        self.routes: dict[str, Route] = {}
+        self.paths: dict[str, CrawlPath] = {}
         self.overflow = 0
         """How many URLs were forgotten, for being far beyond what the run can fetch."""
         self._max_depth, self._capacity, self._per_host, self._host_of = (
@@ -69,27 +78,31 @@ class Frontier:
 
     def is_cut_short(self) -> bool:
         """Whether some URL was met only beyond the limit on depth."""
-        return bool(self._too_deep) and not self._too_deep <= set(map(hash, self.routes))
+        return bool(self._too_deep) and not self._too_deep <= set(map(hash, self.paths))
 
-    def offer(self, urls: Iterable[str], route: Route) -> None:
-        plain, cost, depth, scope = route
-        routes = self.routes
+    @property
+    def has_trusted(self) -> bool:
+        """Whether any URL in the queue is not a stranger's."""
+        return any(not entry.stranger for entry in self._entries.values())
+
+    def offer(self, costs: Mapping[str, float], tier: Tier, depth: int, scope: int) -> None:
+        paths = self.paths
         if depth > self._max_depth:
             if len(self._too_deep) < self._capacity:
-                self._too_deep.update(hash(url) for url in urls if url not in routes)
+                self._too_deep.update(hash(url) for url in costs if url not in paths)
             return
-        for url in urls:
-            known = routes.get(url)
+        for url, cost in costs.items():
+            known = paths.get(url)
             if known is None:
-                routes[url] = route
+                paths[url] = CrawlPath(tier, cost, depth, scope)
             elif (
-                plain < known.plain
+                tier < known.tier
                 or depth < known.depth
                 or scope > known.scope
-                or (cost < known.cost and plain == known.plain and url in self._entries)
+                or (cost < known.cost and tier == known.tier and url in self._entries)
             ):
-                rank = min(route[:2], known[:2])
-                routes[url] = Route(*rank, min(depth, known.depth), max(scope, known.scope))
+                best = min((tier, cost), (known.tier, known.cost))
+                paths[url] = CrawlPath(*best, min(depth, known.depth), max(scope, known.scope))
             else:
                 continue
             self.queue(url)
@@ -98,22 +111,33 @@ class Frontier:
 
     def follow(self, state: UrlState) -> None:
         """Offer the links of a URL that has left the queue."""
-        plain, cost, depth, scope = self.routes[state.url]
+        tier, cost, depth, scope = self.paths[state.url]
         scope = min(scope, state.scope)
         if state.pointers:
             step = state.verdict is not None  # a redirect leads no deeper
-            self.offer(state.pointers, Route(plain, cost + log2(len(state.pointers)), depth + step, scope))
-        if links := state.recommended:
-            self.offer(links, Route(plain, cost + log2(2 * len(links)), depth + 1, scope))
+            self.offer(
+                dict.fromkeys(state.pointers, cost + log2(len(state.pointers))), tier, depth + step, scope
+            )
+        if beliefs := state.recommended:
+            base = cost + log2(2 * max(1.0, sum(beliefs.values())))
+            costs = {url: base - log2(belief) for url, belief in beliefs.items()}
+            self.offer(costs, max(tier, Tier.TRUSTED), depth + 1, scope)
         if links := state.linked:
-            self.offer(links, Route(True, cost + log2(2 * len(links)) + _PLAIN_LINK, depth + 1, scope))
+            costs = dict.fromkeys(links, cost + log2(2 * len(links)) + _PLAIN_LINK)
+            self.offer(costs, Tier.TRUSTED if tier is Tier.SEED else Tier.STRANGER, depth + 1, scope)
+
+    def promote(self, url: str, cost: float) -> bool:
+        """Make a stranger's URL a trusted one. Returns whether it was a stranger's."""
+        if promoted := self.paths[url].tier is Tier.STRANGER:
+            self.paths[url] = self.paths[url]._replace(tier=Tier.TRUSTED, cost=cost)
+        return promoted
 
     def queue(self, url: str, *, deferred: bool = False) -> None:
         """Put a known URL in the queue. A deferred one comes after all that are not."""
-        route = self.routes[url]
+        path = self.paths[url]
         if url not in self._entries:
             self._size += _size(url)
-        self._entries[url] = entry = QueueEntry(deferred, route.plain, route.cost, url)
+        self._entries[url] = entry = QueueEntry(deferred, path.tier is Tier.STRANGER, path.cost, url)
         heapq.heappush(self._queue, entry)
 
     def peek(self) -> QueueEntry | None:
@@ -164,7 +188,7 @@ class Frontier:
             self._size -= _size(url)
             self.overflow += 1
             if url not in self._taken:
-                del self.routes[url]
+                del self.paths[url]
 
 
 def _size(url: str) -> int:

@@ -26,8 +26,8 @@ class Reading(NamedTuple):
     signed: Signed | None
     check: Check
     content: Content
-    links: dict[str, bool]
-    """Whether each link is in a recommendation."""
+    links: dict[str, float]
+    """Each link, with the greatest belief of the favourable opinions that it is in, or else 0."""
     pointers: tuple[str, ...]
     people: int
     expired_only: bool = False
@@ -83,7 +83,8 @@ class ParsedDocument:
         content = rdf.content(check.key if check.counts or expired_only else None)
         if self._problems:
             content = content._replace(problems=(*self._problems, *content.problems))
-        links = {url: recommended for url, recommended in rdf.links.items() if url != self.url}
+        beliefs = _beliefs_by_link(content)
+        links = {url: beliefs.get(url, 0.0) for url in rdf.links if url != self.url}
         if len(links) > (limit := self._settings.max_links):
             cut = f"It has {len(links):,} links. Only the first {limit:,} are followed (max_links)."
             content = content._replace(problems=(*content.problems, Problem("links", cut)))
@@ -92,6 +93,18 @@ class ParsedDocument:
             others = " and others" if pointers[1:] else ""
             check = check._replace(reason=f"It is a page that points to {pointers[0]}{others}.")
         return Reading(signed, check, content, links, pointers, rdf.headcount, expired_only)
+
+
+def _beliefs_by_link(content: Content) -> dict[str, float]:
+    beliefs: dict[str, float] = {}
+    for said in content.recommendations:
+        belief, disbelief, *_ = said.opinion
+        if belief > disbelief:
+            people = filter(None, (said.expert, said.endorsed_expert, *said.makers))
+            links = [url for person in people for url in person.links]
+            for url in [*links, said.about.partition("#")[0]] if said.endorsed_expert else links:
+                beliefs[url] = max(belief, beliefs.get(url, 0.0))
+    return beliefs
 
 
 class ParseBudget:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from foafrec.crawl.lock import crawl_lock, refuse_if_damaged
 from foafrec.errors import NotFound
 from foafrec.store import Store, schedule
+from foafrec.store.space import sweep
 from foafrec.store.status import DocumentStatus, status_of
 from foafrec.store.urls import forget_urls, unreached
 from foafrec.web import as_url
@@ -31,7 +32,7 @@ def drop_seed(store: Store, source: str | os.PathLike[str]) -> str:
 
 
 def prune(store: Store, *, dry_run: bool = False) -> list[str]:
-    """Delete the documents that no seed leads to, and return their URLs.
+    """Delete the documents that no seed leads to, except through what is blocked, and return their URLs.
 
     Keys and signing times are kept, so that revocations hold and rollbacks are still seen.
     """
@@ -42,4 +43,5 @@ def prune(store: Store, *, dry_run: bool = False) -> list[str]:
         with store.transaction():
             urls = unreached(store)
             forget_urls(store, urls)
+        sweep(store)
     return urls

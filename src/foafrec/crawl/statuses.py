@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from foafrec.model.documents import Problem, Verdict
 from foafrec.store import Store
-from foafrec.store.schedule import unfinished_since
+from foafrec.store.schedule import unfinished
 from foafrec.store.status import DocumentStatus, all_statuses
 from foafrec.store.urls import problems, redirects, unreached
 
@@ -49,5 +49,5 @@ def status(
             [(url, problem) for url, problem in problems(store) if wanted(url)],
             [(url, target) for url, target in redirects(store) if wanted(url) or wanted(target)],
             frozenset(unreached(store)),
-            unfinished_since(store) is not None,
+            unfinished(store) is not None,
         )

@@ -43,6 +43,10 @@ class Summary(NamedTuple):
     """If no host answered: how many URLs were tried. What is stored for them was left as it was."""
     outage_is_new: bool = False
     """Whether no host answered, though one did in the crawl before."""
+    strangers_left: int = 0
+    """How many strangers' URLs their share of the time left for the next run."""
+    newly_full: tuple[str, ...] = ()
+    """The settings whose limits on space have begun to refuse documents in this run."""
 
 
 class ChangeCounter:

@@ -2,12 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from math import inf, log2
 
-from foafrec.crawl.apply import VisitWriter
+from foafrec.crawl.admission import Admission
 from foafrec.crawl.budget import Budget
-from foafrec.crawl.frontier import Frontier, QueueEntry, Route
+from foafrec.crawl.frontier import CrawlPath, Frontier, QueueEntry, Tier
 from foafrec.crawl.outage import OutageDetector
 from foafrec.crawl.visit import Visit, VisitPlan
 from foafrec.crawl.workers.pool import WorkerPool
@@ -17,7 +17,8 @@ from foafrec.model.hosts import host_of, is_on_host
 from foafrec.store import Store, schedule
 from foafrec.store.decisions import blocked_hosts
 from foafrec.store.signatures import accepted_signer
-from foafrec.store.urls import count_urls, load_url
+from foafrec.store.status import status_of
+from foafrec.store.urls import blocked_keys, count_urls, load_url, own_links
 from foafrec.web import NetworkScope
 
 Progress = Callable[[int, int], None]
@@ -38,9 +39,9 @@ def _frontier(store: Store) -> Frontier:
         per_host=2 * settings.requests_per_host,  # so that the next request is ready when one ends
         host_of=host_of,
     )
-    frontier.offer(schedule.seeds(store), Route(False, 0.0, 0, NetworkScope.FILES))
+    frontier.offer(dict.fromkeys(schedule.seeds(store), 0.0), Tier.SEED, 0, NetworkScope.FILES)
     private = schedule.private_links(store)
-    frontier.offer(private, Route(False, log2(2 * len(private) or 1), 1, NetworkScope.FILES))
+    frontier.offer(dict.fromkeys(private, log2(2 * len(private) or 1)), Tier.TRUSTED, 1, NetworkScope.FILES)
     return frontier
 
 
@@ -58,19 +59,23 @@ class Walk:
     """All that it needs to go on is in the store after each batch, so it may be killed at any moment."""
 
     def __init__(
-        self, store: Store, pool: WorkerPool, budget: Budget, writer: VisitWriter, started: float
+        self, store: Store, pool: WorkerPool, budget: Budget, admission: Admission, started: float
     ) -> None:
         self.left: set[str] = set()
         """The due URLs that the budget did not cover."""
+        self.strangers_left: set[str] = set()
+        """Those that the time for strangers did not cover."""
         self.not_due: set[str] = set()
         self.next_due = inf
         """When the first of the URLs that it passed is due."""
-        self._store, self._pool, self._budget, self._writer = store, pool, budget, writer
+        self._store, self._pool, self._budget, self._admission = store, pool, budget, admission
         self.frontier = _frontier(store)
         self.outage = OutageDetector(store)
         self._probes: set[str] = set()
         self._started = started
         self._blocked = blocked_hosts(store)
+        self._blocked_keys = blocked_keys(store)
+        self._claims: dict[tuple[str, str], float] = {}
         self._open: dict[str, QueueEntry] = {}
         self._under_way: dict[asyncio.Task[Visit], str] = {}
         self._ended: list[asyncio.Task[Visit]] = []
@@ -78,9 +83,13 @@ class Walk:
         self._out_of_scope: set[str] = set()
         self._tried_anyway: set[str] = set()
 
-    async def run(self, progress: Progress | None) -> None:
+    async def run(self, progress: Progress | None, before_strangers: Callable[[], Awaitable[None]]) -> None:
+        """`before_strangers` is awaited once, if a time comes when only strangers' URLs are left."""
         try:
             while self._start_visits() or self._try_out_of_scope() or self._probe():
+                if self._budget.strangers_until == inf and self._only_strangers_left():
+                    await before_strangers()
+                    self._budget.strangers_until = time.time() + self._store.settings.max_stranger_seconds
                 await self._gather()
                 self._store_batch()
                 if progress:
@@ -89,6 +98,9 @@ class Walk:
             for task in self._under_way:
                 task.cancel()
             await asyncio.gather(*self._under_way, *self._ended, return_exceptions=True)
+
+    def _only_strangers_left(self) -> bool:
+        return all(entry.stranger for entry in self._open.values()) and not self.frontier.has_trusted
 
     async def _gather(self) -> None:
         """Keep visits going until a batch is worth storing."""
@@ -108,7 +120,11 @@ class Walk:
         visits = [task.result() for task in self._ended]
         self._ended.clear()
         with self._store.transaction():
-            states = {visit.plan.url: self._writer.apply(visit) for visit in self.outage.storable(visits)}
+            states = {
+                visit.plan.url: self._admission.apply(visit, self._path_of(visit))
+                for visit in self.outage.storable(visits)
+            }
+            self._admission.save()
         for url in (visit.plan.url for visit in visits):
             state = states.get(url) or load_url(self._store, url)
             self._budget.close(self._open.pop(url))
@@ -116,6 +132,12 @@ class Walk:
                 self.frontier.queue(state.url)
             else:
                 self._follow(state)
+
+    def _path_of(self, visit: Visit) -> CrawlPath:
+        key = visit.reading.check.key if visit.reading and visit.reading.check.counts else None
+        if key and (cost := self._claims.get((visit.plan.url, key.fingerprint))):
+            self.frontier.promote(visit.plan.url, cost)
+        return self.frontier.paths[visit.plan.url]
 
     def _start_visits(self) -> bool:
         """Start as many as the pool can take. Returns whether any visit is still to be stored."""
@@ -125,7 +147,7 @@ class Walk:
             and len(self.left) < _MAX_COUNTED_AS_LEFT
             and (entry := frontier.peek())
         ):
-            if not budget.allows(entry) and not budget.exhausted:
+            if not budget.allows(entry, self._pool.capacity) and not budget.exhausted:
                 break
             frontier.take()
             if entry.url in self._open or is_on_host(entry.url, self._blocked):
@@ -138,8 +160,23 @@ class Walk:
         return bool(self._open)
 
     def _follow(self, state: UrlState) -> None:
+        frontier, url = self.frontier, state.url
+        path = frontier.paths[url]
+        state = self._admission.keep(state, path)
         self.next_due = min(self.next_due, state.due)
-        self.frontier.follow(state)
+        if state.signer not in self._blocked_keys:
+            frontier.follow(state)
+            if state.linked and path.tier is Tier.TRUSTED:
+                self._note_claims(state, path.cost)
+
+    def _note_claims(self, state: UrlState, cost: float) -> None:
+        """A trusted author's further documents are trusted too, if the same key signed them."""
+        urls = set(state.linked).intersection(own_links(self._store, state), self.frontier.paths)
+        for url in urls:
+            self._claims[url, state.signer] = share = cost + log2(2 * len(urls))
+            status = status_of(self._store, url)
+            if status and status.fingerprint == state.signer and self.frontier.promote(url, share):
+                self.frontier.queue(url)
 
     def _wants_visit(self, entry: QueueEntry, state: UrlState) -> bool:
         """Whether to visit now. If it is due but must wait, it is noted for later."""
@@ -151,12 +188,15 @@ class Walk:
                 self.not_due.add(url)
             return False
         if budget.exhausted:
-            if not budget.is_repeat(state):
+            if not budget.is_repeat(entry, state):
                 self.left.add(url)
-        elif self.frontier.routes[url].scope < state.scope and url not in self._tried_anyway:
+        elif entry.stranger and time.time() > budget.strangers_until:
+            if not budget.is_repeat(entry, state):
+                self.strangers_left.add(url)
+        elif self.frontier.paths[url].scope < state.scope and url not in self._tried_anyway:
             # This path's network scope is too narrow. The path that reached it before may yet turn up.
             self._out_of_scope.add(url)
-        elif not entry.deferred and budget.can_wait(state):
+        elif not entry.deferred and budget.can_wait(entry, state):
             self.frontier.queue(url, deferred=True)
         else:
             return True
@@ -165,8 +205,10 @@ class Walk:
     def _is_due(self, state: UrlState) -> bool:
         if state.url in self.outage.unanswered:
             return False
-        if state.verdict is Verdict.REFUSED and self.frontier.routes[state.url].scope > state.asked_scope:
-            return True
+        if state.verdict is Verdict.REFUSED:
+            path = self.frontier.paths[state.url]
+            if path.scope > state.asked_scope or self._admission.space.may_fit_now(state.url, path):
+                return True
         if state.visited < self._started:
             return state.due <= self._started or state.url in self._probes
         return state.visited > time.time()  # then the clock was wrong, and so is the time it is due
@@ -191,7 +233,7 @@ class Walk:
 
     def _start(self, entry: QueueEntry, state: UrlState) -> None:
         url = entry.url
-        plan = plan_visit(self._store, state, NetworkScope(self.frontier.routes[url].scope))
+        plan = plan_visit(self._store, state, NetworkScope(self.frontier.paths[url].scope))
         self._open[url] = entry
         self._budget.spend(entry, state)
         self.frontier.acquire(url)

@@ -1,5 +1,6 @@
 """What the crawl remembers of a URL."""
 
+from collections.abc import Mapping
 from math import inf
 from typing import NamedTuple
 
@@ -31,8 +32,8 @@ class UrlState(NamedTuple):
     failing_since: float | None = None
     pointers: tuple[str, ...] = ()
     """Where it redirects to, or the documents that a home page names as its own."""
-    recommended: tuple[str, ...] = ()
-    """The links in its signed recommendations."""
+    recommended: Mapping[str, float] = {}
+    """The links in its signed, favourable opinions, each with the greatest belief."""
     linked: tuple[str, ...] = ()
     """Its other links."""
     key_urls: tuple[str, ...] = ()
@@ -59,3 +60,13 @@ class Signed(NamedTuple):
     media_type: str
     signature: bytes
     body: bytes
+
+
+class SpaceUsage(NamedTuple):
+    """How much of the store a URL takes."""
+
+    size: int
+    """In bytes. If it was refused, what it would take."""
+    stranger: bool = False
+    """Whether it counts against the strangers' allowance."""
+    refused: bool = False

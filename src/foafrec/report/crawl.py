@@ -15,10 +15,14 @@ from foafrec.report.json_types import (
     document_problem_json,
 )
 from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
-from foafrec.settings import Settings
+from foafrec.settings import MB, Settings
 from foafrec.store.status import DocumentStatus
 
 _MOST_LISTED = 10
+_FULL = {
+    "max_store_bytes": "The store's documents have reached its limit of",
+    "max_stranger_bytes": "Strangers' documents have filled their allowance of",
+}
 
 
 @contextmanager
@@ -70,6 +74,11 @@ def print_summary(summary: Summary, settings: Settings) -> None:
         f"The store has {tally(summary.verdicts)}."
         + ("" if all_valid else " `foafrec status` gives the reasons.")
     )
+    if summary.strangers_left:
+        print_note(
+            f"The time for strangers ran out, with at least {counted(summary.strangers_left, 'URL')} left. "
+            "The next crawl goes on from here; max_stranger_seconds raises the limit."
+        )
     if summary.too_deep:
         print_note(f"The limit on depth, {settings.max_depth}, cut off some links. --max-depth raises it.")
 
@@ -118,6 +127,11 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
         )
     for url, cause in summary.failed_services:
         print_note(printable(f"{url}: {cause}"))
+    for setting in summary.newly_full:
+        print_note(
+            f"{_FULL[setting]} {getattr(settings, setting) / MB:,g} MiB, so the least relevant were refused. "
+            f"`foafrec status --verdict refused` lists them, and the setting {setting} raises the limit."
+        )
     if summary.left:
         limit, name = "on its time", "max_crawl_seconds"
         if summary.seconds < settings.max_crawl_seconds:
@@ -170,6 +184,10 @@ class SummaryJson(TypedDict):
     """Documents that rankings depend on, and that have just stopped counting."""
     unanswered: NotRequired[Count]
     """If no host answered: how many URLs were tried. Otherwise 0."""
+    strangers_left: NotRequired[Count]
+    """Strangers' URLs that their share of the time left for the next run."""
+    newly_full: NotRequired[list[str]]
+    """The settings whose limits on space began to refuse documents in this run."""
 
 
 def _trouble_json(status: DocumentStatus) -> TroubleJson:
@@ -195,4 +213,6 @@ def summary_json(summary: Summary) -> SummaryJson:
         "dropped_from_seeds": [document_problem_json(*dropped) for dropped in summary.dropped_from_seeds],
         "troubled_documents": list(map(_trouble_json, summary.troubled_documents)),
         "unanswered": summary.unanswered,
+        "strangers_left": summary.strangers_left,
+        "newly_full": list(summary.newly_full),
     }

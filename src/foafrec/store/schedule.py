@@ -56,16 +56,24 @@ def revisit_failing_moves(store: Store) -> None:
         require_walk(store)
 
 
-def unfinished_since(store: Store) -> float | None:
-    """If a limit stopped the last run: when the first such run in a row began."""
-    since: float | None = store.db.execute("SELECT min(since) FROM unfinished").fetchone()[0]
-    return since
+class Unfinished(NamedTuple):
+    """A limit stopped the last run."""
+
+    since: float
+    """When the first such run in a row began."""
+    strangers_only: bool = False
+    """Whether it was only the limit on the time for strangers."""
 
 
-def set_unfinished_since(store: Store, since: float | None) -> None:
+def unfinished(store: Store) -> Unfinished | None:
+    row = store.db.execute("SELECT since, strangers_only FROM unfinished").fetchone()
+    return Unfinished._make(row) if row else None
+
+
+def set_unfinished(store: Store, found: Unfinished | None) -> None:
     store.db.execute("DELETE FROM unfinished")
-    if since is not None:
-        store.db.execute("INSERT INTO unfinished VALUES (?)", (since,))
+    if found:
+        store.db.execute("INSERT INTO unfinished VALUES (?, ?)", found)
 
 
 class Idle(NamedTuple):

@@ -5,18 +5,27 @@ from typing import Any
 
 from foafrec.model.crawl import UrlState
 from foafrec.model.documents import Problem, Verdict
-from foafrec.store.database import Store
+from foafrec.model.hosts import is_on_host
+from foafrec.model.people import HASHED, mailbox_hash
+from foafrec.store.database import AMONG, Store, listed
+from foafrec.store.decisions import blocked_hosts, blocks
 from foafrec.store.schedule import private_links, seeds
 
 
 def _state(row: tuple[Any, ...]) -> UrlState:
     url, verdict, *plain, pointers, recommended, linked, key_urls, versions = row
-    lists = (_lines(pointers), _lines(recommended), _lines(linked), _lines(key_urls))
+    lists = (_lines(pointers), _beliefs(recommended), _lines(linked), _lines(key_urls))
     return UrlState._make((url, verdict and Verdict(verdict), *plain, *lists, versions))
 
 
 def _lines(text: str) -> tuple[str, ...]:
     return tuple(text.split("\n")) if text else ()
+
+
+def _beliefs(text: str) -> dict[str, float]:
+    """Each line is a URL, a tab and a belief. Format 1 has only the URL."""
+    pairs = (line.partition("\t") for line in _lines(text))
+    return {url: float(belief or 1) for url, _, belief in pairs}
 
 
 def load_url(store: Store, url: str) -> UrlState:
@@ -34,7 +43,8 @@ def count_urls(store: Store) -> int:
 
 def save_url(store: Store, state: UrlState, before: UrlState) -> None:
     db, url = store.db, state.url
-    lists = map("\n".join, (state.pointers, state.recommended, state.linked, state.key_urls))
+    beliefs = [f"{link}\t{belief:.3g}" for link, belief in state.recommended.items()]
+    lists = map("\n".join, (state.pointers, beliefs, state.linked, state.key_urls))
     db.execute(
         "INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (*state[:-5], *lists, state.versions),
@@ -45,27 +55,43 @@ def save_url(store: Store, state: UrlState, before: UrlState) -> None:
 
 
 def unreached(store: Store) -> list[str]:
-    """The stored URLs that neither a seed nor a private opinion leads to."""
+    """The stored URLs that no seed or private opinion leads to, except through what is blocked."""
     rows = store.db.execute(
-        "SELECT url, pointers || char(10) || recommended || char(10) || linked FROM addresses"
+        f"SELECT url, iif(signer {AMONG}, '', pointers || char(10) || recommended || char(10) || linked)"
+        " FROM addresses",
+        (listed(blocked_keys(store)),),
     )
     links: dict[str, str] = dict(rows)
-    ahead = [*seeds(store), *private_links(store)]
+    ahead, hosts = [*seeds(store), *private_links(store)], blocked_hosts(store)
     while ahead:
-        ahead += filter(links.__contains__, links.pop(ahead.pop(), "").split("\n"))
+        if (url := ahead.pop()) in links and not is_on_host(url, hosts):
+            ahead += (line.partition("\t")[0] for line in links.pop(url).split("\n"))
     return sorted(links)
 
 
 def forget_urls(store: Store, urls: Collection[str]) -> None:
     """Delete all that was fetched from these URLs. Who signed there, and when, is remembered."""
-    for table in ("addresses", "redirects", "problems", "held", "rechecks", "copies"):
+    for table in ("addresses", "redirects", "problems", "held", "rechecks", "copies", "space"):
         store.db.executemany(f"DELETE FROM {table} WHERE url = ?", [(url,) for url in urls])
-    store.db.execute(
-        "DELETE FROM mentions WHERE id NOT IN (SELECT author FROM copies"
-        " UNION SELECT value FROM copies, json_each(people)"
-        " UNION SELECT person FROM recommendations WHERE person NOT NULL"
-        " UNION SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL)"
-    )
+
+
+def own_links(store: Store, state: UrlState) -> list[str]:
+    """The links by which the document at a URL claims further documents as its author's own."""
+    row = store.db.execute(
+        "SELECT own_links FROM copies WHERE url = ? AND signer = ?", (state.url, state.signer)
+    ).fetchone()
+    return row[0].split() if row else []
+
+
+def blocked_keys(store: Store) -> set[str]:
+    """The keys that are blocked by their fingerprint, or that claim a blocked mailbox."""
+    blocked = {block.target for block in blocks(store) if block.kind == "person"}
+    rows = store.db.execute("SELECT fingerprint, mailboxes FROM keys") if blocked else ()
+    return {
+        fingerprint
+        for fingerprint, mailboxes in rows
+        if not blocked.isdisjoint((fingerprint, *(HASHED + mailbox_hash(each) for each in mailboxes.split())))
+    }
 
 
 def save_problems(store: Store, url: str, problems: Iterable[Problem]) -> None:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, lru_cache
+from math import inf
 from typing import NamedTuple
 
 from foafrec.errors import Refused, Unreadable
@@ -17,6 +18,7 @@ from foafrec.store import Store
 from foafrec.store.decisions import blocked_hosts
 from foafrec.store.lookups import Lookup, definitions_claimed, definitions_found, terms_used
 from foafrec.store.mappings import broader_terms
+from foafrec.store.space import space_left_for_strangers, trusted_copies, vocabulary_size
 from foafrec.subjects.curies import declared_prefixes
 from foafrec.subjects.discovery.schedule import Schedule
 from foafrec.subjects.discovery.services import ask_services
@@ -28,24 +30,6 @@ from foafrec.web.revalidation import Version, revalidate
 _AT_ONCE = 8
 _WIKIBASE_ENTITY = re.compile(r"http[^?]*/Special(?::|%3A)EntityData/[A-Z]\d+(?:-[A-Z]\d+)?")
 _BUILT_IN = document_url(ANY_SUBJECT)
-
-
-async def refresh_vocabularies(
-    store: Store, client: Client, *, everything: bool, scope_of: Callable[[str], int]
-) -> list[tuple[str, Problem]]:
-    """Bring found vocabularies and mapping services' answers up to date, and return their faults."""
-    schedule = Schedule(store, everything=everything)
-    await ask_services(store, client, schedule)
-    schedule.forget_unwanted([Authority.SERVICE])
-    finder = _Finder(store, client, schedule, cache(scope_of))
-    try:
-        async with asyncio.timeout(store.settings.lookup_seconds):
-            await finder.find_all()
-    except TimeoutError:
-        finder.postpone("lookup_seconds")
-    if not finder.unfinished:
-        schedule.forget_unwanted([Authority.FOUND, Authority.NAMED, Authority.CLAIMED])
-    return schedule.problems() + finder.unfinished
 
 
 class _Job(NamedTuple):
@@ -64,52 +48,81 @@ class _Contents(NamedTuple):
     has_rdf: bool
 
 
-class _Finder:
+class VocabularyLookups:
+    """Keeps found vocabularies, and mapping services' answers, up to date during one crawl."""
+
     def __init__(
-        self, store: Store, client: Client, schedule: Schedule, scope_of: Callable[[str], int]
+        self, store: Store, client: Client, *, everything: bool, scope_of: Callable[[str], int]
     ) -> None:
         self._store, self._settings = store, store.settings
-        self._client, self._schedule, self._scope_of = client, schedule, scope_of
+        self._client, self._scope_of = client, scope_of
+        self._schedule = Schedule(store, everything=everything)
+        self._charged: set[tuple[Authority, str]] = set()
+        self._room: float = inf
+        """The bytes that further vocabularies may take. Only those of strangers are limited."""
         self._blocked = blocked_hosts(store)
         self._lookups_left = store.settings.max_lookups
         self._waiting: dict[str, None] = {}
         self._scopes: dict[tuple[Authority, str], int] = defaultdict(int)
         # Often every term of a vocabulary redirects to the same large document.
         self._parse_cached = lru_cache(maxsize=2)(self._parse)
-        self.unfinished: list[tuple[str, Problem]] = []
+        self._unfinished: list[tuple[str, Problem]] = []
 
-    async def find_all(self) -> None:
+    async def refresh_trusted(self) -> None:
+        """Look up what the trusted documents use, so that rankings need not wait for strangers."""
+        await self._refresh(strangers=False)
+
+    async def refresh_all(self) -> list[tuple[str, Problem]]:
+        """Look up the rest, forget what nobody uses, and return the faults of all."""
+        await self._refresh(strangers=True)
+        self._schedule.forget_unwanted([Authority.SERVICE])
+        if not self._unfinished:
+            self._schedule.forget_unwanted([Authority.FOUND, Authority.NAMED, Authority.CLAIMED])
+        return self._schedule.problems() + self._unfinished
+
+    async def _refresh(self, *, strangers: bool) -> None:
+        await ask_services(self._store, self._client, self._schedule)
+        try:
+            async with asyncio.timeout(self._settings.lookup_seconds):
+                await self._find_all(strangers)
+        except TimeoutError:
+            self._postpone("lookup_seconds")
+
+    async def _find_all(self, strangers: bool) -> None:
         """Those nearest the user go first, so that a stranger's many terms cannot use up the limits."""
         used = self._users(Authority.FOUND, terms_used(self._store.db))
         claims = self._users(Authority.CLAIMED, definitions_claimed(self._store.db))
         if not (used or claims):
             return
-        for group in (*copies_by_distance(self._store), None):
-            terms = {term for term, copies in used.items() if not group or not group.isdisjoint(copies)}
+        trusted = trusted_copies(self._store)
+        for group in (*copies_by_distance(self._store), trusted, *([None] if strangers else [])):
+            if group is None:
+                self._room = space_left_for_strangers(self._store)
+            terms = {term for term, copies in used.items() if group is None or not group.isdisjoint(copies)}
             for _ in range(max(1, self._settings.max_mapping_steps)):
                 found = {url for term in terms if (url := document_url(term))}
                 await self._fetch(Authority.FOUND, dict.fromkeys(found, frozenset()))
                 await self._fetch(Authority.NAMED, self._named(found))
                 if not (terms := self._parents(terms)):
                     break
-            near = [url for url, copies in claims.items() if not group or not group.isdisjoint(copies)]
+            near = [url for url, copies in claims.items() if group is None or not group.isdisjoint(copies)]
             await self._fetch(Authority.CLAIMED, dict.fromkeys(near, frozenset()))
 
-    def postpone(self, setting: str) -> None:
-        if self._waiting and not self.unfinished:
+    def _postpone(self, setting: str) -> None:
+        if self._waiting and not self._unfinished:
             message = (
                 f"This and perhaps other look-ups wait for the next crawl: the limit {setting} was reached."
             )
-            self.unfinished.append((next(iter(self._waiting)), Problem("vocabulary", message)))
+            self._unfinished.append((next(iter(self._waiting)), Problem("vocabulary", message)))
 
     def _users(self, authority: Authority, uses: Iterable[tuple[str, int, str]]) -> dict[str, set[int]]:
         """Each term or document that can be looked up, with the signed copies that name it."""
         users = defaultdict(set)
-        url_of = cache(document_url)
+        url_of, scope_of = cache(document_url), cache(self._scope_of)
         for named, copy, source in uses:
             if (url := url_of(named)) and not is_on_host(source, self._blocked):
                 users[named].add(copy)
-                self._allow(authority, url, self._scope_of(source))
+                self._allow(authority, url, scope_of(source))
         return users
 
     def _allow(self, authority: Authority, url: str, scope: int) -> None:
@@ -143,6 +156,8 @@ class _Finder:
             if lookup := self._schedule.due(authority, url, [str(scope), *terms]):
                 jobs.append(_Job(lookup, scope, terms))
                 self._waiting[url] = None
+            else:
+                self._charge(self._schedule.get(authority, url))
         queue = iter(sorted(jobs, key=lambda job: job.lookup.due))
         async with asyncio.TaskGroup() as tasks:
             for _ in range(min(_AT_ONCE, len(jobs))):
@@ -154,15 +169,29 @@ class _Finder:
     async def _work(self, queue: Iterator[_Job]) -> None:
         for job in queue:
             if self._lookups_left <= 0:
-                self.postpone("max_lookups")
+                self._postpone("max_lookups")
                 return
             self._lookups_left -= 1
             try:
                 await self._look_up(*job)
             except (Refused, Unreachable, Unreadable) as error:
                 self._schedule.failed(job.lookup, error)
+            self._charge(self._schedule.get(*job.lookup[:2]))
             self._waiting.pop(job.lookup.url, None)
             await asyncio.sleep(0)  # local files never wait, and the time limit needs its turn
+
+    def _charge(self, lookup: Lookup) -> None:
+        """Take a stranger's vocabulary out of the strangers' allowance, or drop it if it does not fit."""
+        if (key := (lookup.authority, lookup.url)) in self._charged:
+            return
+        self._charged.add(key)
+        if self._room == inf:
+            return
+        if (size := vocabulary_size(self._store, *key)) > max(self._room, 0):
+            cause = Refused("only strangers use it, and their space is full (max_stranger_bytes)")
+            self._schedule.failed(lookup, cause, gone=True)
+        else:
+            self._room -= size
 
     async def _look_up(self, lookup: Lookup, scope: int, terms: frozenset[str]) -> None:
         response = await self._get(
