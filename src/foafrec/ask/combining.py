@@ -11,7 +11,8 @@ from foafrec.model.derivations import Ranked
 
 def combine(inquiries: Sequence[Inquiry], match: str, *, top: int, include_distrusted: bool) -> Experts:
     """The conjunction of each person's results if `match` is "all", and else their disjunction."""
-    columns = _by_person(inquiries)
+    rankings = [inquiry.evaluation.ranking() for inquiry in inquiries]
+    columns = _by_person(inquiries, rankings)
     unknown = Opinion(0, 0, 1, inquiries[0].store.settings.base_rate)
     operator = conjunction if match == "all" else disjunction
     ranking = []
@@ -24,14 +25,22 @@ def combine(inquiries: Sequence[Inquiry], match: str, *, top: int, include_distr
     ranking = ranking if include_distrusted else believed(ranking)
     ranking.sort(key=lambda result: result.opinion.order, reverse=True)
 
-    def expert(rank: int, result: Ranked) -> Expert:
-        inquiry = next(inquiry for inquiry in inquiries if result.person in inquiry.graph)
-        return Expert(rank, inquiry.person(result.person), result)
-
+    ranks = [{x.person: rank for rank, x in enumerate(results, 1)} for results in rankings]
+    experts, by_subject = [], {}
+    for rank, result in enumerate(ranking[: top or None], 1):
+        node = str(result.person)
+        person = next(inquiry for inquiry in inquiries if node in inquiry.graph).person(node)
+        experts.append(Expert(rank, person, result))
+        by_subject[person.id] = {
+            inquiry.subject: Expert(its_ranks[column[node].person], person, column[node])
+            for inquiry, column, its_ranks in zip(inquiries, columns, ranks, strict=True)
+            if node in column
+        }
     answers = [inquiry.experts(top=1, include_distrusted=True) for inquiry in inquiries]
     return answers[0]._replace(
         subjects=tuple(inquiry.subject for inquiry in inquiries),
-        experts=tuple(expert(rank, result) for rank, result in enumerate(ranking[: top or None], 1)),
+        experts=tuple(experts),
+        by_subject=by_subject,
         more=0 < top < len(ranking),
         match=match,
         why_empty="" if ranking else _why_empty(answers, match),
@@ -40,9 +49,9 @@ def combine(inquiries: Sequence[Inquiry], match: str, *, top: int, include_distr
     )
 
 
-def _by_person(inquiries: Sequence[Inquiry]) -> list[dict[str, Ranked]]:
+def _by_person(inquiries: Sequence[Inquiry], rankings: Sequence[Sequence[Ranked]]) -> list[dict[str, Ranked]]:
     """Each subject's results. Someone may be known by their key in one, and by a mailbox alone in another."""
-    columns = [{str(x.person): x for x in inquiry.evaluation.ranking()} for inquiry in inquiries]
+    columns = [{str(x.person): x for x in results} for results in rankings]
     for inquiry, column in zip(inquiries, columns, strict=True):
         for key in sorted(column):
             lacking = [other for other in columns if key not in other]

@@ -55,6 +55,8 @@ class Experts(NamedTuple):
     why_empty: str = ""
     unheard: tuple[Unheard, ...] = ()
     rivalries: tuple[Rivalry, ...] = ()
+    by_subject: Mapping[str, Mapping[Subject, Expert]] = {}
+    """With several subjects: for each listed person's ID, their row in each subject that ranks them."""
 
 
 class Comparison(NamedTuple):

@@ -1,7 +1,7 @@
 """A ranking, as a table or as JSON."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, NotRequired, TypedDict
 
 from foafrec.ask.results import Comparison, Expert, Experts, Rivalry, Unheard
@@ -20,7 +20,7 @@ from foafrec.report.opinions import LEGEND, ResultJson, bar, in_words, is_contes
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
 from foafrec.settings import METHODS
 
-_REMARKS = 3
+_MOST_NOTES = 3
 
 
 class UnheardJson(PersonJson):
@@ -29,8 +29,19 @@ class UnheardJson(PersonJson):
     remedies: list[str]
 
 
+Rank = Annotated[int, Constraint(minimum=1)]
+
+
+class SubjectResultJson(ResultJson):
+    subject: SubjectJson
+    rank: Rank
+
+
 class ExpertJson(PersonJson, ResultJson):
-    rank: Annotated[int, Constraint(minimum=1)]
+    rank: Rank
+    subjects: NotRequired[list[SubjectResultJson]]
+    """With several subjects: the result in each that has one. The row's `word` is then that of the weakest,
+    or with --match any that of the strongest."""
 
 
 class RivalKeyJson(PersonJson):
@@ -66,7 +77,22 @@ def unheard_json(unheard: Unheard) -> UnheardJson:
 
 
 def _expert_json(expert: Expert) -> ExpertJson:
-    return {"rank": expert.rank, **person_json(expert.person), **result_json(expert.result)}
+    person, result = person_json(expert.person), result_json(expert.result)
+    return {"rank": expert.rank, **person, **result}  # type: ignore[typeddict-item]  # mypy wants `subjects`
+
+
+def subject_result_json(subject: Subject, expert: Expert) -> SubjectResultJson:
+    return {"subject": subject_json(subject), "rank": expert.rank, **result_json(expert.result)}
+
+
+def _row_json(answer: Experts, expert: Expert) -> ExpertJson:
+    row = _expert_json(expert)
+    if parts := answer.by_subject.get(expert.person.id):
+        # The words grade one subject. On a product of two good results, they would say "unproven".
+        row["subjects"] = [subject_result_json(subject, part) for subject, part in parts.items()]
+        deciding = min if answer.match == "all" else max
+        row["word"] = deciding(row["subjects"], key=lambda part: part["expectation"])["word"]
+    return row
 
 
 def experts_json(answer: Experts) -> ExpertsJson:
@@ -75,7 +101,7 @@ def experts_json(answer: Experts) -> ExpertsJson:
         "subjects": [subject_json(subject) for subject in answer.subjects],
         "match": answer.match,
         "method": answer.method,
-        "experts": [_expert_json(expert) for expert in answer.experts],
+        "experts": [_row_json(answer, expert) for expert in answer.experts],
         "more": answer.more,
         "why_empty": answer.why_empty,
         "unheard": [unheard_json(unheard) for unheard in answer.unheard],
@@ -117,8 +143,40 @@ def print_experts(answer: Experts) -> None:
         print_text(answer.why_empty)
         return
     names = distinct_names([answer.viewer, *(expert.person for expert in answer.experts)])
-    plausibility = answer.method == "dempster"
     print_text(_title(answer, answer.method) + "\n")
+    if len(answer.subjects) > 1:
+        _print_by_subject(answer, names)
+    else:
+        _print_one_subject(answer, names)
+    if any(is_contested(expert.result) for expert in answer.experts):
+        print_text("contested: people you trust disagree. `foafrec explain` names the two sides.")
+    if answer.more:
+        print_text("There are more. --top 0 shows everyone.")
+
+
+def _print_by_subject(answer: Experts, names: Mapping[str, str]) -> None:
+    def cell(person: Person, subject: Subject) -> str:
+        part = answer.by_subject[person.id].get(subject)
+        return f"{part.opinion.expectation:.2f} {in_words(part.result)}" if part else "unrated"
+
+    heading, which = ("All", "all") if answer.match == "all" else ("Any", "at least one")
+    print_table(
+        [">#", "Name", *(subject.label for subject in answer.subjects), f">{heading}"],
+        (
+            [
+                str(rank),
+                names[person.id],
+                *(cell(person, x) for x in answer.subjects),
+                f"{result.opinion.expectation:.2f}",
+            ]
+            for rank, person, result in answer.experts
+        ),
+    )
+    print_text(f"\n{heading}: the chance of being an expert in {which} of these subjects.")
+
+
+def _print_one_subject(answer: Experts, names: Mapping[str, str]) -> None:
+    plausibility = answer.method == "dempster"
     print_table(
         [">#", "Name", "Opinion", ">Expect.", *[">Plaus."] * plausibility, "In words"],
         (
@@ -134,10 +192,6 @@ def print_experts(answer: Experts) -> None:
         ),
     )
     print_text(f"\n{LEGEND}")
-    if any(is_contested(expert.result) for expert in answer.experts):
-        print_text("contested: people you trust disagree. `foafrec explain` names the two sides.")
-    if answer.more:
-        print_text("There are more. --top 0 shows everyone.")
 
 
 def print_comparison(comparison: Comparison) -> None:
@@ -165,16 +219,16 @@ def print_notes(
 ) -> None:
     """What the user should know beside the result, on stderr."""
     lines = [subject.note for subject in subjects if subject.note]
-    for person, cause, detail, remedies, old_copy_counts in unheard[:_REMARKS]:
+    for person, cause, detail, remedies, old_copy_counts in unheard[:_MOST_NOTES]:
         heard = "not heard in full" if cause is Cause.FAINT_VOUCHER else "not heard"
         lines.append(f"{person.name} is {'heard as before' if old_copy_counts else heard}: {detail}.")
         if remedies:
             lines.append("  Check the fingerprint with them, then run:")
-            lines += [f"  {remedy}" for remedy in remedies[:_REMARKS]]
-    if len(unheard) > _REMARKS:
-        lines.append(f"{counted(len(unheard) - _REMARKS, 'other')} or more go unheard. --json lists them.")
-    for identifier, rivals in rivalries[:_REMARKS]:
-        vouchers = ", ".join(f"…{key.id[-8:]} by {voucher.name}" for key, voucher in rivals[:_REMARKS])
+            lines += [f"  {remedy}" for remedy in remedies[:_MOST_NOTES]]
+    if len(unheard) > _MOST_NOTES:
+        lines.append(f"{counted(len(unheard) - _MOST_NOTES, 'other')} or more go unheard. --json lists them.")
+    for identifier, rivals in rivalries[:_MOST_NOTES]:
+        vouchers = ", ".join(f"…{key.id[-8:]} by {voucher.name}" for key, voucher in rivals[:_MOST_NOTES])
         lines.append(f"Rival keys are vouched for as {identifier}: {vouchers}.")
     if rivalries:
         lines.append("  See `foafrec keys rivals`, and settle it with `foafrec keys pin`.")
