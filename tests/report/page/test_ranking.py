@@ -194,7 +194,7 @@ def test_a_long_ranking_is_cut_and_says_so(report, ratings):
     html = report("--as", "me", "--top", 0)
     assert names(html) == [f"p{n}" for n in range(2_000)]
     assert "stops after 2,000 people" in html
-    assert texts(html, "//tr[@id='p101']//p") == ["For: me."]
+    assert texts(html, "//tr[@id='p101']//p") == ["For: me. Includes unsigned opinions."]
 
 
 def test_long_names_and_comments_cannot_swell_the_page(report, ratings):

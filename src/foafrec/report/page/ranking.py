@@ -16,7 +16,7 @@ from foafrec.report.page.answer import answer
 from foafrec.report.page.health import health
 from foafrec.report.page.network import sketch
 from foafrec.report.page.reasons import levels_of_detail, reasons
-from foafrec.report.page.redaction import Redactor
+from foafrec.report.page.redaction import Redactor, import_kind
 from foafrec.report.page.rendering import render
 from foafrec.store import Store
 from foafrec.store.outage import offline_since
@@ -122,7 +122,14 @@ class _Rows:
                 sides[opinion.disbelief > opinion.belief].append(author)
         for side in sides:
             side.sort(key=lambda author: (self._ranks.get(author, MAX_LISTED + 1), author))
-        return self.render("listed.html", expert=expert, sides=sides, name_of=self._name)
+        unsigned = any(self._is_imported(author, expert.person.id) for side in sides for author in side)
+        self.any_unsigned |= unsigned
+        return self.render("listed.html", expert=expert, sides=sides, name_of=self._name, unsigned=unsigned)
+
+    def _is_imported(self, author: str, person: str) -> bool:
+        held = self._inquiry.opinions.held(author, person)
+        document = self._inquiry.context.snapshot.documents[held.stored.document] if held else None
+        return bool(document and import_kind(document.url))
 
     def _name(self, node: str) -> str:
         return self._redactor.person(self._inquiry.person(node)).name
