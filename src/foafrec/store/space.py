@@ -62,6 +62,7 @@ def sweep(store: Store) -> None:
             " UNION SELECT person FROM former_experts"
             " UNION SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL)"
         )
+        db.execute("DELETE FROM mention_handles WHERE mention NOT IN (SELECT id FROM mentions)")
         # A subject that was once used stays known, but a flood of them does not.
         db.execute(
             "DELETE FROM subjects WHERE id IN (SELECT id FROM subjects"
