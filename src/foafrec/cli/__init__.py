@@ -41,7 +41,7 @@ SECTIONS = {
     "Exchange data": {
         "query": ("query", "Run SPARQL over the verified documents."),
         "export": ("export", "Write the graph, the data or a ranking to a file."),
-        "import": ("importing", "Load a table of who rates whom."),
+        "import": ("importing", "Load a git repository, or a table of who rates whom."),
     },
 }
 MODULES = {name: module for section in SECTIONS.values() for name, (module, _) in section.items()}

@@ -45,7 +45,8 @@ def crawl_command(
     is due.
     """
     from foafrec.crawl import crawl
-    from foafrec.report.crawl import print_summary, print_warnings, progress_bar, summary_json
+    from foafrec.report.crawl import print_summary, print_warnings, summary_json
+    from foafrec.report.progress import progress_bar
     from foafrec.report.terminal import print_json
     from foafrec.store import Store
 
@@ -55,7 +56,10 @@ def crawl_command(
         import logging
 
         logging.getLogger("distributed.client").disabled = True  # the crawl reports a lost worker itself
-    with Store(settings=settings, create=bool(seeds)) as store, progress_bar(hidden=quiet) as progress:
+    with (
+        Store(settings=settings, create=bool(seeds)) as store,
+        progress_bar("Crawling", hidden=quiet) as progress,
+    ):
         summary = crawl(store, seeds, everything=everything, progress=progress)
     if as_json:
         print_json(summary_json(summary))

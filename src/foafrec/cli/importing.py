@@ -1,15 +1,22 @@
-"""`import`: tables of who rates whom."""
+"""`import`: git repositories, and tables of who rates whom."""
 
+import os
 import re
+from typing import TYPE_CHECKING
 
 import click
 
 from foafrec import exchange
 from foafrec.cli.options import configured, json_option, subject_option
 from foafrec.errors import InvalidValue
-from foafrec.report.terminal import counted, print_json, print_text
+from foafrec.model.documents import SourceKind
+from foafrec.report.progress import progress_bar
+from foafrec.report.terminal import print_json
 from foafrec.settings import Settings
 from foafrec.store import Store
+
+if TYPE_CHECKING:
+    from foafrec.report.tables import Outcome
 
 _RANGE = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:\.\.|[-:, ])([-+]?\d+(?:\.\d+)?)")
 
@@ -26,29 +33,31 @@ class _TakesRanges(click.Command):
 
 
 @click.command("import", cls=_TakesRanges)
-@click.argument("table", required=False)
+@click.argument("source", required=False)
 @click.option("--scale", type=float, nargs=2, metavar="WORST BEST", help="The ends of a numeric rating.")
 @click.option("--levels", metavar="WORST,...,BEST", help="The ratings, if they are names.")
 @click.option("--all-praise", is_flag=True, help="Even the worst rating speaks for the person.")
 @click.option("--word", metavar="WORD", help="Give every row this rating, such as good.")
 @subject_option(required=False)
-@click.option("--name", metavar="NAME", help="What to keep it as. Default: the file's name.")
+@click.option("--name", metavar="NAME", help="What to keep it as. Default: its own name.")
+@click.option("--revision", metavar="COMMIT", help="Read a repository up to this branch, tag or commit.")
 @click.option("--column", "columns", metavar="COLUMN=HEADING", multiple=True, help="Such as rater=Judge.")
 @click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y.")
 @click.option("--encoding", metavar="NAME", help="Such as cp1252. Default: UTF-8.")
-@click.option("--list", "listing", is_flag=True, help="List the imported tables.")
-@click.option("--remove", metavar="NAME", help="Forget an imported table.")
+@click.option("--list", "listing", is_flag=True, help="List what has been imported.")
+@click.option("--remove", metavar="NAME", help="Forget a table or repository.")
 @json_option
 @configured
 def import_command(
     settings: Settings,
-    table: str | None,
+    source: str | None,
     scale: tuple[float, float] | None,
     levels: str | None,
     all_praise: bool,
     word: str | None,
     subject: str | None,
     name: str | None,
+    revision: str | None,
     columns: tuple[str, ...],
     date_format: str | None,
     encoding: str | None,
@@ -56,30 +65,44 @@ def import_command(
     remove: str | None,
     as_json: bool,
 ) -> None:
-    """Load a TABLE of who rates whom, as your own unsigned source. Importing again replaces.
+    """Load a git repository or a table of who rates whom, as your own unsigned SOURCE.
 
-    It needs the columns rater and rated, and then rating (a word, or a number on --scale), or belief and
+    Importing again replaces. Each folder of a repository becomes a subject, with opinions drawn from who
+    wrote, reviewed and accepted its commits.
+
+    A table needs the columns rater and rated, and then rating (a word, or a number on --scale), or belief and
     disbelief, or positive and negative counts. The columns subject, date and comment are optional. With no
     subject in the table or in --subject, the ratings are in a subject named after the table.
 
     \b
+    foafrec import .
     foafrec import club.csv --scale 1 5 --subject tea
     foafrec import guild.tsv.gz --levels Apprentice,Journeyer,Master --all-praise
     foafrec import --remove club
     """
-    from foafrec.report.tables import import_json, print_imported, print_tables
+    from foafrec.report.tables import import_json, print_import
 
-    if (table is not None) + listing + (remove is not None) != 1:
-        raise InvalidValue("Give one of: a table to import, --list, or --remove NAME.")
+    if (source is not None) + listing + (remove is not None) != 1:
+        raise InvalidValue("Give one of: a repository or table to import, --list, or --remove NAME.")
     headings = {column.strip().lower(): heading for column, _, heading in (x.partition("=") for x in columns)}
     if not all(headings.values()):
         raise InvalidValue("--column takes a column and its heading in the table, such as rater=Judge.")
-    imported = removed = None
-    with Store(settings=settings, create=table is not None) as store:
-        if table is not None:
-            imported = exchange.import_table(
+    is_repository = source is not None and os.path.isdir(source)  # noqa: PTH112 - a long URL is no error here
+    if is_repository and any((scale, levels, all_praise, word, subject, columns, date_format, encoding)):
+        raise InvalidValue(f"{source} is a folder, and a repository takes only --name and --revision.")
+    if revision and not is_repository:
+        raise InvalidValue("--revision is for importing a repository. Give its folder.")
+    outcome: Outcome = None
+    with Store(settings=settings, create=source is not None) as store:
+        if source is not None and is_repository:
+            with progress_bar("Reading commits") as progress:
+                outcome = exchange.import_repository(
+                    store, source, name=name, revision=revision or "HEAD", progress=progress
+                )
+        elif source is not None:
+            outcome = exchange.import_table(
                 store,
-                table,
+                source,
                 name=name,
                 subject=subject,
                 scale=scale,
@@ -91,13 +114,19 @@ def import_command(
                 all_praise=all_praise,
             )
         elif remove is not None:
-            removed = exchange.remove_table(store, remove)
-        tables = exchange.imported_tables(store)
+            outcome = _remove(store, remove)
+        sources = exchange.imported_tables(store), exchange.imported_repositories(store)
     if as_json:
-        print_json(import_json(tables, imported, removed))
-    elif imported:
-        print_imported(imported)
-    elif not removed:
-        print_tables(tables)
+        print_json(import_json(*sources, outcome))
     else:
-        print_text(f'Removed the table "{removed.name}" and its {counted(removed.ratings, "rating")}.')
+        print_import(*sources, outcome)
+
+
+def _remove(store: Store, name: str) -> "Outcome":
+    """A table goes first, and `git:NAME` always means a repository."""
+    tables = {table.name for table in exchange.imported_tables(store)}
+    repositories = {repository.name for repository in exchange.imported_repositories(store)}
+    bare = name.removeprefix(SourceKind.GIT.url(""))
+    if name not in tables and (bare in repositories or (repositories and not tables)):
+        return exchange.remove_repository(store, bare)
+    return exchange.remove_table(store, name)

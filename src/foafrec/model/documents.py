@@ -16,6 +16,7 @@ class SourceKind(StrEnum):
 
     SIGNED = "signed"
     TABLE = "table"
+    GIT = "git"
     PRIVATE = "private"
 
     def url(self, name: str) -> str:

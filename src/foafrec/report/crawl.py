@@ -1,9 +1,7 @@
 """A crawl's progress and summary."""
 
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import NotRequired, TypedDict
 
 from foafrec.crawl.summary import Change, Summary
@@ -23,21 +21,6 @@ _FULL = {
     "max_store_bytes": "The store's documents have reached its limit of",
     "max_stranger_bytes": "Strangers' documents have filled their allowance of",
 }
-
-
-@contextmanager
-def progress_bar(*, hidden: bool) -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on stderr, if that is a terminal."""
-    if hidden or not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    columns = ("Crawling", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda visited, queued: bar.update(task, completed=visited, total=visited + queued)
 
 
 def tally(verdicts: Mapping[Verdict, int]) -> str:

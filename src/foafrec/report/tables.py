@@ -1,4 +1,4 @@
-"""Imported tables of ratings."""
+"""What `import` did, and the imported tables of ratings."""
 
 import shlex
 from collections.abc import Sequence
@@ -7,6 +7,8 @@ from typing import NotRequired, TypedDict
 
 from foafrec.dates import moment, timestamp
 from foafrec.exchange.importing import Imported
+from foafrec.exchange.repositories import ImportedRepository
+from foafrec.model.repositories import Repository
 from foafrec.report.json_types import (
     Count,
     ProblemJson,
@@ -15,11 +17,22 @@ from foafrec.report.json_types import (
     problem_json,
     subject_json,
 )
+from foafrec.report.repositories import (
+    ImportedRepositoryJson,
+    RepositoryJson,
+    imported_repository_json,
+    print_imported_repository,
+    print_repositories,
+    repository_json,
+)
 from foafrec.report.terminal import counted, print_note, print_table, print_text
 from foafrec.store.tables import StoredTable
 
 _MESSAGES = 20
 _SUBJECTS = 5
+
+Outcome = Imported | ImportedRepository | StoredTable | Repository | None
+"""What was imported or removed."""
 
 
 class TableJson(TypedDict):
@@ -53,17 +66,53 @@ class ImportJson(TypedDict):
     removed: NotRequired[TableJson]
     tables: list[TableJson]
     """Every table that the store now holds."""
+    imported_repository: NotRequired[ImportedRepositoryJson]
+    removed_repository: NotRequired[RepositoryJson]
+    repositories: NotRequired[list[RepositoryJson]]
 
 
 def import_json(
-    tables: Sequence[StoredTable], imported: Imported | None, removed: StoredTable | None
+    tables: Sequence[StoredTable],
+    repositories: Sequence[Repository],
+    outcome: Outcome,
 ) -> ImportJson:
-    report: ImportJson = {"tables": list(map(_table_json, tables))}
-    if imported:
-        report["imported"] = _imported_json(imported)
-    if removed:
-        report["removed"] = _table_json(removed)
+    report: ImportJson = {
+        "tables": list(map(_table_json, tables)),
+        "repositories": list(map(repository_json, repositories)),
+    }
+    match outcome:
+        case Imported():
+            report["imported"] = _imported_json(outcome)
+        case ImportedRepository():
+            report["imported_repository"] = imported_repository_json(outcome)
+        case StoredTable():
+            report["removed"] = _table_json(outcome)
+        case Repository():
+            report["removed_repository"] = repository_json(outcome)
     return report
+
+
+def print_import(
+    tables: Sequence[StoredTable],
+    repositories: Sequence[Repository],
+    outcome: Outcome,
+) -> None:
+    match outcome:
+        case Imported():
+            _print_imported(outcome)
+        case ImportedRepository():
+            print_imported_repository(outcome)
+        case StoredTable():
+            print_text(f'Removed the table "{outcome.name}" and its {counted(outcome.ratings, "rating")}.')
+        case Repository():
+            print_text(f'Removed the repository "{outcome.name}" from the store.')
+        case None:
+            if tables or not repositories:
+                _print_tables(tables)
+            if tables and repositories:
+                print_text()
+            if repositories:
+                print_repositories(repositories)
 
 
 def _table_json(table: StoredTable) -> TableJson:
@@ -90,7 +139,7 @@ def _imported_json(imported: Imported) -> ImportedJson:
     }
 
 
-def print_imported(imported: Imported) -> None:
+def _print_imported(imported: Imported) -> None:
     table, problems = imported.table, imported.problems
     _print_first([problem.message for problem in problems])
     print_text(
@@ -130,7 +179,7 @@ def _print_first(messages: Sequence[str]) -> None:
         print_note(f"… and {len(messages) - _MESSAGES:,} more. --json lists them all.")
 
 
-def print_tables(tables: Sequence[StoredTable]) -> None:
+def _print_tables(tables: Sequence[StoredTable]) -> None:
     if not tables:
         print_text("No table has been imported.")
         return

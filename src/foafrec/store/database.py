@@ -26,6 +26,7 @@ MIGRATIONS = [
         "2-crawl.sql",
         "2-successions.sql",
         "2-identity.sql",
+        "2-repositories.sql",
         "2-space.sql",
     ),
 ]
