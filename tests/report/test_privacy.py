@@ -7,6 +7,7 @@ import stat
 import pyoxigraph as ox
 import pytest
 
+from foafrec.model.people import mailbox_hash
 from tests.support.command import ROOT, run
 from tests.support.web import PREFIXES, TEA
 
@@ -49,6 +50,7 @@ def private_opinions(web, site):
     # Known by a key alone, and by the hash of a mailbox in capitals: documents could add to both.
     bob.recommends(f'[ wot:fingerprint "{hidden.key.fingerprint}" ]', 0.6)
     bob.recommends("frank", 0.5, link=False, hashed=True, mailbox="Frank@Example.org")
+    bob.recommends(f'[ foaf:mbox_sha1sum "{mailbox_hash("nameless@example.org")}" ]', 0.4)
     web.person("dave").recommends("carol", 0, 0.9).recommends("grace", 0.9)
     web.person("grace").says(f'<{TEA}> skos:prefLabel "Cha" .').recommends(bob, 0.5)
     hobby = site.url("hobbies.ttl#brewing")
@@ -62,6 +64,7 @@ def private_opinions(web, site):
         ("erin@example.org", "-s", "urn:foafrec:subject:tea"),
         ("Frank@Example.org", "-s", TEA),
         ("nobody@example.org", "-s", TEA),
+        ("nameless@example.org", "-s", TEA),
         (secret.url, "-s", TEA),
         (hidden.url, "-s", "urn:secret:tea"),
         (web.person("dave").url, "-s", TEA),
@@ -77,7 +80,8 @@ def test_private_opinions_change_no_byte_of_any_page_or_export(web, site, model,
     assert "carol" in before["page"] and "carol" in before["nquads"]
     for opinion in chance.sample(opinions, len(opinions)):
         word = chance.choice([("--belief", 0.95), ("--disbelief", 0.95)])
-        run("recommend", *opinion, *word, "--private", "--comment", "between us")
+        name = ("--name", "Pet name") if "@" in opinion[0] else ()
+        run("recommend", *opinion, *word, *name, "--private", "--comment", "between us")
         if chance.random() < 0.3:
             assert published(model) == before, opinion
     run("crawl", "--all")
