@@ -108,6 +108,26 @@ def test_no_export_has_a_local_path_and_links_between_files_hold(tmp_path):
     assert bob in {quad.graph_name for quad in quads} & {quad.object for quad in quads}
 
 
+def test_a_local_document_is_published_once_it_is_recommended_in_public(tmp_path):
+    document = tmp_path / "site" / "foaf.ttl"
+    run(
+        "init",
+        "--name",
+        "Zoe",
+        "--email",
+        "z@example.org",
+        "--file",
+        document,
+        "--create-key",
+        "--no-passphrase",
+    )
+    opinion = ("recommend", ROOT / "examples/web/bob.ttl", "-s", TEA, "--word", "strong")
+    run(*opinion, "--private")
+    assert "bob.ttl" not in run("export", "--format", "nquads").out
+    run(*opinion)
+    assert "bob.ttl" in run("export", "--format", "nquads").out
+
+
 def test_a_private_page_says_so_and_only_its_owner_can_read_it(web, model, tmp_path):
     web.person("alice").recommends("carol", 0.6)
     web.crawl()

@@ -36,7 +36,7 @@ def reading_view(store: Store, *, private: bool) -> Iterator[None]:
 
 def _restrict_documents(store: Store) -> None:
     _filter(store, "copies", "kind != 'private'")  # first, so that no private opinion leads anywhere
-    hidden = _values(store, "hidden_urls", unreached(store))
+    hidden = _values(store, "hidden_urls", unreached(store, _recommended_files(store)))
     _filter(store, "copies", f"kind != 'private' AND url NOT IN {hidden}")
     for table in ("addresses", "redirects", "problems", "held"):
         _filter(store, table, f"url NOT IN {hidden}")
@@ -47,6 +47,17 @@ def _restrict_documents(store: Store) -> None:
     copies = _selected(store, "hidden_copies", "SELECT id FROM main.copies EXCEPT SELECT id FROM copies")
     for table in ("recommendations", "batches", "bodies"):
         _filter(store, table, f"copy NOT IN {copies}")
+
+
+def _recommended_files(store: Store) -> list[str]:
+    """The local documents whose key a local seed recommends. `recommend` publishes the key, not the path."""
+    rows = store.db.execute(
+        """SELECT url FROM copies WHERE url GLOB 'file:*' AND signer IN (
+            SELECT fingerprints FROM seeds CROSS JOIN copies USING (url)
+            CROSS JOIN recommendations ON copy = copies.id CROSS JOIN mentions ON mentions.id = person
+            WHERE url GLOB 'file:*')"""
+    )
+    return [url for (url,) in rows]
 
 
 def _restrict_people(store: Store) -> None:

@@ -54,7 +54,7 @@ def save_url(store: Store, state: UrlState, before: UrlState) -> None:
         db.executemany("INSERT OR IGNORE INTO redirects VALUES (?, ?)", [(url, to) for to in state.pointers])
 
 
-def unreached(store: Store) -> list[str]:
+def unreached(store: Store, more_seeds: Collection[str] = ()) -> list[str]:
     """The stored URLs that no seed or private opinion leads to, except through what is blocked."""
     rows = store.db.execute(
         f"SELECT url, iif(signer {AMONG}, '', pointers || char(10) || recommended || char(10) || linked)"
@@ -62,7 +62,7 @@ def unreached(store: Store) -> list[str]:
         (listed(blocked_keys(store)),),
     )
     links: dict[str, str] = dict(rows)
-    ahead, hosts = [*seeds(store), *private_links(store)], blocked_hosts(store)
+    ahead, hosts = [*seeds(store), *more_seeds, *private_links(store)], blocked_hosts(store)
     while ahead:
         if (url := ahead.pop()) in links and not is_on_host(url, hosts):
             ahead += (line.partition("\t")[0] for line in links.pop(url).split("\n"))
