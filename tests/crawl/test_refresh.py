@@ -68,7 +68,7 @@ def test_a_document_that_is_gone_is_withdrawn(bob, web, site, later, status):
     assert "1 gone" in web.crawl().out
     assert ("carol" in web.experts()) is (status != 410)
     later(hours=24.1)
-    crawl()
+    assert ("bob.ttl: withdrawn" in web.crawl().out) is (status != 410)
     assert "carol" not in web.experts()
 
 

@@ -128,6 +128,17 @@ def test_edits_count_after_signing_with_a_fast_clock(bob, web, site, later, edit
     assert "erin" in web.experts()
 
 
+def test_a_slow_clock_keeps_the_last_good_copy_and_delays_an_edit_by_one_crawl(bob, web, later):
+    web.crawl()
+    bob.recommends("erin", 0.9)
+    later(days=-YEARS)
+    assert "now future" in web.crawl().out
+    later(days=YEARS)
+    assert "carol" in web.experts()
+    crawl()
+    assert "erin" in web.experts()
+
+
 def test_a_month_offline_is_reported_once_and_ages_nothing(local_seed, web, site, cron, foafrec):
     crawl(local_seed)
     site.put("carol.ttl", (503, {}, b""))

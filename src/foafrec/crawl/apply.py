@@ -87,7 +87,9 @@ class VisitWriter:
         if recheck:
             signatures.ask_recheck(store, state.url)
         save_url(store, state, before.state)
-        self.changes.note(before.state, state, downloaded)
+        self.changes.note(
+            before.state, state, downloaded, withdrawn=bool(withdrawn) and before.has_copy(time.time())
+        )
         return state
 
     def reconsider(self) -> None:

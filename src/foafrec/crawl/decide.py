@@ -132,7 +132,7 @@ def decide_reading(before: Stored, reading: Reading, now: float, settings: Setti
         linked=linked,
     )
     return Decision(
-        state, now + settings.stale_seconds, (), copy, None if copy else reading, content.problems
+        state, _stale_until(before, now, settings), (), copy, None if copy else reading, content.problems
     )
 
 
@@ -171,7 +171,7 @@ def decide_failure(
     before: Stored, failure: Check, now: float, settings: Settings, *, final: bool = False
 ) -> Decision:
     """Rules 4 and 5, for a document that could not be fetched or parsed. `final` means gone for good."""
-    old, stale_until = before.state, now + settings.stale_seconds
+    old, stale_until = before.state, _stale_until(before, now, settings)
     gone = failure.verdict is Verdict.GONE
     since = now if gone and old.verdict is not Verdict.GONE else min(old.failing_since or now, now)
     state = UrlState(
@@ -185,11 +185,18 @@ def decide_failure(
     if gone and (final or now - since >= DAY):
         return Decision(state, stale_until, tuple(each.fingerprint for each in before.signers))
     if gone and before.has_copy(now):
-        state = state._replace(reason=f"{state.reason} It is withdrawn if it stays missing for a day.")
+        state = state._replace(
+            reason=f"{state.reason} Its last good copy is stale, and counts until a second 404 a day later."
+        )
     # The last visit must agree that the time is up, so that one run with a wrong clock loses no links.
     if min(now, old.visited) - since <= settings.stale_seconds:
         state = state._replace(pointers=old.pointers, recommended=old.recommended, linked=old.linked)
     return Decision(state, stale_until)
+
+
+def _stale_until(before: Stored, now: float, settings: Settings) -> float:
+    """Counted from the last visit if that seems later, so that a slow clock does not cut the time short."""
+    return max(now, before.state.visited) + settings.stale_seconds
 
 
 def _is_final(visit: Visit) -> bool:
@@ -213,7 +220,7 @@ def _redirected(before: Stored, target: Stored, visit: Visit, now: float, settin
         state = decision.state._replace(pointers=(there.url,))
         return decision._replace(state=state, withdrawn=decision.withdrawn or moved)
     state = UrlState(before.state.url, moved=visit.moved and sound, pointers=(there.url,))
-    return Decision(state, now + settings.stale_seconds, moved)
+    return Decision(state, _stale_until(before, now, settings), moved)
 
 
 def _not_moved(signer: str, target: Stored) -> Check:

@@ -8,7 +8,7 @@ from foafrec.store.status import DocumentStatus
 
 
 class Change(NamedTuple):
-    """A document that has been edited, or whose verdict is not what it was."""
+    """A document that has been edited or withdrawn, or whose verdict is not what it was."""
 
     url: str
     before: Verdict
@@ -58,7 +58,7 @@ class ChangeCounter:
         self._changes: dict[str, Change] = {}
         self._edited: set[str] = set()
 
-    def note(self, before: UrlState, after: UrlState, downloaded: bool) -> None:
+    def note(self, before: UrlState, after: UrlState, downloaded: bool, withdrawn: bool = False) -> None:
         url = after.url
         if after.verdict is None or url in self._new:
             return
@@ -66,7 +66,7 @@ class ChangeCounter:
             self._new.add(url)
             return
         self._known.add(url)
-        if downloaded and after.versions:
+        if withdrawn or (downloaded and after.versions):
             self._edited.add(url)
         first = self._changes.pop(url).before if url in self._changes else before.verdict
         if first is not after.verdict or url in self._edited:

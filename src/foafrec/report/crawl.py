@@ -67,14 +67,16 @@ def print_summary(summary: Summary, settings: Settings) -> None:
 
 
 def _what_changed(change: Change) -> str:
-    return "edited" if change.before is change.verdict else f"was {change.before}, now {change.verdict}"
+    if change.before is change.verdict:
+        return "withdrawn" if change.verdict is Verdict.GONE else "edited"
+    return f"was {change.before}, now {change.verdict}"
 
 
 def _does_not_count(status: DocumentStatus) -> str:
-    stale = (
-        f" Its last good copy counts until {day(status.stale_until)} at most." if status.stale_until else ""
-    )
-    return f"{short_url(status.url)} does not count: {status.verdict}. {status.reason}{stale}"
+    text = f"{short_url(status.url)} does not count: {status.verdict}. {status.reason}"
+    if status.stale_until and status.verdict is not Verdict.GONE:  # whose reason gives a shorter time
+        text += f" Its last good copy counts until {day(status.stale_until)}."
+    return text
 
 
 def print_warnings(summary: Summary, settings: Settings) -> None:

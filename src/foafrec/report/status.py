@@ -57,7 +57,7 @@ def print_status(status: Status, *, filtered: bool) -> None:
 
 def _notes(document: DocumentStatus, status: Status) -> str:
     notes = [document.reason]
-    if document.stale_until:
+    if document.stale_until and document.verdict is not Verdict.GONE:  # whose reason gives a shorter time
         notes.append(f"The last good copy is stale, and counts until {day(document.stale_until)}.")
     if document.url in status.unreached:
         notes.append("No seed leads to it, so it is not refreshed.")
