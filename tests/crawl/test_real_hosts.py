@@ -2,6 +2,7 @@
 
 import itertools
 import socket
+import threading
 
 import pytest
 
@@ -179,3 +180,15 @@ def test_a_blocked_name_is_the_same_in_unicode_and_punycode(site, foafrec, tmp_p
     foafrec("block", blocked)
     crawl(seed)
     assert {request.headers["Host"] for request in site.requests} == {"other.test"}
+
+
+def test_the_signature_and_the_key_are_fetched_at_the_same_time(alice, site):
+    both_asked = threading.Barrier(2, timeout=10)
+
+    def once_both_are_asked(body):
+        return lambda handler: (both_asked.wait(), handler.reply(200, {}, body))
+
+    for path in ("/alice.ttl.asc", "/alice.key"):
+        site.pages[path] = once_both_are_asked(site.pages[path])
+    crawl(alice.url)
+    assert verdicts() == {"alice.ttl": "valid"}

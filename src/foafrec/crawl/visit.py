@@ -3,6 +3,7 @@
 A visit does not use the store, so it runs the same in any process, on any machine.
 """
 
+import asyncio
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from functools import partial
@@ -228,7 +229,11 @@ class _Visitor:
         likely = document.holds_opinions or plan.signer or document.url.startswith("file:")
         attempts: list[tuple[Check, bytes | None]] = []
         for url in named or ([_beside(document.url)] if likely else []):
-            found = await self._find_signature(url, scope, guessed=not named)
+            finding = self._find_signature(url, scope, guessed=not named)
+            if named and not attempts and plan.key is None and _names_key_file(document):
+                found, _ = await asyncio.gather(finding, self._find_key(next(key_urls), scope))
+            else:
+                found = await finding
             if isinstance(found, Check):
                 attempts.append((found, None))
                 continue
@@ -296,6 +301,11 @@ class _Visitor:
             with suppress(FoafrecError):  # the verdict says so, if it matters
                 keys += verify.read_keys(key_file, self._settings, skip=signer)
         return tuple(keys), revocations
+
+
+def _names_key_file(document: ParsedDocument) -> bool:
+    """If so, it is fetched with the signature. A key directory is asked only once there is a signature."""
+    return bool(document.key_urls) and not document.key_urls[0].startswith("mailto:")
 
 
 def _beside(url: str) -> str:

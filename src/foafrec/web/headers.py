@@ -19,19 +19,17 @@ _FOREVER = 2.0**31
 
 def by_name(fields: Iterable[tuple[bytes, bytes]]) -> Headers:
     """The different values of a repeated field are joined. Bytes that are not UTF-8 survive as surrogates."""
-    values: dict[bytes, dict[bytes, None]] = {}
-    for name, value in fields:
-        values.setdefault(name.lower(), {})[value] = None
-    return {
-        name.decode("latin-1"): b", ".join(distinct).decode("utf-8", "surrogateescape")
-        for name, distinct in values.items()
-    }
+    headers: dict[str, str] = {}
+    for field, raw in dict.fromkeys((field.lower(), raw.rstrip()) for field, raw in fields):
+        name, value = field.decode("latin-1"), raw.decode("utf-8", "surrogateescape")
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
 
 
 def content_type(headers: Headers) -> tuple[str, str]:
     """The media type and the character set, in lower case. Either may be empty."""
     media_type, _, rest = headers.get("content-type", "").partition(";")
-    charset = _parameters(rest).get("charset", "")
+    charset = _parameters(rest).get("charset", "") if rest else ""
     return media_type.strip().lower() if media_type.isascii() else "", charset if charset.isascii() else ""
 
 
@@ -49,7 +47,7 @@ def rdf_links(headers: Headers, url: str) -> tuple[str, ...]:
 
 def freshness(headers: Headers) -> float | None:
     """For how many more seconds the response is fresh. None if it does not say; 0 if it says so faultily."""
-    directives = _parameters(headers.get("cache-control", ""))
+    directives = _parameters(headers["cache-control"]) if "cache-control" in headers else {}
     if "no-store" in directives or directives.get("no-cache") == "":  # with a value, it is about some headers
         return 0.0
     if "max-age" in directives:
