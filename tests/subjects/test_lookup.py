@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from foafrec import Settings, Store
-from foafrec.errors import NotFound
+from foafrec.errors import InvalidValue, NotFound
 from foafrec.model.subjects import ANY_SUBJECT, Authority, Label, Mapping, Relation, Vocabulary
 from foafrec.settings import DAY
 from foafrec.store.subjects import save_vocabulary
@@ -179,6 +179,13 @@ def test_offline_reads_files_only(site, vocabulary, uses, tmp_path, feeding):
     uses(vocabulary("v.ttl", GREEN) + "green", local)
     assert refresh(scope=NetworkScope.FILES, offline=True) == []
     assert (requests(site, "v.ttl"), feeding(TEA)) == ([], {local: 0.7})
+
+
+def test_a_faulty_proxy_setting_is_the_users_to_correct(site, uses, monkeypatch):
+    uses(site.url("tea"))
+    monkeypatch.setenv("ALL_PROXY", "socks5://127.0.0.1:1")
+    with pytest.raises(InvalidValue, match="ALL_PROXY"):
+        refresh()
 
 
 def test_robots_txt_is_obeyed(site, vocabulary, uses):

@@ -1,8 +1,8 @@
 """Getting bytes from the web and from local files: politely, within limits, and only where allowed.
 
 A request passes through `client` (the entry point), `redirects`, `politeness` (which applies `robots` and
-`throttle`, and retries), `translation` (to and from httpx) and `transport` (libcurl, with `guard`, `proxies`
-and `deadlines`). `revalidation` says when and how to ask again.
+`throttle`, and retries), `translation` (to and from httpx) and `transport` (libcurl, with `resolver`,
+`guard`, `proxies` and `deadlines`). `revalidation` says when and how to ask again.
 """
 
 from foafrec.web.client import Client, fetch

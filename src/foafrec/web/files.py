@@ -30,7 +30,7 @@ def read_file(url: str, max_bytes: int, etag: str) -> Response:
     if host.lower() not in ("", "localhost"):
         raise Refused("it names a file on another machine")
     try:
-        body = _read(Path(os.fsdecode(unquote_to_bytes(quoted))), max_bytes)
+        body = _read(_path(quoted), max_bytes)
     except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: no file has such a name
         return Response(url, 404, scope=NetworkScope.FILES)
     except OSError as error:
@@ -40,6 +40,11 @@ def read_file(url: str, max_bytes: int, etag: str) -> Response:
     if tag == etag:
         return Response(url, 304, etag=tag, max_age=0.0, scope=NetworkScope.FILES)
     return Response(url, 200, body, etag=tag, max_age=0.0, scope=NetworkScope.FILES)
+
+
+def _path(quoted: str) -> Path:
+    path = os.fsdecode(unquote_to_bytes(quoted))
+    return Path(path.lstrip("/\\") if os.name == "nt" else path)  # there, /C:/a is C:/a and //a is a server
 
 
 def _read(path: Path, max_bytes: int) -> bytes:

@@ -159,9 +159,12 @@ class VocabularyLookups:
             else:
                 self._charge(self._schedule.get(authority, url))
         queue = iter(sorted(jobs, key=lambda job: job.lookup.due))
-        async with asyncio.TaskGroup() as tasks:
-            for _ in range(min(_AT_ONCE, len(jobs))):
-                tasks.create_task(self._work(queue))
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for _ in range(min(_AT_ONCE, len(jobs))):
+                    tasks.create_task(self._work(queue))
+        except ExceptionGroup as errors:  # such as a faulty proxy setting, which must reach the user as it is
+            raise errors.exceptions[0] from None
 
     def _is_excluded(self, url: str) -> bool:
         return url == _BUILT_IN or is_reserved(url) or is_on_host(url, self._blocked)
