@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 from foafrec.model.hosts import host_of
-from foafrec.model.hosts import is_on_host as is_on_host
 from foafrec.store.database import Store
 
 
