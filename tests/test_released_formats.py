@@ -5,6 +5,7 @@ import shutil
 import pytest
 from pytest import approx
 
+from foafrec import Store
 from tests.support.command import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -39,3 +40,10 @@ def test_a_signed_document_still_verifies_and_counts(name, foafrec):
     foafrec("crawl", "--offline", document)
     rows = foafrec("experts", "--subject", "tea", "--json").json["experts"]
     assert [row["belief"] for row in rows] == approx([0.8, 1 / 3])
+
+
+def test_documents_that_did_not_count_in_format_1_are_judged_again(home):
+    shutil.copy(FIXTURES / "format-1" / "store.db", home / "store.db")
+    with Store() as store:
+        kept = dict(store.db.execute("SELECT verdict, max(versions != '') FROM addresses GROUP BY verdict"))
+    assert (kept["valid"], kept["bad"], kept["unsigned"]) == (1, 0, 0)
