@@ -12,6 +12,7 @@ from foafrec.model.crawl import EXPIRED, Signed
 from foafrec.model.documents import Content, Problem, Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.settings import MB, Settings
+from foafrec.sources.decoding import unpacked
 
 if TYPE_CHECKING:
     from foafrec.sources.rdf.extract import RdfDocument
@@ -70,7 +71,7 @@ class ParsedDocument:
         self._rdf = None
 
     def check(self, signature: bytes, key_files: Sequence[bytes]) -> Check:
-        return verify.check_signature(self._read(), signature, key_files, self._settings, now=time.time())
+        return _check(self._read(), signature, key_files, self._settings, time.time())
 
     def reading(self, check: Check, signature: bytes | None) -> Reading:
         rdf = self._rdf or self._parse()
@@ -145,7 +146,17 @@ def counted_when_made(signed: Signed, key: Key | None, signed_at: float | None, 
     """Whether the signature counts by all that is known of its key, leaving the clock out of it."""
     if key is None or signed_at is None:
         return False
-    return verify.check_signature(signed.body, signed.signature, [key.data], settings, now=signed_at).counts
+    return _check(signed.body, signed.signature, [key.data], settings, signed_at).counts
+
+
+def _check(
+    body: bytes, signature: bytes, key_files: Sequence[bytes], settings: Settings, now: float
+) -> Check:
+    """A gzipped document may have been signed before it was compressed, or after."""
+    check = verify.check_signature(body, signature, key_files, settings, now=now)
+    if check.verdict is Verdict.BAD and (plain := unpacked(body, settings.max_document_bytes)) != body:
+        return verify.check_signature(plain, signature, key_files, settings, now=now)
+    return check
 
 
 def read_again(signed: Signed, key_files: Sequence[bytes], settings: Settings) -> Reading:
