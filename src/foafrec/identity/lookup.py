@@ -106,8 +106,13 @@ def near_names(directory: Directory, text: str) -> list[str]:
     wanted = _folded(text)
     close = [(number, name) for number, name in directory.facts.names() if _closest(wanted, [_folded(name)])]
     used = {number for number, _ in _uses(directory, [number for number, _ in close])}
-    names = {_folded(name): name for name in sorted(name for number, name in close if number in used)}
-    return [names[name] for name in _closest(wanted, names)]
+    return closest(text, (name for number, name in close if number in used))
+
+
+def closest(text: str, names: Iterable[str]) -> list[str]:
+    """The few names that are spelled most like `text`."""
+    by_folded = {_folded(name): name for name in sorted(names)}
+    return [by_folded[name] for name in _closest(_folded(text), by_folded)]
 
 
 def _closest(wanted: str, names: Iterable[str]) -> list[str]:

@@ -8,6 +8,7 @@ from foafrec.store import Store
 from foafrec.store.labels import stored_labels
 from foafrec.store.subjects import list_sources as list_sources
 from foafrec.store.usage import subject_counts, subjects_by_copy
+from foafrec.subjects.folders import folder_usage
 from foafrec.subjects.labels import labels_of
 from foafrec.subjects.naming import find_subject
 from foafrec.subjects.plain import label_matches
@@ -47,7 +48,7 @@ def list_subjects(store: Store, search: str = "") -> list[SubjectUsage]:
     """The subjects in use, the busiest first; or all that have `search` in a label, in any language."""
     with store.transaction(write=False):
         same_as = label_matches(store)
-        counts = subject_counts(store, same_as)
+        counts = folder_usage(store) | subject_counts(store, same_as)
         found = search_labels(store, search) if search.strip() else dict.fromkeys(counts, "")
         matches = {same_as.get(uri, uri): label for uri, label in found.items()}
         labels = labels_of(store, matches)
@@ -68,7 +69,7 @@ def describe_subject(store: Store, text: str) -> SubjectProfile:
                 documents.setdefault((uri, own[copy][uri]), []).append(url)
         routes: dict[tuple[str, Route], Collection[str]] = {**dict.fromkeys(shared.items(), ()), **documents}
         names = labels_of(store, {subject.uri, *(step.source for _, route in routes for step in route.steps)})
-        counts = subject_counts(store, {})
+        counts = folder_usage(store) | subject_counts(store, {})
         given = stored_labels(store, [subject.uri])
 
     def entry(uri: str) -> SubjectUsage:

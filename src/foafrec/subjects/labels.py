@@ -9,6 +9,7 @@ from foafrec.store import Store
 from foafrec.store.labels import StoredLabel, stored_labels
 from foafrec.store.subjects import copies_giving
 from foafrec.store.usage import subjects_in
+from foafrec.subjects.folders import folder_labels
 from foafrec.subjects.proximity import copies_by_distance
 
 
@@ -20,7 +21,7 @@ def label_of(store: Store, uri: str) -> str:
 def labels_of(store: Store, uris: Collection[str]) -> dict[str, str]:
     """What to call each subject: as the user or its vocabulary does, else as the nearest who use it do."""
     names = stored_labels(store, uris)
-    labels = {ANY_SUBJECT: "Any subject"}
+    labels = {ANY_SUBJECT: "Any subject"} | folder_labels(store, uris)
 
     def adopt(offered: list[StoredLabel]) -> list[StoredLabel]:
         for name in sorted(offered, key=_preference):

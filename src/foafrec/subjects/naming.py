@@ -1,4 +1,4 @@
-"""Which subject the user means by a URI, a CURIE or a label."""
+"""Which subject the user means by a URI, a CURIE, a label or a path."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -22,6 +22,7 @@ from foafrec.store.mappings import count_claims
 from foafrec.store.subjects import LAST_PART, PREFERRED, vocabularies_defining
 from foafrec.store.usage import known_subjects, subjects_in
 from foafrec.subjects.curies import Prefixes
+from foafrec.subjects.folders import find_folders, folder_of, full_label
 from foafrec.subjects.labels import copies_by_vocabulary, label_of, labels_of
 from foafrec.subjects.plain import label_matches
 from foafrec.subjects.proximity import copies_by_distance
@@ -73,7 +74,7 @@ class SubjectFinder:
     def find(self, text: str, *, allow_new: bool = False) -> Subject | None:
         """None if nothing has that name. Raises NotFound if several things have."""
         text = _as_typed(text)
-        return self.by_uri(text, allow_new=allow_new) or (None if is_uri(text) else self._by_label(text))
+        return self.by_uri(text, allow_new=allow_new) or (None if is_uri(text) else self._by_words(text))
 
     def by_uri(self, text: str, *, allow_new: bool) -> Subject | None:
         """The subject that a URI or a CURIE names."""
@@ -83,7 +84,21 @@ class SubjectFinder:
         return None if is_uri(text) else self._by_curie(text, allow_new)
 
     def is_known(self, uri: str) -> bool:
-        return uri == ANY_SUBJECT or is_mentioned(self._store, uri)
+        return uri == ANY_SUBJECT or is_mentioned(self._store, uri) or bool(folder_of(self._store, uri))
+
+    def _by_words(self, text: str) -> Subject | None:
+        """A folder called `tea` does not displace the viewer's Tea, nor a stranger's label a folder."""
+        if not (folders := find_folders(self._store, text)):
+            return self._by_label(text)
+        labelled = set() if "/" in text else {name.subject for name in self._labels_like(text)}
+        familiar = labelled and any(labelled & group.subjects for group in self._nearest_first())
+        if familiar and (subject := self._by_label(text)):
+            also = f'"{text}" is taken to mean {subject.uri}. The folder is {full_label(folders[0].uri)}.'
+            return subject._replace(note=subject.note or also)
+        if len(folders) > 1:
+            listing = "".join(f"\n  {full_label(folder.uri)}" for folder in folders)
+            raise NotFound(f'Several repositories have "{text}". Give the one that you mean:{listing}')
+        return folders[0]
 
     def _by_curie(self, text: str, allow_new: bool) -> Subject | None:
         prefix, colon, local = text.partition(":")

@@ -6,6 +6,7 @@ from foafrec.settings import Settings
 from foafrec.store import Store
 from foafrec.store.labels import labels_containing, labels_starting
 from foafrec.store.usage import known_subjects, subjects_in
+from foafrec.subjects.folders import folder_labels, folder_usage, folders_like
 from foafrec.subjects.labels import labels_of
 
 _HINTS = 3
@@ -17,6 +18,8 @@ def search_labels(store: Store, text: str) -> dict[str, str]:
     key = label_key(text)
     names = [(subject, label) for _, subject, label in labels_containing(store, key)]
     names += [(uri, last_part(uri)) for uri in subjects_in(store) if key in label_key(last_part(uri))]
+    folders = folder_labels(store, folder_usage(store))
+    names += [(uri, label) for uri, label in folders.items() if key in label_key(label)]
     return dict(sorted(names, key=lambda pair: (-len(pair[1]), pair[1])))
 
 
@@ -35,7 +38,7 @@ def near_misses(store: Store, text: str) -> list[str]:
         hints += [shown[its] for its in get_close_matches(key, shown, _HINTS, 0.65) + longer[:_HINTS]]
         if hints:
             break
-    return list(dict.fromkeys(hints))[:_HINTS]
+    return list(dict.fromkeys(hints))[:_HINTS] + folders_like(store, text, _HINTS)
 
 
 def complete_subject(settings: Settings, typed: str) -> list[str]:
@@ -43,6 +46,7 @@ def complete_subject(settings: Settings, typed: str) -> list[str]:
     try:
         with Store(settings=settings, create=False) as store:
             used = known_subjects(store)
+            folders = [x for x in folder_labels(store, folder_usage(store)).values() if x.startswith(typed)]
             words = sorted(labels_of(store, used).values())
             if key := label_key(typed):
                 words += [name.text for name in labels_starting(store, key, _COMPLETIONS)] + sorted(used)
@@ -50,7 +54,7 @@ def complete_subject(settings: Settings, typed: str) -> list[str]:
         return []
     # A shell keeps only what starts with the very letters typed, and pastes it in as it is.
     fitting = [typed + word[len(typed) :] for word in words if word[: len(typed)].lower() == typed.lower()]
-    return list(dict.fromkeys(filter(_is_plain, map(_one_word, fitting))))[:_COMPLETIONS]
+    return list(dict.fromkeys(filter(_is_plain, [*map(_one_word, fitting), *folders])))[:_COMPLETIONS]
 
 
 def _is_plain(word: str) -> bool:

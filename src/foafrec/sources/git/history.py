@@ -17,6 +17,7 @@ _LONGEST_TITLE = 100
 _REVIEW = re.compile(r"^(?:reviewed|acked|approved)[- ]by *: *(.{1,200})", re.IGNORECASE | re.MULTILINE)
 _COAUTHOR = re.compile(r"^co-?(?:authored|developed)-by *: *(.{1,200})", re.IGNORECASE | re.MULTILINE)
 _DAY = 86400
+_LATEST = 2**37  # still a date that Python can write
 
 
 class Change(NamedTuple):
@@ -126,7 +127,7 @@ def _changes(
 
     # One commit from a clock that is years ahead must not make all the others old.
     tomorrow = time.time() + _DAY
-    newest = max((c.time for c in commits.values() if c.time < tomorrow), default=2**40)
+    newest = max((c.time for c in commits.values() if c.time < tomorrow), default=_LATEST)
     changes = []
     for name, commit in commits.items():
         if commit.files:
