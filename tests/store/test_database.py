@@ -1,10 +1,15 @@
 import os
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from foafrec import Store
+from foafrec import Settings, Store
+from foafrec.ask import experts
+from foafrec.ask.blocks import list_blocks
+from foafrec.crawl import crawl
 from foafrec.errors import StoreError
+from tests.support.command import ROOT
 
 
 def test_another_programs_database_is_left_alone(tmp_path):
@@ -39,3 +44,23 @@ def test_an_old_sqlite_is_named_before_anything_is_written(foafrec, home, monkey
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     assert "needs SQLite 3.35" in foafrec("crawl", home / "a.ttl", code=1).err
     assert not (home / "store.db").exists()
+
+
+def test_another_thread_is_told_to_open_its_own_store():
+    with Store() as store, ThreadPoolExecutor(1) as pool:
+        for use in (list_blocks, Store.close):
+            with pytest.raises(StoreError, match="opened by another thread"):
+                pool.submit(use, store).result()
+        assert list_blocks(store) == []
+    with pytest.raises(StoreError, match="is closed"):
+        list_blocks(store)
+
+
+def test_a_store_in_memory_makes_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Store(":memory:", Settings(offline=True)) as store:
+        for _ in range(2):
+            crawl(store, [ROOT / "examples/web/alice.ttl"])
+        crawl(store)
+        assert experts(store, "tea").experts[0].person.name == "Dave Delgado"
+    assert not list(tmp_path.iterdir())

@@ -63,7 +63,7 @@ def find_person(store: Store, text: str) -> Mention:
         return mention._replace(fingerprints=(found,), links=tuple(links[:1]))
 
 
-def among(store: Store, text: str, known: list[Mention]) -> list[Mention]:
+def descriptions_of(store: Store, text: str, known: list[Mention]) -> list[Mention]:
     """Those of the user's own descriptions that are of the person whom `text` means today.
 
     That person may have changed their key, mailbox or URL since.

@@ -51,8 +51,10 @@ def _describe(network: SubjectNetwork, diagnosis: Diagnosis) -> Unheard:
     elif diagnosis.cause is Cause.KEY_CHANGED:
         detail = "their key has changed, and nobody has confirmed the new one"
     else:
-        trouble = context.trouble_at(diagnosis.links) or "valid, but is not at their own URL"
-        detail = f"their document is marked {trouble}"
+        trouble = context.trouble_at(diagnosis.links)
+        detail = (
+            f"their document is marked {trouble}" if trouble else "their URL serves no document of their own"
+        )
     typed = shlex.quote(context.as_typed(diagnosis.identifier, diagnosis.keys))
     remedies = tuple(f"foafrec keys pin {typed} {key}" for key in diagnosis.keys)
     return Unheard(network.person(diagnosis.node), diagnosis.cause, detail, remedies, old_copy_counts)

@@ -158,7 +158,7 @@ def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Idle 
     nothing_due = (
         not wanted and not everything and 0 < idle.until - time.time() <= store.settings.max_refresh_seconds
     )
-    if not nothing_due or store.path.stat().st_size < _QUICK_TO_CHECK:
+    if not nothing_due or store.in_memory or store.path.stat().st_size < _QUICK_TO_CHECK:
         refuse_if_damaged(store)
     with store.transaction():
         ask_recheck_of_weak(store)

@@ -13,6 +13,9 @@ from foafrec.store import Store
 @contextmanager
 def crawl_lock(store: Store) -> Iterator[None]:
     """Hold the store's lock. The system releases it however this process ends."""
+    if store.in_memory:  # no other process can see it
+        yield
+        return
     lock = FileLock(f"{store.path.resolve()}.lock", mode=0o600)
     try:
         lock.acquire(blocking=False)

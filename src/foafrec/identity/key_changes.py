@@ -13,8 +13,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from foafrec.identity.directory import Corrections, Directory
-from foafrec.identity.key_bindings import USER, Binding
+from foafrec.identity.directory import Corrections
+from foafrec.identity.key_bindings import USER
 from foafrec.identity.walk import Walk
 from foafrec.model.facts import KeyChange
 from foafrec.model.people import HASHED
@@ -32,12 +32,12 @@ class KeyChanges:
     def __init__(self, walk: Walk, walk_everything: Callable[[], Walk]) -> None:
         self._walk, self._directory, self._walk_everything = walk, walk.directory, walk_everything
         self._leading_to: dict[str, list[KeyChange]] = defaultdict(list)
-        for change in walk.directory.facts.key_changes:
+        for change in sorted(walk.directory.facts.key_changes, key=lambda x: (not x.first_seen, x)):
             self._leading_to[change.new].append(change)
         self._refused: set[KeyChange] = set()
         self.heirs: dict[str, dict[str, bool]] = defaultdict(dict)
         """The keys that take over each key's blocks and distrust, and whether every step was certified."""
-        for key in sorted(self._leading_to.keys() & walk.bindings.by_key.keys()):
+        for key in sorted(self._leading_to.keys() & walk.bindings.by_key.keys() | self._after_blocked()):
             self._trace_back(key)
 
     def corrections(self) -> Corrections:
@@ -56,6 +56,14 @@ class KeyChanges:
             {**known.inherited_blocks, **inherited},
         )
 
+    def _after_blocked(self) -> set[str]:
+        """The keys that came after a blocked one. The walk misses those that go by a blocked mailbox."""
+        changes, found = self._directory.facts.key_changes, set[str]()
+        newest = set(self._directory.blocked)
+        while newest := {change.new for change in changes if change.old in newest} - found:
+            found |= newest
+        return found
+
     def _trace_back(self, key: str) -> None:
         """Find the keys that the owner of `key` had before."""
         certified, earlier = {key: True}, [key]
@@ -71,7 +79,7 @@ class KeyChanges:
                 certified[old] = certified[new] and succession is not None and succession.new == new
                 earlier.append(old)
                 self.heirs[old][key] = certified[old]
-                if certified[old] and self._lives_on_in_a_mirror(change, key):
+                if certified[old] and self._lives_on_in_a_mirror(old, key):
                     self.heirs[key][old] = False
 
     def _is_someone_elses(self, change: KeyChange, keys: Sequence[str]) -> bool:
@@ -98,36 +106,33 @@ class KeyChanges:
         holders = self._directory.mailbox_holders
         return any(old in holders(identifier) for identifier in self._directory.claims(new))
 
-    def _lives_on_in_a_mirror(self, change: KeyChange, key: str) -> bool:
+    def _lives_on_in_a_mirror(self, old: str, new: str) -> bool:
         """Whether the old key is still heard, although it was replaced at its best-vouched URL."""
-        by_key, urls = self._walk.bindings.by_key, self._directory.facts.urls_signed[change.old]
-        if not self._walk.documents.get(change.old):
-            return False
-        return self._best_link(by_key[key], [change.url]) > self._best_link(by_key.get(change.old, ()), urls)
+        urls, resolve = set(self._directory.facts.urls_signed[old]), self._directory.resolve
 
-    def _best_link(self, bindings: Sequence[Binding], urls: Sequence[str]) -> float:
-        """The trust in the best voucher who links to one of these URLs."""
-        resolve = self._directory.resolve
-        return next((x.trust for x in bindings if not set(urls).isdisjoint(resolve(x.links))), 0.0)
+        def best_link(key: str) -> float:
+            bindings = self._walk.bindings.by_key.get(key, ())
+            return next((x.trust for x in bindings if not urls.isdisjoint(resolve(x.links))), 0.0)
+
+        return bool(self._walk.documents.get(old)) and best_link(new) > best_link(old)
 
     def _misled(self) -> Iterator[tuple[tuple[str, ...], str]]:
+        """The mentions that reach a key by a link alone, under a mailbox and URL that are not its own."""
         for key, bindings in self._walk.bindings.by_key.items():
-            if len(bindings) > 1 and any(x.links != bindings[0].links for x in bindings):
-                yield from _misled(self._directory, key, bindings)
+            linked = [x for x in bindings if x.links and x.identifiers] if len(bindings) > 1 else []
+            if len({x.identifiers[0] for x in linked}) < 2 or len({x.links[0] for x in linked}) < 2:
+                continue
+            own = [x for x in linked if any(self._has_held(key, name) for name in x.identifiers)]
+            own_urls = set(self._directory.resolve({link for binding in own for link in binding.links}))
+            for x in linked if own else ():
+                by_link_alone = x.identifiers[0].startswith(HASHED) and not x.fingerprints
+                if by_link_alone and x.trust <= own[0].trust and own_urls.isdisjoint(x.links):
+                    yield tuple(x.identifiers), key
 
-
-def _misled(
-    directory: Directory, key: str, bindings: Sequence[Binding]
-) -> Iterator[tuple[tuple[str, ...], str]]:
-    """The mentions that reach `key` by a link alone, under a mailbox and a URL that are not its owner's."""
-    linked = [x for x in bindings if x.links and x.identifiers and x.identifiers[0].startswith(HASHED)]
-    if len({x.identifiers[0] for x in linked}) < 2:
-        return
-    own = [x for x in linked if any(key in directory.mailbox_holders(name) for name in x.identifiers)]
-    own_urls = set(directory.resolve({link for binding in own for link in binding.links}))
-    for binding in linked if own else ():
-        if binding.trust <= own[0].trust and not binding.fingerprints and own_urls.isdisjoint(binding.links):
-            yield tuple(binding.identifiers), key
+    def _has_held(self, key: str, mailbox: str) -> bool:
+        """Whether this key, or an earlier one of its owner's, has ever claimed a mailbox."""
+        holders = self._directory.mailbox_holders(mailbox)
+        return any(holder == key or key in self.heirs.get(holder, ()) for holder in holders)
 
 
 def corrected_walk(walk: Walk, walk_everything: Callable[[], Walk]) -> tuple[Walk, KeyChanges]:

@@ -9,7 +9,7 @@ from foafrec.identity.directory import Directory
 from foafrec.identity.endorsements import Endorsements
 from foafrec.identity.key_bindings import USER, Binding, KeyBindings
 from foafrec.identity.opinions import HeldOpinion, HeldOpinions, OpinionSelector, Rated, is_thing
-from foafrec.logic import Opinion, discount
+from foafrec.logic import Opinion, consensus, discount
 from foafrec.model.facts import Contents, StoredDocument
 
 _FAINTEST = 1e-300  # a long chain fades, but never to nothing
@@ -102,7 +102,8 @@ class Walk:
                 against = max(against, self.criticism.get(identifier, 0.0))
         if against:
             offered, against = self._offered[author], min(against, 1 - 1e-9)
-            lowered = max(offered * (1 - against) / (1 - offered * against), _FAINTEST)
+            fused = consensus(Opinion(offered, 0, 1 - offered), Opinion(0, against, 1 - against))
+            lowered = max(fused.belief, _FAINTEST)
             if lowered < trust:
                 heappush(self._queue, (-lowered, author))
                 return False

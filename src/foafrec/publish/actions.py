@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from foafrec.ask.people import find_viewer
+from foafrec.ask.people import descriptions_of, find_viewer
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.logic import Opinion
 from foafrec.model.documents import Content, Recommendation
@@ -142,7 +142,12 @@ def withdraw(
             written = field._replace(uri=publishable(field.uri, document.path.parent) or field.uri)
             if editor.withdraw(public, _spellings(store, editor.subjects)(written)):
                 published = sign_and_save(store, editor.result(), key)
-    if not _forget(store, me, target, field) and not published:
+    forgotten = _forget(store, me, target, field)
+    if person and not forgotten and (known := _privately_known(store, me)):
+        with suppress(NotFound):  # they may have had another key or mailbox when the opinion was given
+            earlier = descriptions_of(store, person, known)
+            forgotten = sum(_forget(store, me, Target(x), field) for x in earlier) > 0
+    if not (forgotten or published):
         raise NotFound(
             f'You have no {"private " if private else ""}opinion of {person or about} in "{field.label}". '
             "Nothing was changed."

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
@@ -66,6 +66,7 @@ class Store:
         self.in_memory = self.settings.db == ":memory:"
         self._thread, self._closed = threading.get_ident(), False
         self._frozen_at: int | None = None
+        self._cleanup = ExitStack()
         if not create and (self.in_memory or not self.path.exists()):
             raise StoreError(f"There is no store at {self.path} yet. Start with `foafrec crawl SEED`.")
         try:
@@ -102,17 +103,24 @@ class Store:
 
     def _prepare(self) -> None:
         outdated = self._version() < len(MIGRATIONS)
-        read_only = not (self.in_memory or all(os.access(x, os.W_OK) for x in (self.path, self.path.parent)))
-        if outdated and read_only:
-            # An older store that cannot be migrated is read through a temporary copy, which can.
-            copy = sqlite3.connect("", isolation_level=None)
-            self._db.backup(copy)
-            self._db.close()
-            self._db = copy
         self.db.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
-        if outdated:
+        writable = self.in_memory or all(os.access(x, os.W_OK) for x in (self.path, self.path.parent))
+        if outdated and writable:
             self._migrate()
-            self.db.execute(f"PRAGMA query_only = {read_only}")
+        elif outdated:
+            self._read_migrated_copy()
+
+    def _read_migrated_copy(self) -> None:
+        """An older store that cannot be written is read through a temporary copy in the present format."""
+        from tempfile import TemporaryDirectory
+
+        copy = Path(self._cleanup.enter_context(TemporaryDirectory())) / "store.db"
+        with closing(self._db) as original:
+            self._db = sqlite3.connect(copy, isolation_level=None)
+            original.backup(self._db)
+        with closing(self._db):
+            self._migrate()
+        self._db = sqlite3.connect(f"{copy.as_uri()}?immutable=1", uri=True, isolation_level=None)
 
     def _migrate(self) -> None:
         self.db.execute("PRAGMA journal_mode = WAL")
@@ -153,6 +161,7 @@ class Store:
     def close(self) -> None:
         self._connection_for_this_thread().close()
         self._closed = True
+        self._cleanup.close()
         if self._frozen_at is not None and self._frozen_at != self.path.stat().st_mtime_ns:
             raise StoreError(f"The store {self.path} changed while it was read. Run the command again.")
 

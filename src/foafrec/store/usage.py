@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from foafrec.model.people import Mention
 from foafrec.store.copies import load_mention
 from foafrec.store.database import AMONG, Store, listed
+from foafrec.store.facts import published_copies
 from foafrec.store.signatures import LAPSED
 
 
@@ -38,8 +39,9 @@ def subject_counts(store: Store, same_as: Mapping[str, str]) -> dict[str, tuple[
         "SELECT uri, signer, said"
         " FROM (SELECT copy, subject, count(*) AS said FROM recommendations GROUP BY copy, subject)"
         " JOIN copies ON copies.id = copy JOIN subjects ON subjects.id = subject"
-        f" WHERE NOT waiting AND copies.id NOT IN {LAPSED}",
-        {"now": time.time()},
+        f" WHERE NOT waiting AND copies.id NOT IN {LAPSED}"
+        " AND copies.id NOT IN (SELECT value FROM json_each(:uploads))",
+        {"now": time.time(), "uploads": listed(published_copies(store))},
     )
     recommendations: Counter[str] = Counter()
     authors = defaultdict(set)

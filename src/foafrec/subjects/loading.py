@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from foafrec.errors import FoafrecError, InvalidValue, NotFound, Refused, Unreadable
-from foafrec.memory import collector_paused
 from foafrec.model.addresses import document_url
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import Authority, Vocabulary
@@ -99,8 +98,7 @@ def remove_source(store: Store, source: str) -> list[StoredVocabulary]:
 @contextmanager
 def _loading(source: str) -> Iterator[None]:
     try:
-        with collector_paused():
-            yield
+        yield
     except (Unreadable, Refused) as error:
         error.args = (f"Nothing was loaded from {source}: {str(error).rstrip('.')}.",)
         raise
