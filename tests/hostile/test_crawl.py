@@ -136,7 +136,8 @@ def slowly(page):
     return later
 
 
-def test_many_large_documents_at_once(mallory, sites):
+def test_many_large_documents_at_once(mallory, sites, monkeypatch):
+    monkeypatch.setenv("FOAFREC_MAX_STRANGER_BYTES", str(2**30))  # so that every one is stored
     signed = '<x:a rdf:about=""><assurance xmlns="http://xmlns.com/wot/0.1/" rdf:resource="slow.asc"/></x:a>'
     padded = RDF.format(signed).encode().ljust(LARGE)
     dense = (PREFIXES + "<#me> foaf:nick " + ",".join(f'"{n:020}"' for n in range(190_000)) + " .").encode()

@@ -305,3 +305,22 @@ def test_withdrawing_all_covers_other_vocabularies(me, foafrec):
     assert "holds 4 " in foafrec("sign").out
     assert "holds 0 " in foafrec("withdraw", "--all").out
     assert ("mailto" in me.text, 'foaf:nick "al"' in me.text) == (False, True)
+
+
+def test_a_referral_stands_beside_an_opinion_and_is_withdrawn_apart(me_in_each_syntax, foafrec):
+    me = me_in_each_syntax
+    assert (
+        "referral of bob@example.net in every subject"
+        in foafrec("recommend", "bob@example.net", "--referral").out
+    )
+    me.recommend("bob@example.net", "--referral", "--belief", 0.5)
+    me.recommend("bob@example.net", "--word", "good")
+    assert "Replaced" in foafrec("recommend", "bob@example.net", "--referral", "--belief", 0.9).out
+    me.assert_publishable()
+    assert (me.text.count("<rec:judge") or me.text.count("rec:judge"), "rec:expert" in me.text) == (2, True)
+    me.withdraw("bob@example.net", "--referral")
+    foafrec("withdraw", "bob@example.net", "--referral")
+    assert ("rec:judge" in me.text, "rec:expert" in me.text) == (False, True)
+    assert (
+        "no --work" in foafrec("recommend", "--about", "https://films.example/x", "--referral", code=None).err
+    )

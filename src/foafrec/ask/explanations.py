@@ -27,7 +27,7 @@ def explain(network: SubjectNetwork, node: str, *, strangers: bool) -> Explained
     explanation = network.evaluation.explain(node) if evaluated else Explanation(None)
     edges = _edges(explanation, node)
     provenances = _Provenances(network)
-    sources = {edge: source for edge in edges if (source := provenances.of_edge(*edge))}
+    sources = {edge: source for edge in edges if (source := provenances.of_edge(*edge, last=edge[1] == node))}
     omitted = [
         Omitted(network.person(aside.author), aside.reason, sources.get((aside.author, node)))
         for aside in explanation.set_aside
@@ -49,12 +49,19 @@ def explain(network: SubjectNetwork, node: str, *, strangers: bool) -> Explained
         explanation,
         people={end: network.person(end) for edge in edges for end in edge},
         sources=sources,
-        referrals=frozenset(edge for edge in edges if "referral" in network.graph.edges.get(edge, ())),
+        referrals=frozenset(edge for edge in edges if _is_capped(network, *map(str, edge))),
         labels=provenances.labels,
         omitted=tuple(omitted),
         why_none="" if explanation.result else _why_none(network, omissions, node, chain, bool(omitted)),
         unheard=warnings.unheard(network, concerned),
     )
+
+
+def _is_capped(network: SubjectNetwork, author: str, node: str) -> bool:
+    """Whether the edge's referral comes from a key binding, and not from its author."""
+    referral = network.graph.edges.get((author, node), {}).get("referral")
+    held = network.opinions.held(author, node)
+    return referral is not None and not (held and held.stored.referral and held.opinion == referral)
 
 
 def _edges(explanation: Explanation, node: str) -> set[tuple[Hashable, Hashable]]:
@@ -78,8 +85,9 @@ class _Provenances:
         self._network, self._walk = network, network.walk
         self.labels: dict[str, str] = {}
 
-    def of_edge(self, author: Hashable, target: Hashable) -> Provenance | None:
+    def of_edge(self, author: Hashable, target: Hashable, *, last: bool) -> Provenance | None:
         held = self._network.opinions.held(str(author), str(target))
+        held = held.expertise if held and last else held
         if held is None:
             return None
         source = self.of_stored(held.stored)
@@ -105,6 +113,7 @@ class _Provenances:
             stored.date,
             comment,
             document.stale_until is not None,
+            referral=stored.referral,
         )
 
 
@@ -125,10 +134,12 @@ def _why_none(
         )
     if any_omitted:
         return f"No opinion of {name} is from someone whom {network.viewer.name} hears in this subject."
-    subjects = Counter(stored.subject for _, stored in omissions.opinions_of(node))
+    subjects = Counter(stored.subject for _, stored in omissions.opinions_of(node) if not stored.referral)
     elsewhere = sorted(subjects.keys() - {network.subject.uri}, key=lambda uri: (-subjects[uri], uri))
     listing = ", ".join(label_of(network.store, uri) for uri in elsewhere[:6])
     hint = f" There are opinions in {listing}." if listing else ""
+    if network.graph.pred.get(node):
+        return f'{name} is heard through referrals, but nobody rates them in "{network.subject.label}".{hint}'
     return f'No verified document gives an opinion of {name} in "{network.subject.label}".{hint}'
 
 

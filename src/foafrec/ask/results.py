@@ -78,6 +78,8 @@ class Provenance(NamedTuple):
     stale: bool = False
     works: tuple[str, ...] = ()
     """If the opinion is the sum of ratings of the person's work: those works."""
+    referral: bool = False
+    """Whether it judges the person's recommendations, and not their expertise."""
 
 
 class Omitted(NamedTuple):

@@ -75,7 +75,7 @@ class Snapshot(Facts):
         wanted = None if subjects is None else frozenset(subjects)
         unread = OpinionsByDocument(
             LazyDict(partial(statements.opinions_of_people, self.store, wanted), ()),
-            LazyDict(partial(statements.opinions_of_things, self.store, wanted), ()),
+            LazyDict(partial(statements.other_opinions, self.store, wanted), ()),
         )
         return self._opinions.setdefault(wanted, unread)
 

@@ -12,9 +12,10 @@ from foafrec.cli.signing import confirmed, document_option, on_terminal, signing
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
-from foafrec.model.subjects import as_share
+from foafrec.model.subjects import ANY_SUBJECT, as_share
 from foafrec.publish.initialising import MissingDetail, WouldSwitch
 from foafrec.publish.key_choice import NoKeyYet
+from foafrec.publish.requests import USUAL_REFERRAL
 from foafrec.publish.table import read_requests
 from foafrec.report import publish as report
 from foafrec.settings import Settings
@@ -107,6 +108,7 @@ def move_command(settings: Settings, url: str, folder: str, agent: "publish.Agen
 @click.argument("people", nargs=-1, metavar="[PERSON]...")
 @subject_option(required=False)
 @click.option("--new-subject", is_flag=True, help="Start the subject, which nobody uses yet.")
+@click.option("--referral", is_flag=True, help="Trust their recommendations, without calling them an expert.")
 @click.option("--word", metavar="WORD", help=f"How good they are: {', '.join(EXPERTISE.peaks)}.")
 @click.option(
     "--belief", type=_share_or_word, metavar="P", help="From 0 to 1, or a word. The rest is uncertainty."
@@ -158,6 +160,7 @@ def recommend_command(
     \b
     foafrec recommend https://bob.example/foaf.ttl --subject dbr:Tea --word strong
     foafrec recommend carol@example.org --subject tea --belief 0.6 --disbelief 0.1
+    foafrec recommend https://carol.example/foaf.ttl https://dave.example/foaf.ttl --referral
     foafrec recommend --work https://bob.example/oolong --by Bob -s tea --belief 1
     """
 
@@ -167,7 +170,11 @@ def recommend_command(
         if word:
             raise InvalidValue("Give one word, with --word.")
         word, belief = belief, None
-    opinion = _opinion(word, (belief, disbelief), (positive, negative), required=not table)
+    opinion = _opinion(
+        word, (belief, disbelief), (positive, negative), required=not (table or details["referral"])
+    )
+    if details["referral"]:
+        subject, opinion = subject or ANY_SUBJECT, opinion or USUAL_REFERRAL
     if work and not details["by"]:
         raise InvalidValue("--work needs --by PERSON. To rate a thing whoever made it, use --about.")
     if (table or people[1:]) and (work or about or any(details[x] for x in ("by", "name", "fingerprint"))):
@@ -182,6 +189,7 @@ def recommend_command(
             subject=subject,
             opinion=opinion,
             comment=details["comment"],
+            referral=details["referral"],
             scale=scale,
             columns=headings,
             encoding=encoding,
@@ -213,6 +221,7 @@ def recommend_command(
 @click.argument("person", required=False)
 @subject_option(required=False)
 @click.option("--all", "everything", is_flag=True, help="Withdraw every published opinion, as when leaving.")
+@click.option("--referral", is_flag=True, help="Withdraw your referral. Default subject: every one.")
 @click.option("--work", metavar="URL", help="Withdraw your rating of this work.")
 @click.option("--by", hidden=True, expose_value=False)  # so that a `recommend` line can be reused
 @click.option("--about", metavar="IRI", help="Withdraw your rating of this thing.")
@@ -234,7 +243,7 @@ def withdraw_command(
     """
 
     if everything:
-        if subject or work or about or details["person"] or details["private"]:
+        if subject or work or about or any(details[name] for name in ("person", "private", "referral")):
             raise InvalidValue(
                 "--all withdraws every published opinion, so it takes no PERSON or other choice."
             )
@@ -243,6 +252,7 @@ def withdraw_command(
         with Store(settings=settings) as store:
             report.print_all_withdrawn(publish.withdraw_all(store, agent=details["agent"]))
         return
+    subject = subject or (ANY_SUBJECT if details["referral"] else None)
     if not subject:
         raise click.UsageError("Name a subject with --subject, or withdraw every opinion with --all.")
     with Store(settings=settings) as store:

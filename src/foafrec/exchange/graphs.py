@@ -25,6 +25,11 @@ def plain_graph(
     source, viewer = inquiry.graph, inquiry.viewer.id
     results = {x.person.id: {"rank": x.rank, **numbers(x)} for x in ranking.experts}
     kept = set(source) if whole else {viewer, *results}
+    kept |= {  # those who are heard on a referral alone, and so are not ranked
+        node
+        for node, raters in source.pred.items()
+        if not kept.isdisjoint(source.successors(node)) and all(x["opinion"] is None for x in raters.values())
+    }
     kept |= {
         node
         for node in filter(is_thing, source)
@@ -65,7 +70,7 @@ def as_graphml(graph: "nx.DiGraph[str]") -> str:
 
 
 def as_dot(graph: "nx.DiGraph[str]") -> Iterator[str]:
-    """Belief is a solid line and disbelief a dashed red one. The viewer has a double outline."""
+    """Belief is a solid line, disbelief a dashed red one and a referral dotted. The viewer is ringed."""
     yield "digraph opinions {\n  rankdir=LR\n  node [shape=box, style=rounded]\n"
     for node, about in graph.nodes(data=True):
         score = f"\\n{about['expectation']:.2f}" if "expectation" in about else ""
@@ -73,7 +78,7 @@ def as_dot(graph: "nx.DiGraph[str]") -> Iterator[str]:
         yield f'  "{_dot(node)}" [label="{_dot(about["name"])}{score}"{looks}]\n'
     for author, person, said in graph.edges(data=True):
         if "belief" not in said:
-            looks = "style=dotted"
+            looks = f'label="referral {said["referral_belief"]:.2f}", style=dotted'
         elif said["disbelief"] > said["belief"]:
             looks = f'label="−{said["disbelief"]:.2f}", style=dashed, color=red'
         else:

@@ -54,7 +54,7 @@ class OpinionGraph:
         rows = self._rows(author)
         for node, row in zip(nodes, held.rows(), strict=True):
             if node != author and node not in blocked:
-                rows[node] = max(row, rows.get(node, row), key=self.walk.selector.precedence)
+                rows[node] = self.walk.selector.merged(row, rows.get(node, row))
         self._keep(author, rows)
 
     def _rows(self, author: str) -> dict[str, HeldOpinion]:
@@ -79,7 +79,8 @@ class OpinionGraph:
                     # Belief is praise, which only a certified change passes on.
                     opinion = row.opinion if certified else Opinion(0, disbelief, 1 - disbelief, base_rate)
                     if other != author and (other not in rows or self._overrides(row, rows[other])):
-                        rows[other] = row._replace(opinion=opinion)
+                        kept = rows[other].expertise if other in rows and row.stored.referral else None
+                        rows[other] = row._replace(opinion=opinion, beside=kept)
                     if certified and node not in praised:
                         rows.pop(node, None)  # nothing else keeps the old key in the ranking
             self._keep(author, rows)
@@ -104,6 +105,8 @@ class OpinionGraph:
 
     def _overrides(self, one: HeldOpinion, other: HeldOpinion) -> bool:
         """An author's word on the key itself stands, unless it is public and their distrust is private."""
+        if other.stored.referral and not one.stored.referral:
+            return other.beside is None or self._overrides(one, other.beside)
         documents = (self.walk.directory.document(x.stored.document) for x in (one, other))
         return [bool(x and x.kind == SourceKind.PRIVATE) for x in documents] == [True, False]
 
@@ -114,7 +117,7 @@ class OpinionGraph:
         for author in sorted(map(self.people.node, walk.heard.keys() & endorsements.authors.values())):
             rows = self._rows(author)
             for expert, row in list(rows.items()):
-                node = endorsements.nodes.get(row.stored[:2])
+                node = endorsements.nodes.get((row.expertise or row).stored[:2])
                 if node in walk.first_recommender and node not in self._said:
                     self._keep(node, {expert: rows.pop(expert)})
                     certain.append((author, node))
@@ -146,4 +149,10 @@ class OpinionGraph:
         opinions = chain.from_iterable(held.opinions for _, held in self._said.values())
         for edge, opinion in zip(edges, opinions, strict=True):
             edge["opinion"] = opinion
+        for author, (nodes, held) in self._said.items():
+            for node, row in zip(nodes, held.source, strict=True) if isinstance(held.source, list) else ():
+                if row.stored.referral:
+                    graph[author][node].update(
+                        referral=row.opinion, opinion=row.beside and row.beside.opinion
+                    )
         return graph

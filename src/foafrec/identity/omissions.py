@@ -29,13 +29,13 @@ class Omissions:
         counted = {
             stored[:2]
             for author in (self._network.graph.pred.get(node) or ())
-            if (held := self._network.held(author, node))
-            for stored in (held.stored, *held.works)
+            if (held := self._network.held(author, node)) and (said := held.expertise)
+            for stored in (said.stored, *said.works)
         }
         found = [
             LeftOut(author, stored, self._reason(author, stored, node))
             for author, stored in self.opinions_of(node)
-            if stored[:2] not in counted and self._walk.selector.route(stored)
+            if stored[:2] not in counted and not stored.referral and self._walk.selector.route(stored)
         ]
         trust = self._walk.trust
         return sorted(found, key=lambda x: (-trust.get(x.author, 0), x.author, x.reason, x.stored.opinion))

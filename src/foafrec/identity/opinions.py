@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple, cast
 
 from foafrec.identity.directory import Directory
-from foafrec.logic import Opinion
+from foafrec.logic import Opinion, discount
 from foafrec.model.documents import SourceKind
 from foafrec.model.facts import OpinionBatch, StoredDocument, StoredOpinion
 from foafrec.model.subjects import ANY_SUBJECT, Relevance, Route, reexpress
@@ -44,6 +44,17 @@ class HeldOpinion(NamedTuple):
     stored: StoredOpinion
     works: Sequence[StoredOpinion] = ()
     """If the opinion is the sum of the author's ratings of the person's work: those ratings."""
+    beside: "HeldOpinion | None" = None
+    """If this is a referral: the same author's opinion of the person's expertise, if they have one."""
+
+    @property
+    def expertise(self) -> "HeldOpinion | None":
+        return self.beside if self.stored.referral else self
+
+    def discounted(self, by: Opinion) -> "HeldOpinion":
+        return self._replace(
+            opinion=discount(by, self.opinion), beside=self.beside and self.beside.discounted(by)
+        )
 
 
 class HeldOpinions(NamedTuple):
@@ -59,7 +70,7 @@ class HeldOpinions(NamedTuple):
 
     def row(self, number: int) -> HeldOpinion:
         if isinstance(self.source, list):
-            return self.source[number]
+            return cast("HeldOpinion", self.source[number])
         return HeldOpinion(self.rated[number], self.opinions[number], self.source.row(number))
 
     def rows(self) -> list[HeldOpinion]:
@@ -132,7 +143,7 @@ class OpinionSelector:
 
     def _only_batch(self, documents: Sequence[StoredDocument]) -> OpinionBatch | None:
         """The usual case: one document, whose opinions are all of people and in the subject itself."""
-        if len(documents) != 1 or self.stored.of_things[documents[0].id]:
+        if len(documents) != 1 or self.stored.others[documents[0].id]:
             return None
         batches = self.stored.of_people[documents[0].id]
         return batches[0] if len(batches) == 1 and self.subject in (batches[0].subject, None) else None
@@ -142,12 +153,27 @@ class OpinionSelector:
         if _distinct([held.rated for held in opinions]):
             return opinions
         standing: list[HeldOpinion] = []
-        taken: set[str] = set()
+        places: dict[str, int] = {}
         for held in sorted(opinions, key=self.precedence, reverse=True):
-            if taken.isdisjoint(_HANDLES(held.rated)):
-                standing.append(held)
-            taken.update(_HANDLES(held.rated))
+            handles = _HANDLES(held.rated)
+            place = next((places[handle] for handle in handles if handle in places), len(standing))
+            standing[place : place + 1] = [self.merged(held, *standing[place : place + 1])]
+            for handle in handles:
+                places.setdefault(handle, place)
         return standing
+
+    def merged(self, *rows: HeldOpinion) -> HeldOpinion:
+        """One author's opinions of one person, as one row: the referral if it applies, else the expertise.
+
+        A referral yields to the author's own distrust, and to their opinion in a more relevant subject.
+        """
+        expertise = max(filter(None, (x.expertise for x in rows)), key=self.precedence, default=None)
+        referral = max((x for x in rows if x.stored.referral), key=self.precedence, default=None)
+        if referral and expertise:
+            distrusted = expertise.opinion.disbelief > expertise.opinion.belief
+            closer = self.closeness(expertise.stored)[0] > self.closeness(referral.stored)[0]
+            return expertise if distrusted or closer else referral._replace(beside=expertise)
+        return referral or expertise or rows[0]
 
     def precedence(self, held: HeldOpinion) -> tuple[object, ...]:
         """The closest subject stands, then the private, the explicit, the newest and the more cautious."""

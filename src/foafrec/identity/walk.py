@@ -9,7 +9,7 @@ from foafrec.identity.directory import Directory
 from foafrec.identity.endorsements import Endorsements
 from foafrec.identity.key_bindings import USER, Binding, KeyBindings
 from foafrec.identity.opinions import HeldOpinion, HeldOpinions, OpinionSelector, Rated, is_thing
-from foafrec.logic import Opinion, consensus, discount
+from foafrec.logic import Opinion, consensus
 from foafrec.model.facts import Contents, StoredDocument
 
 _FAINTEST = 1e-300  # a long chain fades, but never to nothing
@@ -133,7 +133,7 @@ class Walk:
         held = self._read(author, documents)
         if cap < trust:
             share = Opinion(cap / trust, 0, 1 - cap / trust)
-            held = HeldOpinions.of([x._replace(opinion=discount(share, x.opinion)) for x in held.rows()])
+            held = HeldOpinions.of([x.discounted(share) for x in held.rows()])
         self._pass_on(author, held)
 
     def _read(self, author: str, documents: list[StoredDocument]) -> HeldOpinions:

@@ -66,6 +66,8 @@ class Recommendation(NamedTuple):
     """Its own name, if it has one."""
     date: float | None = None
     comment: str = ""
+    referral: bool = False
+    """Whether it judges the person's recommendations, and not their expertise."""
 
 
 class Content(NamedTuple):

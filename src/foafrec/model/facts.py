@@ -117,6 +117,7 @@ class StoredOpinion(NamedTuple):
     opinion: Opinion
     date: float | None
     makers: Sequence[int] | None
+    referral: bool = False
 
 
 ROW = Struct("<qqddddd")
@@ -156,16 +157,17 @@ class OpinionsByDocument(NamedTuple):
     """The opinions in some subjects."""
 
     of_people: LazyDict[int, Sequence[OpinionBatch]]
-    of_things: LazyDict[int, Sequence[StoredOpinion]]
+    others: LazyDict[int, Sequence[StoredOpinion]]
+    """Ratings of things, and referrals."""
 
     def load(self, documents: Collection[int]) -> None:
         self.of_people.load(documents)
-        self.of_things.load(documents)
+        self.others.load(documents)
 
     def in_document(self, document: int) -> Iterator[StoredOpinion]:
         for batch in self.of_people[document]:
             yield from map(batch.row, range(len(batch.people)))
-        yield from self.of_things[document]
+        yield from self.others[document]
 
 
 class Facts(Protocol):

@@ -57,14 +57,18 @@ def recommend(
     fingerprint: str | None = None,
     comment: str = "",
     new_subject: bool = False,
+    referral: bool = False,
     private: bool = False,
     agent: Agent | None = None,
 ) -> Recorded:
     """Give an opinion of a `person`, or of the thing that it is `about`, perhaps made `by` a person.
 
     It replaces any earlier one in that subject. `name` and `fingerprint` say more of the person.
+    A `referral` judges the person's recommendations, and stands beside any opinion of their expertise.
     """
-    request = OpinionRequest(subject, opinion, person, about, by, name, fingerprint, comment, new_subject)
+    request = OpinionRequest(
+        subject, opinion, person, about, by, name, fingerprint, comment, new_subject, referral
+    )
     return recommend_many(store, [request], private=private, agent=agent)[0]
 
 
@@ -119,15 +123,20 @@ def withdraw(
     *,
     person: str | None = None,
     about: str | None = None,
+    referral: bool = False,
     private: bool = False,
     agent: Agent | None = None,
 ) -> Withdrawn:
     """Take back an opinion, published or private. With `private`, a published one stays."""
-    check_target(person, about)
+    check_target(person, about, referral=referral)
     field = find_subject(store, subject, allow_new=True)
 
     def find(known: list[Mention]) -> Target:
-        return Target(Finder(store, known).recall(person)) if person else Target(about=as_thing(about or ""))
+        return (
+            Target(Finder(store, known).recall(person), referral=referral)
+            if person
+            else Target(about=as_thing(about or ""))
+        )
 
     published = None
     if private or not store.settings.document:
@@ -148,8 +157,9 @@ def withdraw(
             earlier = descriptions_of(store, person, known)
             forgotten = sum(_forget(store, me, Target(x), field) for x in earlier) > 0
     if not (forgotten or published):
+        kind = "referral" if referral else "opinion"
         raise NotFound(
-            f'You have no {"private " if private else ""}opinion of {person or about} in "{field.label}". '
+            f'You have no {"private " if private else ""}{kind} of {person or about} in "{field.label}". '
             "Nothing was changed."
         )
     return Withdrawn(target, field, published)
@@ -197,7 +207,7 @@ def _public(target: Target, document: OwnDocument, remarks: list[str]) -> Target
         return public_person(person, folder, remarks)
 
     person, maker, endorsed = (x and described(x) for x in (target.person, target.maker, target.endorsed))
-    return Target(person, target.about and public_iri(target.about, folder), maker, endorsed)
+    return Target(person, target.about and public_iri(target.about, folder), maker, endorsed, target.referral)
 
 
 def _privately_known(store: Store, me: str) -> list[Mention]:
@@ -206,9 +216,10 @@ def _privately_known(store: Store, me: str) -> list[Mention]:
 
 def _keep_private(store: Store, me: str, each: ResolvedRequest) -> bool:
     """Save a private opinion, and return whether it replaces another."""
-    (person, about, maker, endorsed), replaced = each.target, _forget(store, me, each.target, each.subject)
+    person, about, maker, endorsed, referral = each.target
+    replaced = _forget(store, me, each.target, each.subject)
     said = Recommendation(each.subject.uri, each.opinion, person, about, (maker,) if maker else (), endorsed)
-    save_private(store, me, said._replace(date=time.time(), comment=each.request.comment))
+    save_private(store, me, said._replace(date=time.time(), comment=each.request.comment, referral=referral))
     return replaced
 
 
@@ -221,4 +232,11 @@ def _forget(store: Store, me: str, target: Target, subject: Subject) -> bool:
         if target.person
         else [None]
     )
-    return sum(withdraw_private(store, me, x, target.about, uri) for x in people for uri in subjects) > 0
+    return (
+        sum(
+            withdraw_private(store, me, x, target.about, uri, referral=target.referral)
+            for x in people
+            for uri in subjects
+        )
+        > 0
+    )

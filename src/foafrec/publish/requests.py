@@ -16,6 +16,9 @@ from foafrec.store import Store
 from foafrec.store.copies import note_mailboxes
 from foafrec.subjects.starting import UnknownSubject, subject_for_opinion
 
+USUAL_REFERRAL = Opinion(0.8, 0.0, 0.2)
+"""For a referral that gives no strength."""
+
 _NAMED = re.compile(r'\s*"?([^<>"]+?)"?\s*<([^<> ]+[@/][^<> ]+)>\s*')
 _MOST_FAULTS_SHOWN = 20
 
@@ -32,6 +35,7 @@ class OpinionRequest(NamedTuple):
     fingerprint: str | None = None
     comment: str = ""
     new_subject: bool = False
+    referral: bool = False
     place: str = ""
     """Where it came from, such as "line 3", for messages."""
 
@@ -76,13 +80,15 @@ def nothing_recorded(faults: Sequence[str]) -> str:
     return "\n".join([*faults[:_MOST_FAULTS_SHOWN], *more, "Nothing was recorded."])
 
 
-def check_target(person: str | None, about: str | None) -> None:
+def check_target(person: str | None, about: str | None, *, referral: bool) -> None:
+    if referral and about:
+        raise InvalidValue("A referral is of a person, so it takes no --work or --about.")
     if bool(person and person.strip()) == bool(about):
         raise InvalidValue("Give one of PERSON, --work URL and --about IRI.")
 
 
 def checked(request: OpinionRequest) -> OpinionRequest:
-    check_target(request.person, request.about)
+    check_target(request.person, request.about, referral=request.referral)
     if request.by and not request.about:
         raise InvalidValue("--by says who made a work, so it needs --work.")
     if (request.name or request.fingerprint) and not (request.person or request.by):
@@ -120,7 +126,7 @@ def resolve(
         target = (
             Target(None, thing, someone, None if someone else finder.endorsed_by(thing))
             if thing
-            else Target(someone)
+            else Target(someone, referral=request.referral)
         )
         return ResolvedRequest(request, target, Subject("", ""), finder.remarks)
 
@@ -151,6 +157,6 @@ def resolve(
 
 def _same_opinion(one: ResolvedRequest, other: ResolvedRequest) -> bool:
     person = other.target.person
-    return one.subject.uri == other.subject.uri and (
+    return (one.subject.uri, one.target.referral) == (other.subject.uri, other.target.referral) and (
         same_person(one.target.person, person) if person else one.target.about == other.target.about
     )

@@ -24,6 +24,7 @@ from foafrec.sources.rdf.extract.terms import (
     EXPERT,
     FOAF,
     GOLBECK,
+    JUDGE,
     KONFIDI,
     MAKER,
     RDFS,
@@ -37,7 +38,15 @@ from foafrec.sources.rdf.extract.terms import (
 NAME, HASH, FINGERPRINT = FOAF + "name", FOAF + "mbox_sha1sum", WOT + "fingerprint"
 _FIELD, _RECOMMENDER, _DATE, _COMMENT = REC + "field", REC + "recommender", DCT + "date", RDFS + "comment"
 _LABEL = SKOS + "prefLabel"
-_OF_AN_OPINION = (_FIELD, EXPERT, ABOUT, KONFIDI + "trusted", GOLBECK + "trustedPerson", REV + "rating")
+_OF_AN_OPINION = (
+    _FIELD,
+    EXPERT,
+    JUDGE,
+    ABOUT,
+    KONFIDI + "trusted",
+    GOLBECK + "trustedPerson",
+    REV + "rating",
+)
 _OF_A_PERSON = {TYPE, NAME, FOAF + "mbox", HASH, FINGERPRINT, SEE_ALSO}
 
 
@@ -108,9 +117,8 @@ class Editor:
         said: list[tuple[str, str | Literal]] = [(TYPE, REC + "Recommendation")]
         said += [(_RECOMMENDER, self._author)] if self._author else []
         if target.person:
-            said.append(
-                (EXPERT, self._describe(target.person, next(iter(self._index.nodes(old, EXPERT)), "")))
-            )
+            role = _role(target)
+            said.append((role, self._describe(target.person, next(iter(self._index.nodes(old, role)), ""))))
             self._move_to_key(target.person)
         else:
             said.append((ABOUT, target.about))
@@ -144,7 +152,7 @@ class Editor:
                 continue
             if self._author and not set(index.values(node, _RECOMMENDER)) <= {self._author}:
                 continue
-            experts = (self._people[expert] for expert in index.nodes(node, EXPERT))
+            experts = (self._people[expert] for expert in index.nodes(node, _role(target)))
             if target.about in index.values(node, ABOUT) or any(
                 same_person(target.person, x) for x in experts
             ):
@@ -156,7 +164,8 @@ class Editor:
         whom = identifier_of(target.person) if target.person else target.about
         digest = sha256(f"{relative(whom, url)} {relative(subject, url)}".encode()).hexdigest()[:10]
         word = "-".join(re.findall("[a-z0-9]+", last_part(subject).lower()))[:24].strip("-")
-        names = (f"{url}#on-{word or 'subject'}-{digest}{f'-{n}' if n > 1 else ''}" for n in count(1))
+        kind = "referral" if target.referral else "on"
+        names = (f"{url}#{kind}-{word or 'subject'}-{digest}{f'-{n}' if n > 1 else ''}" for n in count(1))
         return next(name for name in names if name not in self._names)
 
     def _describe(self, person: Mention, old: str = "") -> str:
@@ -215,6 +224,10 @@ class Editor:
             not self._index.is_here(node)
             and all(p in {*_OF_A_PERSON, MAKER, EXPERT} and value != self._author for _, p, value in said)
         )
+
+
+def _role(target: Target) -> str:
+    return JUDGE if target.referral else EXPERT
 
 
 def person_properties(person: Mention) -> Iterable[tuple[str, str | Literal]]:

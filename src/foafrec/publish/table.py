@@ -5,10 +5,11 @@ from pathlib import Path
 
 from foafrec.errors import InvalidValue, Unreadable
 from foafrec.logic import Opinion
-from foafrec.publish.requests import OpinionRequest, nothing_recorded
+from foafrec.model.subjects import ANY_SUBJECT
+from foafrec.publish.requests import USUAL_REFERRAL, OpinionRequest, nothing_recorded
 from foafrec.publish.statements import Evidence
 from foafrec.settings import Settings
-from foafrec.sources.tables.cells import COUNTS, MASSES, RatingScale, opinion_in, subjects_in
+from foafrec.sources.tables.cells import COUNTS, MASSES, RatingScale, is_referral, opinion_in, subjects_in
 from foafrec.sources.tables.ratings import COLUMNS
 from foafrec.sources.tables.reader import Row, read_table
 from foafrec.web import fetch
@@ -28,11 +29,12 @@ def read_requests(
     subject: str | None = None,
     opinion: Opinion | Evidence | None = None,
     comment: str = "",
+    referral: bool = False,
     scale: tuple[float, float] | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str = "utf-8-sig",
 ) -> list[OpinionRequest]:
-    """A request for each row and subject. `subject`, `opinion` and `comment` are for rows that give none."""
+    """A request for each row and subject. The options up to `referral` fill empty cells."""
     if unknown := sorted((columns or {}).keys() - _COLUMNS.keys()):
         raise InvalidValue(f'There is no column "{unknown[0]}". The columns are: {", ".join(_COLUMNS)}.')
     body = fetch(str(source), settings, max_bytes=settings.max_document_bytes).body
@@ -40,11 +42,14 @@ def read_requests(
 
     def requests_in(row: Row) -> Iterator[OpinionRequest]:
         cells = row.cells
-        rated = opinion is None or any(cells[column] for column in ("rating", *MASSES, *COUNTS))
-        said = opinion if opinion is not None and not rated else opinion_in(cells, rating_scale)
+        refers = is_referral(cells["referral"]) if cells["referral"] else referral
+        rated = any(cells[column] for column in ("rating", *MASSES, *COUNTS))
+        given = opinion or (USUAL_REFERRAL if refers else None)
+        said = given if given and not rated else opinion_in(cells, rating_scale)
+        field = subject or (ANY_SUBJECT if refers else None)
         if not cells["rated"]:
             raise InvalidValue("the person is missing")
-        if not (subjects := subjects_in(cells["subject"]) if cells["subject"] else subject and [subject]):
+        if not (subjects := subjects_in(cells["subject"]) if cells["subject"] else field and [field]):
             raise InvalidValue("the subject is missing; --subject gives one to such rows")
         for each in subjects:
             yield OpinionRequest(
@@ -54,6 +59,7 @@ def read_requests(
                 name=cells["name"],
                 fingerprint=cells["fingerprint"] or None,
                 comment=cells["comment"] or comment,
+                referral=refers,
                 place=f"line {row.line}",
             )
 

@@ -39,6 +39,8 @@ class Target(NamedTuple):
     about: str = ""
     maker: Mention | None = None
     endorsed: Mention | None = None
+    referral: bool = False
+    """Whether it is the person's recommendations that are judged."""
 
 
 class Finder:

@@ -1,7 +1,7 @@
 """An explanation, as text or as JSON."""
 
 from collections.abc import Iterator
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from foafrec.ask.results import Explained, Provenance
 from foafrec.logic import Opinion
@@ -78,6 +78,8 @@ class SourceJson(TypedDict):
     comment: str
     stale: bool
     works: list[str]
+    referral: NotRequired[bool]
+    """Whether it judges the person's recommendations, and not their expertise."""
 
 
 class VoiceJson(PersonJson):
@@ -183,4 +185,5 @@ def _source_json(source: Provenance | None) -> SourceJson | None:
         "comment": source.comment,
         "stale": source.stale,
         "works": list(source.works),
+        "referral": source.referral,
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.people import Mention
+from foafrec.model.subjects import ANY_SUBJECT
 from foafrec.publish.actions import Recorded, Withdrawn
 from foafrec.publish.initialising import Initialised
 from foafrec.publish.signing import Published
@@ -77,9 +78,8 @@ def print_recorded(recorded: Sequence[Recorded]) -> None:
 
 def _print_opinion(done: Recorded) -> None:
     b, d, u, _ = done.opinion
-    word = EXPERTISE.word(done.opinion.expectation)
-    what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
-    print_text(f'{"Replaced" if done.replaced else "Recorded"} your {what} in "{done.subject.label}".')
+    word = "their recommendations" if done.target.referral else EXPERTISE.word(done.opinion.expectation)
+    print_text(f"{'Replaced' if done.replaced else 'Recorded'} your {_described(done)}.")
     print_text(f"  {word}: belief {b:.2f}, disbelief {d:.2f}, uncertainty {u:.2f}")
     if someone := done.target.person or done.target.maker:
         _print_vouched(someone)
@@ -88,9 +88,16 @@ def _print_opinion(done: Recorded) -> None:
 
 
 def print_withdrawn(done: Withdrawn) -> None:
-    what = f"{'private ' if done.published is None else ''}opinion of {_called(done.target)}"
-    print_text(f'Withdrew your {what} in "{done.subject.label}".')
+    print_text(f"Withdrew your {_described(done)}.")
     print_signed(done.published)
+
+
+def _described(done: Recorded | Withdrawn) -> str:
+    kind = ("private " if done.published is None else "") + (
+        "referral" if done.target.referral else "opinion"
+    )
+    field = "every subject" if done.subject.uri == ANY_SUBJECT else f'"{done.subject.label}"'
+    return f"{kind} of {_called(done.target)} in {field}"
 
 
 def _called(target: Target) -> str:

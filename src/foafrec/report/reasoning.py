@@ -81,6 +81,8 @@ class Reasoning:
         if not last and (part.source, part.target) in self._explained.referrals:
             verb = "vouches for the key of" if part.opinion.belief else "gives no key for"
             return TreeNode(f"{source} {verb} {target}, passing on {worth}", notes)
+        if stated and stated.referral:
+            return TreeNode(f"{source} says of {target}'s recommendations: {worth}", notes)
         return TreeNode(f"{source} says of {target}: {worth}", notes)
 
     def provenance(self, source: Provenance, *, comment: bool = True) -> list[str]:

@@ -76,13 +76,13 @@ class CopyWriter:
             subject, expert = self._subject(said.subject), said.expert or said.endorsed_expert
             person = ids[expert] if expert else None
             makers = ids.listed(said.makers) if said.makers else None
-            details = (said.date, makers, said.iri or None, said.comment or None)
+            details = (said.date, makers, said.iri or None, said.comment or None, int(said.referral))
             rows.append((copy_id, position, subject, person, said.about or None, *said.opinion, *details))
-            if not said.about:
+            if not (said.about or said.referral):
                 date = nan if said.date is None else said.date
                 batches[subject] += ROW.pack(position, person, *said.opinion, date)
         self._db.executemany(
-            "INSERT INTO recommendations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
+            "INSERT INTO recommendations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
         )
         packed = [(subject, copy_id, batch) for subject, batch in batches.items()]
         self._db.executemany("INSERT INTO batches VALUES (?, ?, ?)", packed)

@@ -28,6 +28,7 @@ MIGRATIONS = [
         "2-identity.sql",
         "2-repositories.sql",
         "2-space.sql",
+        "2-referrals.sql",
         "2-reread.sql",
     ),
 ]

@@ -15,15 +15,24 @@ from foafrec.store.database import AMONG, Store, listed
 def save_private(store: Store, signer: str, recommendation: Recommendation) -> None:
     """Keep an opinion, in place of any earlier one on the same person or thing and subject."""
     with store.transaction():
-        withdraw_private(store, signer, recommendation.expert, recommendation.about, recommendation.subject)
+        withdraw_private(
+            store,
+            signer,
+            recommendation.expert,
+            recommendation.about,
+            recommendation.subject,
+            referral=recommendation.referral,
+        )
         _replace(store, signer, [*private_opinions(store, signer), recommendation])
 
 
-def withdraw_private(store: Store, signer: str, person: Mention | None, about: str, subject: str) -> bool:
+def withdraw_private(
+    store: Store, signer: str, person: Mention | None, about: str, subject: str, *, referral: bool = False
+) -> bool:
     """Forget an opinion of a thing (`about`) or else of a person, and return whether there was one."""
 
     def is_meant(said: Recommendation) -> bool:
-        if said.subject != subject or said.about != about:
+        if (said.subject, said.about, said.referral) != (subject, about, referral):
             return False
         return bool(about or (said.expert and same_person(person, said.expert)))
 
@@ -38,7 +47,8 @@ def withdraw_private(store: Store, signer: str, person: Mention | None, about: s
 def private_opinions(store: Store, signer: str) -> list[Recommendation]:
     mention = partial(load_mention, store)
     rows = store.db.execute(
-        "SELECT uri, person, about, makers, date, comment, belief, disbelief, uncertainty, base_rate"
+        "SELECT uri, person, about, makers, date, comment, referral,"
+        " belief, disbelief, uncertainty, base_rate"
         " FROM recommendations JOIN copies ON copy = copies.id JOIN subjects ON subject = subjects.id"
         f" WHERE url = ? AND signer {AMONG} ORDER BY signed_at, position",
         (PRIVATE, listed(own_signers(store, signer))),
@@ -53,8 +63,9 @@ def private_opinions(store: Store, signer: str) -> list[Recommendation]:
             endorsed_expert=mention(person) if about and person else None,
             date=date,
             comment=comment or "",
+            referral=bool(referral),
         )
-        for subject, person, about, makers, date, comment, *numbers in rows
+        for subject, person, about, makers, date, comment, referral, *numbers in rows
     ]
 
 

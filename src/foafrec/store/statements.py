@@ -10,14 +10,18 @@ from foafrec.logic import Opinion
 from foafrec.model.facts import ROW, NamedOpinion, OpinionBatch, StoredOpinion
 from foafrec.store.database import AMONG, Store, listed
 
-_OPINION = "copy, position, uri, person, about, belief, disbelief, uncertainty, base_rate, date, makers"
+_OPINION = (
+    "copy, position, uri, person, about, belief, disbelief, uncertainty, base_rate, date, makers, referral"
+)
 _OPINIONS = "recommendations CROSS JOIN subjects ON subjects.id = subject"
 
 
 def _stored(row: Sequence[Any]) -> StoredOpinion:
-    copy, position, subject, person, about, *numbers, date, makers = row
+    copy, position, subject, person, about, *numbers, date, makers, referral = row
     opinion = Opinion.clamped(*numbers)
-    return StoredOpinion(copy, position, subject, person, about, opinion, date, makers and json.loads(makers))
+    return StoredOpinion(
+        copy, position, subject, person, about, opinion, date, makers and json.loads(makers), bool(referral)
+    )
 
 
 def _in_subjects(subjects: Collection[str] | None) -> tuple[str, list[str]]:
@@ -50,14 +54,14 @@ def opinions_of_people(
     return batches
 
 
-def opinions_of_things(
+def other_opinions(
     store: Store, subjects: Collection[str] | None, documents: Collection[int]
 ) -> dict[int, Sequence[StoredOpinion]]:
     condition, values = _in_subjects(subjects)
     ratings: dict[int, Any] = {}
     for row in store.db.execute(
         f"SELECT {_OPINION} FROM {_OPINIONS} WHERE (copy, position) IN (SELECT copy, position"
-        f" FROM recommendations WHERE about IS NOT NULL AND copy {AMONG}) AND {condition}",
+        f" FROM recommendations WHERE (about IS NOT NULL OR referral) AND copy {AMONG}) AND {condition}",
         (listed(documents), *values),
     ):
         ratings.setdefault(row[0], []).append(_stored(row))

@@ -37,7 +37,8 @@ def subject_counts(store: Store, same_as: Mapping[str, str]) -> dict[str, tuple[
     """How many recommendations and authors each subject has. Those in `same_as` count under its values."""
     rows = store.db.execute(
         "SELECT uri, signer, said"
-        " FROM (SELECT copy, subject, count(*) AS said FROM recommendations GROUP BY copy, subject)"
+        " FROM (SELECT copy, subject, count(*) AS said FROM recommendations WHERE NOT referral"
+        " GROUP BY copy, subject)"
         " JOIN copies ON copies.id = copy JOIN subjects ON subjects.id = subject"
         f" WHERE NOT waiting AND copies.id NOT IN {LAPSED}"
         " AND copies.id NOT IN (SELECT value FROM json_each(:uploads))",

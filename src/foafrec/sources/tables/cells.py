@@ -24,6 +24,8 @@ OBSERVATIONS = 10
 """The evidence that a rating at the end of its scale stands for."""
 
 MASSES = ("belief", "disbelief", "uncertainty")
+_YES = {"yes", "y", "true", "1", "1.0", "x", "referral"}
+_NO = {"", "no", "n", "false", "0", "0.0", "-"}
 COUNTS = ("positive", "negative")
 
 _LONGEST_LEVEL = 200
@@ -183,3 +185,11 @@ def _timestamp(moment: datetime) -> float:
 
 def _marks(text: str) -> list[str]:
     return re.findall(r"[-/.,: ]", text)
+
+
+def is_referral(cell: str) -> bool:
+    """Whether a cell of the `referral` column marks its row as one."""
+    text = cell.casefold()
+    if text not in _YES and text not in _NO:
+        raise InvalidValue(f'the referral cell is "{cell}"; write yes or no, and the strength as the rating')
+    return text in _YES

@@ -13,7 +13,7 @@ from foafrec.errors import InvalidValue, Unreadable
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.documents import Content, Problem, Recommendation, SourceKind
 from foafrec.model.people import Mention, identifier_of
-from foafrec.model.subjects import PLAIN_SUBJECT, Label, Subject, Vocabulary, label_key
+from foafrec.model.subjects import ANY_SUBJECT, PLAIN_SUBJECT, Label, Subject, Vocabulary, label_key
 from foafrec.model.text import tidy
 from foafrec.sources import OpinionSource
 from foafrec.sources.tables.cells import (
@@ -21,6 +21,7 @@ from foafrec.sources.tables.cells import (
     MASSES,
     RatingScale,
     date_in,
+    is_referral,
     opinion_in,
     person_in,
     subjects_in,
@@ -50,6 +51,7 @@ COLUMNS = {
     "subject": ("field", "topic"),
     "date": ("time", "timestamp", "when"),
     "comment": ("comments", "note", "notes", "reason"),
+    "referral": (),
 }
 """Each column, with the other headings that it may have."""
 
@@ -87,7 +89,7 @@ class RatingTable(OpinionSource[str]):
         table = _read(body, options)
         self.columns, self.problems = table.columns, table.problems
         self.people: dict[str, Mention] = {}
-        self.by_rater: dict[str, dict[tuple[str, str], Recommendation]] = defaultdict(dict)
+        self.by_rater: dict[str, dict[tuple[str, str, bool], Recommendation]] = defaultdict(dict)
         self.superseded = self.of_self = 0
         default = options.subject or ("" if "subject" in table.columns else options.name)
         self._default_subjects = {x.uri: x for x in map(find_subject, filter(None, [default]))}
@@ -116,23 +118,23 @@ class RatingTable(OpinionSource[str]):
 
     def content(self, rater: str) -> Content:
         ratings = self.by_rater[rater]
-        rated = tuple(sorted({self.people[person] for person, _ in ratings}))
-        opinions = tuple(said._replace(expert=self.people[person]) for (person, _), said in ratings.items())
+        rated = tuple(sorted({self.people[person] for person, *_ in ratings}))
+        opinions = tuple(said._replace(expert=self.people[person]) for (person, *_), said in ratings.items())
         # A plain subject's URI has lost the label's spelling, so the first rater in it keeps that.
         labels = tuple(
             Label(uri, self._subjects[uri].label)
-            for uri in sorted({uri for _, uri in ratings})
+            for uri in sorted({uri for _, uri, _ in ratings})
             if uri.startswith(PLAIN_SUBJECT) and self._first_raters[uri] == rater
         )
         return Content(self.people[rater], rated, opinions, vocabulary=Vocabulary(labels))
 
     def subject_counts(self) -> dict[Subject, int]:
         """The number of ratings in each subject, the most first."""
-        counts = Counter(uri for ratings in self.by_rater.values() for _, uri in ratings)
+        counts = Counter(uri for ratings in self.by_rater.values() for _, uri, _ in ratings)
         return {self._subjects[uri]: count for uri, count in counts.most_common()}
 
     def headcount(self) -> int:
-        return len({*self.by_rater, *(rated for ratings in self.by_rater.values() for rated, _ in ratings)})
+        return len({*self.by_rater, *(rated for ratings in self.by_rater.values() for rated, *_ in ratings)})
 
     @cached_property
     def against(self) -> int:
@@ -160,6 +162,9 @@ class RatingTable(OpinionSource[str]):
         rater, rated = self._identify(cells["rater"]), self._identify(cells["rated"])
         opinion, date = self._opinion(itemgetter(*_OPINION)(cells)), self._date(cells["date"])
         subjects = self._find_subjects(cells["subject"]) or self._default_subjects
+        referral = is_referral(cells["referral"])
+        if referral and not subjects:
+            subjects = self._find_subjects(ANY_SUBJECT)
         if not subjects:
             raise InvalidValue("the subject is missing; --subject gives one to such rows")
         if rater == rated:
@@ -169,11 +174,13 @@ class RatingTable(OpinionSource[str]):
         for uri in subjects:
             if uri not in self._subjects:
                 self._subjects[uri], self._first_raters[uri] = subjects[uri], rater
-            if earlier := ratings.get((rated, uri)):
+            if earlier := ratings.get((rated, uri, referral)):
                 self.superseded += 1
                 if (earlier.date or -inf) > (date or inf):
                     continue
-            ratings[rated, uri] = Recommendation(uri, opinion, date=date, comment=comment)
+            ratings[rated, uri, referral] = Recommendation(
+                uri, opinion, date=date, comment=comment, referral=referral
+            )
 
     def _identify(self, cell: str) -> str:
         if cell not in self._identifiers:

@@ -6,8 +6,6 @@ CREATE INDEX spellings_by_hash ON mailbox_spellings (hash);
 
 CREATE INDEX opinions_by_person ON recommendations (person) WHERE about IS NULL;
 
-CREATE INDEX ratings_by_copy ON recommendations (copy) WHERE about IS NOT NULL;
-
 CREATE INDEX ratings_by_thing ON recommendations (about) WHERE about IS NOT NULL;
 
 CREATE INDEX ratings_of_works ON recommendations (makers) WHERE makers IS NOT NULL;

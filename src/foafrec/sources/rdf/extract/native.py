@@ -8,7 +8,7 @@ from foafrec.logic import Opinion
 from foafrec.logic.masses import completed
 from foafrec.sources.rdf.extract.index import Index
 from foafrec.sources.rdf.extract.opinions import StatedOpinions
-from foafrec.sources.rdf.extract.terms import ABOUT, EXPERT, REC
+from foafrec.sources.rdf.extract.terms import ABOUT, EXPERT, JUDGE, REC
 from foafrec.sources.rdf.extract.values import (
     InvalidOpinion,
     Properties,
@@ -23,23 +23,28 @@ from foafrec.sources.rdf.extract.values import (
 _SHARES = (REC + "belief", REC + "disbelief", REC + "uncertainty", REC + "atomicity")
 _POSITIVE, _NEGATIVE = REC + "positiveEvidence", REC + "negativeEvidence"
 _RECOMMENDER, _FIELD = REC + "recommender", REC + "field"
-_PROPERTIES = {*_SHARES, _POSITIVE, _NEGATIVE, _RECOMMENDER, _FIELD, EXPERT, ABOUT}
+_PROPERTIES = {*_SHARES, _POSITIVE, _NEGATIVE, _RECOMMENDER, _FIELD, EXPERT, JUDGE, ABOUT}
 _MOST_MISSPELT = 20
 
 
 def read_native(index: Index, opinions: StatedOpinions) -> None:
     rated, misspelt = index.objects(ABOUT), _misspelt(index)
-    for node in index.instances(REC + "Recommendation").union(index.having(EXPERT), index.having(ABOUT)):
+    for node in index.instances(REC + "Recommendation").union(*map(index.having, (EXPERT, JUDGE, ABOUT))):
         if node in rated and not index.is_here(node):
             continue  # someone else's recommendation, described only to say what is being rated
         said = index.about(node)
-        with opinions.of(said.get(EXPERT, ()), said.get(ABOUT, ()), node):
+        with opinions.of(said.get(JUDGE) or said.get(EXPERT, ()), said.get(ABOUT, ()), node):
+            if JUDGE in said and (EXPERT in said or ABOUT in said):
+                reason = "it has rec:judge beside rec:expert or rec:about; write two recommendations"
+                raise InvalidOpinion("ambiguous", reason)
             for term, meant in misspelt.items():
                 if term in said:  # without it, what is left might say the opposite
                     reason = f"there is no property {shown(term)}; did you mean rec:{meant}?"
                     raise InvalidOpinion("misspelt", reason)
             speaker = only(said.get(_RECOMMENDER), _RECOMMENDER)
-            opinions.add(speaker, subjects(said, _FIELD), _opinion(said), *date_and_comment(said))
+            opinions.add(
+                speaker, subjects(said, _FIELD), _opinion(said), *date_and_comment(said), JUDGE in said
+            )
 
 
 def _misspelt(index: Index) -> dict[str, str]:

@@ -79,13 +79,15 @@ class StatedOpinions:
         opinion: Opinion,
         date: float | None = None,
         comment: str = "",
+        referral: bool = False,
     ) -> None:
         """Record the opinion in each of these subjects. With no `speaker`, it is the signer's."""
         experts, things, node = self._current
         expert, thing = self._target(experts, things)
         iri = (as_iri(node) or "") if self._index.is_here(node) else ""
         self._by_speaker[speaker] += [
-            Recommendation(subject, opinion, expert, *thing, iri, date, comment) for subject in subjects
+            Recommendation(subject, opinion, expert, *thing, iri, date, comment, referral)
+            for subject in subjects
         ]
         self._count += len(subjects)
 
@@ -135,4 +137,13 @@ def _dropped(kind: str, node: str, target: str, reason: str) -> Problem:
 
 def _order(said: Recommendation) -> tuple[object, ...]:
     whom = (said.about, said.expert or _NOBODY, said.endorsed_expert or _NOBODY, said.makers)
-    return *whom, said.subject, said.date is None, said.date, said.iri, tuple(said.opinion), said.comment
+    return (
+        *whom,
+        said.subject,
+        said.date is None,
+        said.date,
+        said.iri,
+        tuple(said.opinion),
+        said.comment,
+        said.referral,
+    )

@@ -17,6 +17,7 @@ from foafrec.sources.rdf.extract.terms import (
     FOAF,
     GOLBECK,
     HAS_KEY,
+    JUDGE,
     KONFIDI,
     MAKER,
     RDF,
@@ -31,7 +32,7 @@ MOST_OF_A_KIND = 50
 """How many mailboxes, hashes, fingerprints or links one person keeps."""
 
 TRUST_LEVELS = {f"{GOLBECK}trust{level}": level for level in range(11)}
-SPOKEN_OF = (FOAF + "knows", EXPERT, KONFIDI + "trusted", GOLBECK + "trustedPerson", *TRUST_LEVELS)
+SPOKEN_OF = (FOAF + "knows", EXPERT, JUDGE, KONFIDI + "trusted", GOLBECK + "trustedPerson", *TRUST_LEVELS)
 SPEAKING = (REC + "recommender", KONFIDI + "truster", REV + "reviewer")
 
 _V = TypeVar("_V", bound=Value)

@@ -16,6 +16,7 @@ SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
 MAKER = FOAF + "maker"
 HAS_KEY = WOT + "hasKey"
 EXPERT = REC + "expert"
+JUDGE = REC + "judge"
 ABOUT = REC + "about"
 
 _DC = "http://purl.org/dc/elements/1.1/"

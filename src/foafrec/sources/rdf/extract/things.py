@@ -8,7 +8,7 @@ from foafrec.model.people import Mention
 from foafrec.model.triples import Literal, statement_line
 from foafrec.sources.rdf.extract.index import Index, Value, as_iri
 from foafrec.sources.rdf.extract.people import MOST_OF_A_KIND, DescribedPeople
-from foafrec.sources.rdf.extract.terms import EXPERT, FOAF, MAKER, RDF, REC, SAME_AS
+from foafrec.sources.rdf.extract.terms import EXPERT, FOAF, JUDGE, MAKER, RDF, REC, SAME_AS
 from foafrec.sources.rdf.extract.values import InvalidOpinion, only
 
 _STATEMENT = (RDF + "subject", RDF + "predicate", RDF + "object")
@@ -63,7 +63,7 @@ class RatedThings:
         said = self._index.about(node)
         about = self._iri(node) if said.keys().isdisjoint(_STATEMENT) else self._statement(node)
         makers = sorted(set(filter(None, map(self._people.identified, said.get(MAKER, ())))))
-        endorsed = only(said.get(EXPERT), "the expert of what it is about")
+        endorsed = only(said.get(EXPERT) or said.get(JUDGE), "the expert of what it is about")
         expert = None if endorsed is None else expert_of(self._people, endorsed)
         return RatedThing(about, tuple(makers[:MOST_OF_A_KIND]), expert)
 
