@@ -13,7 +13,7 @@ def combine(inquiries: Sequence[Inquiry], match: str, *, top: int, include_distr
     """The conjunction of each person's results if `match` is "all", and else their disjunction."""
     rankings = [inquiry.evaluation.ranking() for inquiry in inquiries]
     columns = _by_person(inquiries, rankings)
-    unknown = Opinion(0, 0, 1, inquiries[0].store.settings.base_rate)
+    unknown = Opinion(0, 0, 1, inquiries[0].settings.base_rate)
     operator = conjunction if match == "all" else disjunction
     ranking = []
     for node in sorted(set().union(*columns)):

@@ -2,8 +2,11 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any, TypedDict, Unpack
 
 from foafrec.ask.snapshot import Snapshot
 from foafrec.errors import NotFound
@@ -24,6 +27,21 @@ from foafrec.verify.keyring import valid_keys
 _LISTED = 10
 
 
+class Options(TypedDict, total=False):
+    """What every question takes. One that is left out, or None, comes from the store's settings."""
+
+    method: str | None
+    mapping_rule: str | None
+    base_rate: float | None
+
+
+@contextmanager
+def asking(store: Store, options: Options) -> Iterator["Context"]:
+    """The context of one question, in a read transaction."""
+    with store.transaction(write=False):
+        yield Context.of(store, **options)
+
+
 def load_decisions(store: Store, *, private: bool) -> Decisions:
     return Decisions(
         pins={pin.person: pin.fingerprint for pin in decisions.pins(store)},
@@ -37,15 +55,20 @@ def load_decisions(store: Store, *, private: bool) -> Decisions:
 
 
 class Context:
-    def __init__(self, snapshot: Snapshot, decided: Decisions, now: float) -> None:
+    def __init__(self, snapshot: Snapshot, decided: Decisions, now: float, options: Options) -> None:
+        if unknown := sorted(options.keys() - Options.__optional_keys__):
+            known = ", ".join(Options.__annotations__)
+            raise TypeError(f"There is no argument {unknown[0]!r}. The options of any question are: {known}.")
+        given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+        self.settings = replace(snapshot.store.settings, **given)
         self.snapshot, self.store = snapshot, snapshot.store
         self.directory = Directory(snapshot, decided, now)
         self._full_walks: dict[tuple[str, bool], Walk] = {}
 
     @classmethod
-    def of(cls, store: Store, *, private: bool = True) -> "Context":
+    def of(cls, store: Store, *, private: bool = True, **options: Unpack[Options]) -> "Context":
         """The store as it is now. Use it in a transaction. `private=False` leaves out private opinions."""
-        return cls(Snapshot(store), load_decisions(store, private=private), time.time())
+        return cls(Snapshot(store), load_decisions(store, private=private), time.time(), options)
 
     def walk(self, viewer: str, selector: OpinionSelector) -> tuple[Walk, KeyChanges]:
         """Whom the viewer hears in one subject."""

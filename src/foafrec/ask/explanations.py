@@ -44,7 +44,7 @@ def explain(network: SubjectNetwork, node: str, *, strangers: bool) -> Explained
     return Explained(
         network.viewer,
         network.subject,
-        network.store.settings.method,
+        network.settings.method,
         network.person(node),
         explanation,
         people={end: network.person(end) for edge in edges for end in edge},

@@ -44,7 +44,7 @@ class Inquiry(SubjectNetwork):
             return Experts(
                 self.viewer,
                 (self.subject,),
-                self.store.settings.method,
+                self.settings.method,
                 tuple(
                     Expert(rank, self.person(result.person), result) for rank, result in enumerate(rows, 1)
                 ),

@@ -16,10 +16,10 @@ from foafrec.subjects import find_subject, relevance
 
 
 class SubjectNetwork:
-    """Build it in a transaction. The calculus, mapping rule and base rate come from the store's settings."""
+    """Build it in a transaction."""
 
     def __init__(self, context: Context, subject: str, viewer: str | None) -> None:
-        self.context, self.store = context, context.store
+        self.context, self.store, self.settings = context, context.store, context.settings
         facts, author = context.snapshot, context.viewer(viewer)
         own = (
             context.directory.signed_by(author),
@@ -29,9 +29,7 @@ class SubjectNetwork:
         near = [document.id for documents in own for document in documents]
         self.subject = find_subject(self.store, subject, allow_new=True, near=near)
         routes = relevance(self.store, self.subject.uri, near=near)
-        selector = OpinionSelector(
-            context.directory, self.subject.uri, routes, self.store.settings.mapping_rule
-        )
+        selector = OpinionSelector(context.directory, self.subject.uri, routes, self.settings.mapping_rule)
         self.walk, changes = context.walk(author, selector)
         self.opinions = OpinionGraph(self.walk, changes.heirs)
         self.people = self.opinions.people
@@ -44,10 +42,10 @@ class SubjectNetwork:
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        return self.evaluation_by(self.store.settings.method)
+        return self.evaluation_by(self.settings.method)
 
     def evaluation_by(self, method: str) -> Evaluation:
-        return Evaluation(self.graph, self.viewer.id, method=method, base_rate=self.store.settings.base_rate)
+        return Evaluation(self.graph, self.viewer.id, method=method, base_rate=self.settings.base_rate)
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:

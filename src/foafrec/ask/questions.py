@@ -1,11 +1,12 @@
 """Each question as one call."""
 
 from collections.abc import Sequence
+from typing import Unpack
 
 import networkx as nx
 
 from foafrec.ask.combining import combine
-from foafrec.ask.context import Context
+from foafrec.ask.context import Options, asking
 from foafrec.ask.inquiry import Inquiry, believed
 from foafrec.ask.results import Comparison, Expert, Experts, Explained
 from foafrec.errors import InvalidValue
@@ -22,13 +23,13 @@ def experts(
     top: int = 20,
     include_distrusted: bool = False,
     match: str = "all",
+    **options: Unpack[Options],
 ) -> Experts:
     """Rank the experts in a subject, or in all or any of several. A `top` of 0 sets no limit."""
     names = [subjects] if isinstance(subjects, str) else subjects
     if match not in ("all", "any") or not names:
         raise InvalidValue('Give at least one subject, and a match of "all" or "any".')
-    with store.transaction(write=False):
-        context = Context.of(store)
+    with asking(store, options) as context:
         asked = (Inquiry(store, name, viewer, context=context) for name in names)
         # Neither operator is idempotent, so a subject that is named twice must count once.
         inquiries = list({inquiry.subject.uri: inquiry for inquiry in asked}.values())
@@ -38,12 +39,18 @@ def experts(
 
 
 def compare_methods(
-    store: Store, subject: str, *, viewer: str | None = None, top: int = 20, include_distrusted: bool = False
+    store: Store,
+    subject: str,
+    *,
+    viewer: str | None = None,
+    top: int = 20,
+    include_distrusted: bool = False,
+    **options: Unpack[Options],
 ) -> Comparison:
     """Everyone who is in the top under some calculus, with their place under each."""
-    with store.transaction(write=False):
-        inquiry = Inquiry(store, subject, viewer)
-        rankings = {store.settings.method: inquiry.evaluation.ranking()}
+    with asking(store, options) as context:
+        inquiry = Inquiry(store, subject, viewer, context=context)
+        rankings = {context.settings.method: inquiry.evaluation.ranking()}
         rankings |= {x: inquiry.evaluation_by(x).ranking() for x in METHODS if x not in rankings}
         shown = {
             result.person
@@ -61,22 +68,28 @@ def compare_methods(
         )
 
 
-def explain(store: Store, person: str, subject: str, *, viewer: str | None = None) -> Explained:
+def explain(
+    store: Store, person: str, subject: str, *, viewer: str | None = None, **options: Unpack[Options]
+) -> Explained:
     """Why a person has their result, or has none."""
-    with store.transaction(write=False):
-        return Inquiry(store, subject, viewer).explain(person)
+    with asking(store, options) as context:
+        return Inquiry(store, subject, viewer, context=context).explain(person)
 
 
-def assess(store: Store, thing: str, subject: str, *, viewer: str | None = None) -> Explained:
+def assess(
+    store: Store, thing: str, subject: str, *, viewer: str | None = None, **options: Unpack[Options]
+) -> Explained:
     """The viewer's opinion of a document, recommendation or claim, from those who rated it."""
-    with store.transaction(write=False):
-        return Inquiry(store, subject, viewer).assess(thing)
+    with asking(store, options) as context:
+        return Inquiry(store, subject, viewer, context=context).assess(thing)
 
 
-def opinion_graph(store: Store, subject: str, viewer: str | None = None) -> "nx.DiGraph[str]":
+def opinion_graph(
+    store: Store, subject: str, viewer: str | None = None, **options: Unpack[Options]
+) -> "nx.DiGraph[str]":
     """The graph for `rank_experts`. Nodes have a `name`, and the viewer's is `graph.graph["viewer"]`."""
-    with store.transaction(write=False):
-        inquiry = Inquiry(store, subject, viewer)
+    with asking(store, options) as context:
+        inquiry = Inquiry(store, subject, viewer, context=context)
         inquiry.load_names(inquiry.graph)
         for node, attributes in inquiry.graph.nodes(data=True):
             attributes["name"] = inquiry.person(node).name
