@@ -1,4 +1,4 @@
-"""Writing a file whole, or not at all."""
+"""Writing a file whole or not at all, and locking one."""
 
 import os
 import secrets
@@ -8,7 +8,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _RETRIES_WHILE_OPEN = 20
 
@@ -47,3 +50,12 @@ def _rename(draft: Path, target: Path) -> None:
             return
         time.sleep(0.1)
     draft.replace(target)
+
+
+def file_lock(path: Path) -> "BaseFileLock":
+    """A lock on `path`, in a file beside it."""
+    from filelock import FileLock, SoftFileLock
+
+    # Where the system has no locks, a file's existence is the lock, so it needs a name of its own.
+    suffix = "soft-lock" if issubclass(FileLock, SoftFileLock) else "lock"
+    return FileLock(f"{path}.{suffix}", mode=0o600)

@@ -60,8 +60,8 @@ class Me:
 
 
 @pytest.fixture(autouse=True)
-def _gpg_installed():
-    if not shutil.which("gpg"):
+def _gpg_installed(request):
+    if "no_gpg" not in request.fixturenames and not shutil.which("gpg"):
         pytest.skip("gpg is not installed")
 
 

@@ -207,3 +207,7 @@ def test_a_group_leaves_its_organisers_settings_alone(me, foafrec, home):
     assert (settings_file().read_bytes(), "a foaf:Group" in club.read_text()) == (before, True)
     assert "Bob" in foafrec("experts", "-s", TEA, "--as", "Tea Club").out
     assert "Bob" not in me.text
+    me.recommend("bob@example.org", "--disbelief", 1, "--private")
+    me.recommend("bob@example.org", "--belief", 0.6, "--document", club)
+    me.withdraw("bob@example.org", "--document", club)
+    assert "private opinion" in me.withdraw("bob@example.org", "--private").out

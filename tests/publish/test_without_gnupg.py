@@ -1,12 +1,13 @@
 """Keys that foafrec keeps itself, and readers who have no GnuPG either."""
 
 import shutil
+import subprocess
 import sys
 
 import pytest
 
 from foafrec.settings import Settings, private_folder
-from tests.support.gpg import gpg
+from tests.support.gpg import gpg, needs_gpg
 from tests.support.web import TEA
 
 pytestmark = pytest.mark.usefixtures("no_gpg")
@@ -56,6 +57,7 @@ def bob_and_alice(join, upload, foafrec):
     return upload("alice")
 
 
+@needs_gpg
 def test_gnupg_verifies_the_result_also_after_a_change_of_key(join, foafrec, home, no_gpg):
     folder = home / "www" / "bob"
     for step in (lambda: join("bob"), lambda: foafrec("init", "--new-key", "--no-passphrase")):
@@ -114,7 +116,7 @@ def test_a_backup_is_restored_on_another_computer(join, foafrec, home, become):
     assert Settings.load().me == fingerprint
 
 
-@pytest.mark.parametrize("changes", [1])
+@pytest.mark.parametrize("changes", [1, 2])
 def test_old_and_new_readers_follow_hand_overs(bob_and_alice, foafrec, become, upload, heard, changes):
     assert heard("alice") == {"bob"}
     become("bob")
@@ -124,6 +126,7 @@ def test_old_and_new_readers_follow_hand_overs(bob_and_alice, foafrec, become, u
     upload("bob")
     assert heard("alice") == {"bob", "Carol"}
     assert heard("newcomer", bob_and_alice) == {"bob", "Carol"}
+    assert "No two keys" in foafrec("keys", "rivals").out
 
 
 def test_after_a_lost_key_readers_wait_for_a_recommender(bob_and_alice, foafrec, become, upload, heard):
@@ -201,3 +204,24 @@ def test_a_group_hosts_a_members_folder_and_cannot_alter_it(join, foafrec, becom
     bob.write_text(bob.read_text().replace("Carol", "Mallory"))
     foafrec("crawl", "--all", code=None)
     assert "Mallory" not in foafrec("experts", "-s", TEA).out
+
+
+def test_it_works_without_posix_modules_where_they_were_used_before(join, foafrec):
+    join("bob")
+    foafrec("crawl")
+    without = "import sys; sys.modules.update(fcntl=None, resource=None); from foafrec.cli import run; run()"
+    for command in (CAROL, ("crawl",)):
+        done = subprocess.run(
+            [sys.executable, "-c", without, *map(str, command)], capture_output=True, timeout=60
+        )
+        assert done.returncode == 0, done.stderr
+
+
+def test_a_thief_with_the_key_but_not_the_site_moves_nothing(bob_and_alice, foafrec, become, upload, heard):
+    become("bob")
+    foafrec(*CAROL)
+    upload("bob")
+    foafrec("init", "--new-key", "--no-passphrase")  # the thief, on a copy of the folder
+    foafrec("withdraw", "--all")
+    foafrec("recommend", "Mallory <mallory@example.org>", "--subject", TEA, "--belief", 1)
+    assert heard("alice", upload("bob", to="thief")) == {"bob", "Carol"}

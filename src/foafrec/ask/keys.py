@@ -29,7 +29,7 @@ class KeyReport(NamedTuple):
     """yours, pinned, keyring, vouched, unvouched or blocked."""
     voucher: Person | None
     rivals: tuple[str, ...]
-    """The other keys that claim, or are vouched for as, the same person."""
+    """The other keys that claim, or are vouched for as, the same person, unless they succeed each other."""
 
 
 def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
@@ -68,6 +68,7 @@ def _reports(context: Context, person: str | None) -> list[KeyReport]:
         assert claims
         voucher = next((x.voucher for x in vouches_for.get(key, ()) if x.voucher not in (USER, key)), None)
         rivals = {other for name in names[key] for other in holders[name][: MOST_RIVALS + 1]} - {key}
+        rivals = {other for other in rivals if directory.successor(other) != directory.successor(key)}
         return KeyReport(
             context.described(key),
             tuple(claims.mailboxes),

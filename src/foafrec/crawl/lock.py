@@ -4,9 +4,10 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from foafrec.errors import StoreBusy, StoreError
+from foafrec.files import file_lock
 from foafrec.store import Store
 
 
@@ -16,7 +17,7 @@ def crawl_lock(store: Store) -> Iterator[None]:
     if store.in_memory:  # no other process can see it
         yield
         return
-    lock = FileLock(f"{store.path.resolve()}.lock", mode=0o600)
+    lock = file_lock(store.path.resolve())
     try:
         lock.acquire(blocking=False)
     except Timeout:

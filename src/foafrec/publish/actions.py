@@ -111,7 +111,7 @@ def recommend_many(
 
         replaced = for_each(found, state)
         published = sign_and_save(store, editor.result(), key)
-    for each in found if private_opinions(store, key.fingerprint) else ():
+    for each in found if _is_own(store, key) and private_opinions(store, key.fingerprint) else ():
         if _forget(store, key.fingerprint, each.target, each.subject):
             each.remarks.append("This replaces your private opinion.")
     return [_recorded(each, was_there, published) for each, was_there in zip(found, replaced, strict=True)]
@@ -138,21 +138,21 @@ def withdraw(
             else Target(about=as_thing(about or ""))
         )
 
-    published = None
+    published, own = None, True
     if private or not store.settings.document:
         me = find_viewer(store)
         target = find(_privately_known(store, me))
     else:
         with _editing(store, agent) as (document, key, content, editor):
-            me, public = key.fingerprint, Target()
+            me, public, own = key.fingerprint, Target(), _is_own(store, key)
             target = find([*content.people, *_privately_known(store, me)])
             with suppress(InvalidValue):  # what cannot be published is not in the document
                 public = _public(target, document, [])
             written = field._replace(uri=publishable(field.uri, document.path.parent) or field.uri)
             if editor.withdraw(public, _spellings(store, editor.subjects)(written)):
                 published = sign_and_save(store, editor.result(), key)
-    forgotten = _forget(store, me, target, field)
-    if person and not forgotten and (known := _privately_known(store, me)):
+    forgotten = own and _forget(store, me, target, field)
+    if own and person and not forgotten and (known := _privately_known(store, me)):
         with suppress(NotFound):  # they may have had another key or mailbox when the opinion was given
             earlier = descriptions_of(store, person, known)
             forgotten = sum(_forget(store, me, Target(x), field) for x in earlier) > 0
@@ -208,6 +208,13 @@ def _public(target: Target, document: OwnDocument, remarks: list[str]) -> Target
 
     person, maker, endorsed = (x and described(x) for x in (target.person, target.maker, target.endorsed))
     return Target(person, target.about and public_iri(target.about, folder), maker, endorsed, target.referral)
+
+
+def _is_own(store: Store, key: SecretKey) -> bool:
+    """False when signing for a group or another person, which must not touch the user's private opinions."""
+    me = mention_of(store.settings.me)
+    signer = Mention(mailboxes=tuple(key.mailboxes), fingerprints=(key.fingerprint,))
+    return not (me.fingerprints or me.mailboxes) or same_person(me, signer)
 
 
 def _privately_known(store: Store, me: str) -> list[Mention]:

@@ -12,10 +12,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
+from filelock import Timeout
 
-from foafrec.files import replacing
+from foafrec.errors import FoafrecError
+from foafrec.files import file_lock, replacing
 from foafrec.settings import journal_file, private_folder
+
+_SECONDS_TO_WAIT = 120
 
 
 class FileChange(NamedTuple):
@@ -32,7 +35,11 @@ def publishing_lock() -> Iterator[list[Path]]:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not (folder / ".gitignore").exists():  # settings are often kept in a repository
         (folder / ".gitignore").write_bytes(b"*\n")
-    with FileLock(folder / "lock", mode=0o600):
+    try:
+        held = file_lock(folder / "publish").acquire(timeout=_SECONDS_TO_WAIT)
+    except Timeout:
+        raise FoafrecError("Another foafrec command is publishing. Try again when it has finished.") from None
+    with held:
         yield _finish()
 
 
@@ -88,6 +95,7 @@ def _write(path: Path, body: bytes | None) -> None:
         target.unlink()
         return
     try:
+        draft.unlink(missing_ok=True)
         _write_through(draft, body)
         if target.exists() and _ownership(draft) == _ownership(target):
             # It fails across mounts, and on Windows while another program has the target open.

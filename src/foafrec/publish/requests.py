@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from foafrec.errors import FoafrecError, InvalidValue
 from foafrec.logic import Opinion
-from foafrec.model.people import Mention, same_person
+from foafrec.model.people import Mention, handles_of, mention_of, same_person
 from foafrec.model.subjects import Subject
 from foafrec.publish.document import writable
 from foafrec.publish.statements import Evidence
@@ -111,10 +111,11 @@ def resolve(
     start_subject: Callable[[UnknownSubject], bool] | None,
 ) -> list[ResolvedRequest]:
     """Find the target and the subject of each request, keeping the last of those that share both."""
-    known = list(known)
+    people = _KnownPeople(known)
 
     def find_target(request: OpinionRequest) -> ResolvedRequest:
-        finder, text = Finder(store, known, secret), request.person or request.by
+        text = request.person or request.by
+        finder = Finder(store, people.perhaps(text or ""), secret)
         thing = as_thing(request.about) if request.about else ""
         someone = finder.person(text, fingerprint=request.fingerprint) if text else None
         if someone:
@@ -122,7 +123,7 @@ def resolve(
             if same_person(me._replace(mailboxes=()) if someone.fingerprints else me, someone):
                 raise InvalidValue(f"{text} is you, and an opinion of yourself counts for nothing.")
             note_mailboxes(store.db, someone.mailboxes)  # the document will have only the hash
-            known.append(someone)  # so that a later document cannot claim their mailbox with another key
+            people.add(someone)  # so that a later document cannot claim their mailbox with another key
         target = (
             Target(None, thing, someone, None if someone else finder.endorsed_by(thing))
             if thing
@@ -144,19 +145,37 @@ def resolve(
         for_each(requests, find_target),
         lambda each: each._replace(subject=subject_named(each.request.subject, each.request.new_subject)),
     )
-    last: list[ResolvedRequest] = []
+    last: dict[tuple[str, bool, str], ResolvedRequest] = {}
+    kept = []
     for each in reversed(found):
-        if later := next((other for other in last if _same_opinion(each, other)), None):
+        person = each.target.person
+        names = handles_of(person) or set(person.links) if person else {each.target.about}
+        keys = [(each.subject.uri, each.target.referral, name) for name in names]
+        if later := next((last[key] for key in keys if key in last), None):
             later.remarks.append(
                 "They were given more than once in this subject, and the last opinion stands."
             )
         else:
-            last.append(each)
-    return last[::-1]
+            last |= dict.fromkeys(keys, each)
+            kept.append(each)
+    return kept[::-1]
 
 
-def _same_opinion(one: ResolvedRequest, other: ResolvedRequest) -> bool:
-    person = other.target.person
-    return (one.subject.uri, one.target.referral) == (other.subject.uri, other.target.referral) and (
-        same_person(one.target.person, person) if person else one.target.about == other.target.about
-    )
+class _KnownPeople:
+    """The people whom the user has described, with their mailboxes hashed once and not for each row."""
+
+    def __init__(self, people: Sequence[Mention]) -> None:
+        self._handles = {person: handles_of(person) for person in people}
+
+    def add(self, person: Mention) -> None:
+        self._handles[person] = handles_of(person)
+
+    def perhaps(self, text: str) -> list[Mention]:
+        """All but those who are known only by another mailbox than the one in `text`."""
+        typed = mention_of(text)
+        wanted = handles_of(typed) if typed.mailboxes else None
+        return [
+            person
+            for person, handles in self._handles.items()
+            if wanted is None or person.links or not wanted.isdisjoint(handles)
+        ]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from foafrec.logic import Opinion
 from foafrec.model.people import Mention, identifier_of
-from foafrec.model.subjects import PLAIN_SUBJECT, SKOS, Subject, last_part
+from foafrec.model.subjects import PLAIN_SUBJECT, SKOS, Subject, last_part, plain_subject_uri
 from foafrec.model.triples import Literal, Triple
 from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import relative
@@ -132,9 +132,10 @@ class Editor:
         ]
         self._opinions += [(node, predicate, value) for predicate, value in said]
         self._names.add(node)
-        # A plain subject's URI has lost the label's spelling.
+        # A plain subject's URI has lost its label's spelling. Other words for it may be a stranger's.
         if subject.startswith(PLAIN_SUBJECT) and subject not in self._names:
-            self._added.append((subject, _LABEL, Literal(field.label)))
+            label = field.label if plain_subject_uri(field.label) == subject else last_part(subject)
+            self._added.append((subject, _LABEL, Literal(label)))
             self._names.add(subject)
         return bool(earlier)
 
