@@ -13,7 +13,7 @@ from foafrec.model.facts import (
     StoredMention,
     StoredOpinion,
 )
-from foafrec.model.people import as_fingerprint
+from foafrec.model.people import FINGERPRINT_LENGTHS
 from foafrec.store import Store, facts, statements
 
 _ByAuthor = Mapping[str, Sequence[StoredDocument]]
@@ -39,10 +39,14 @@ class Snapshot(Facts):
         self.contents = LazyDict(partial(facts.contents, store), Contents())
         self.mentions = LazyDict(partial(facts.mentions, store), StoredMention())
         self.keys = LazyDict(self._keys, None)
-        self.signed_by = LazyDict(partial(self._by_author, facts.signed_by), ())
-        self.tables_by = LazyDict(self._tables_by, ())
+        self.signed_by = LazyDict(
+            partial(self._by_author, facts.signed_by), (), empty=facts.is_empty(store, "keys")
+        )
+        self.tables_by = LazyDict(partial(self._by_author, facts.tables_by), (), empty=not self.has_tables)
         self.signings = LazyDict(partial(facts.signings, store), ())
-        self.redirects = LazyDict(partial(facts.redirects, store), ())
+        self.redirects = LazyDict(
+            partial(facts.redirects, store), (), empty=facts.is_empty(store, "redirects")
+        )
         self.named_at = LazyDict(partial(statements.named_at, store), {})
         self.usual_spelling = LazyDict(partial(facts.usual_spellings, store), None)
         self.urls_signed = LazyDict(partial(facts.urls_signed, store), ())
@@ -56,11 +60,8 @@ class Snapshot(Facts):
         self.documents.update({x.id: x for documents in found.values() for x in documents})
         return found
 
-    def _tables_by(self, raters: list[str]) -> _ByAuthor:
-        return self._by_author(facts.tables_by, raters) if self.has_tables else {}
-
     def _keys(self, wanted: Sequence[str]) -> Mapping[str, KeyClaims]:
-        fingerprints = list(filter(as_fingerprint, wanted))
+        fingerprints = [x for x in wanted if len(x) in FINGERPRINT_LENGTHS]
         return facts.keys(self.store, fingerprints) if fingerprints else {}
 
     def every_key(self) -> list[str]:
@@ -73,9 +74,10 @@ class Snapshot(Facts):
 
     def opinions_in(self, subjects: Collection[str] | None) -> OpinionsByDocument:
         wanted = None if subjects is None else frozenset(subjects)
+        all_batched = facts.is_empty(self.store, "recommendations", "(about IS NOT NULL OR referral)")
         unread = OpinionsByDocument(
             LazyDict(partial(statements.opinions_of_people, self.store, wanted), ()),
-            LazyDict(partial(statements.other_opinions, self.store, wanted), ()),
+            LazyDict(partial(statements.other_opinions, self.store, wanted), (), empty=all_batched),
         )
         return self._opinions.setdefault(wanted, unread)
 

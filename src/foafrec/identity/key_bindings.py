@@ -1,14 +1,16 @@
 """Who vouches for which key, and so whom each author means by a mention."""
 
+from array import array
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from foafrec.identity.directory import Directory
 from foafrec.identity.opinions import Rated
 from foafrec.model.facts import Contents, StoredMention
+from foafrec.model.people import FINGERPRINT_LENGTHS
 
 USER = ""
 """The voucher of a pin, and of a key that is valid in the user's keyring."""
@@ -54,8 +56,9 @@ class KeyBindings:
         self._replaced: dict[str, str] = {}
 
         # By mention. The same words from a less trusted author add nothing, so each is read once.
-        self._read_at: dict[int, float] = defaultdict(float)  # the trust in whoever gave it
-        self._meant: dict[int, Rated] = {}
+        # Lists by row number, since every opinion is looked up in them and a dict takes twice as long.
+        self._meant: list[Rated | None] = []
+        self._read_at = array("d")  # the trust in whoever gave it
         self._bindings: dict[int, Binding] = {}
         self._keyless: set[int] = set()
         self._ambiguous: set[int] = set()
@@ -77,6 +80,12 @@ class KeyBindings:
         if unread := {number for number in contents.people if read_at[number] < trust}:
             for number in sorted(unread, key=self._mentions.__getitem__):
                 self._read_mention(number, self._mentions[number])
+
+    def make_room(self, numbers: Iterable[int]) -> None:
+        """Call it before these mentions are read."""
+        if (more := max(numbers, default=0) + 1 - len(self._meant)) > 0:
+            self._meant += [None] * more
+            self._read_at.frombytes(bytes(more * self._read_at.itemsize))
 
     def _read_mention(self, number: int, person: StoredMention) -> None:
         key, names = self._vouched_by(person)
@@ -125,8 +134,8 @@ class KeyBindings:
 
     def whom(self, numbers: Sequence[int]) -> list[Rated | None]:
         """Whom the author means by each mention: nobody, if it is themselves or someone who is blocked."""
-        meant = list(map(self._meant.get, numbers))
-        if self._keyless.isdisjoint(numbers):
+        meant = list(map(self._meant.__getitem__, numbers))
+        if not self._keyless or self._keyless.isdisjoint(numbers):
             return meant
         if self._own_keys is None:
             self._own_keys = self._keys_given()
@@ -152,6 +161,8 @@ class KeyBindings:
     def _keys_given(self) -> dict[str, str]:
         """The key that the author gives for each identifier, on any node or by a link on their document."""
         directory, author, (people, links) = self._directory, self._author, self._contents
+        if not (self._bindings or links or len(author) in FINGERPRINT_LENGTHS):
+            return {}  # a rater in a table that gives no keys
         bindings = sorted(filter(None, map(self._bindings.get, people)), key=attrgetter("key"))
         own = {identifier: binding.key for binding in bindings for identifier in binding.identifiers}
         own |= dict.fromkeys(directory.claims(author), author)

@@ -9,10 +9,33 @@ from foafrec.identity.directory import Directory
 from foafrec.identity.endorsements import Endorsements
 from foafrec.identity.key_bindings import USER, Binding, KeyBindings
 from foafrec.identity.opinions import HeldOpinion, HeldOpinions, OpinionSelector, Rated, is_thing
-from foafrec.logic import Opinion, consensus
+from foafrec.logic import Opinion
+from foafrec.logic.operators import belief_despite
 from foafrec.model.facts import Contents, StoredDocument
 
 _FAINTEST = 1e-300  # a long chain fades, but never to nothing
+
+
+class _Queue:
+    """Authors by trust, the highest first, and then by name. A heap of plain numbers is the quickest kind."""
+
+    def __init__(self) -> None:
+        self.levels: list[float] = []
+        self._authors: dict[float, list[str]] = {}
+
+    def push(self, trust: float, author: str) -> None:
+        if tied := self._authors.get(trust):
+            heappush(tied, author)
+        else:
+            self._authors[trust] = [author]
+            heappush(self.levels, -trust)
+
+    def pop(self) -> tuple[float, str]:
+        tied = self._authors[trust := -self.levels[0]]
+        if len(tied) == 1:
+            heappop(self.levels)
+            del self._authors[trust]
+        return trust, heappop(tied)
 
 
 class Walk:
@@ -40,8 +63,7 @@ class Walk:
         self.bindings = KeyBindings(directory, viewer, rated=self.first_recommender, added=self._act_on)
 
         self._tables_by = directory.facts.tables_by
-        self._queue: list[tuple[float, str]] = []
-        self._without_url: list[tuple[float, str]] = []
+        self._queue, self._without_url = _Queue(), _Queue()
         self._untried: dict[str, set[str]] = {}  # for each of those keys, its URLs that nobody has given yet
         self._offered: dict[str, float] = {}
         self._unloaded: set[str] = set()
@@ -59,30 +81,37 @@ class Walk:
         self.trust[viewer] = 1.0
         self._hear(viewer, last_chance=True)
         # Once everyone has been heard, the queue holds only offers that were bettered.
-        while (self._queue or self._without_url) and len(self.heard) < len(self._offered):
-            last_chance = not self._queue
-            offered, author = heappop(self._queue or self._without_url)
-            if author not in self.heard and (author in self.trust or self._admit(author, -offered)):
+        while (self._queue.levels or self._without_url.levels) and len(self.heard) < len(self._offered):
+            last_chance = not self._queue.levels
+            offered, author = (self._without_url if last_chance else self._queue).pop()
+            if author not in self.heard and (author in self.trust or self._admit(author, offered)):
                 self._hear(author, last_chance=last_chance)
 
     def _offer(self, author: str, trust: float) -> None:
         trust = trust if trust > _FAINTEST else _FAINTEST
         if trust > (before := self._offered.get(author, 0.0)):
             self._offered[author] = trust
-            heappush(self._queue, (-trust, author))
+            self._queue.push(trust, author)
             if not before:
                 self._unloaded.add(author)
 
     def _preload(self) -> None:
         """Read the documents of everyone in the queue at once, since each of them is about to be heard."""
-        facts, authors = self.directory.facts, self._unloaded.difference(self.directory.blocked)
+        facts, authors = (
+            self.directory.facts,
+            self._unloaded - (self.directory.blocked.keys() - {self.viewer}),
+        )
         self._unloaded = set()
         facts.signed_by.load(authors)
         self._tables_by.load(authors)
         found = chain(*map(self.directory.signed_by, authors), *map(self._tables_by.__getitem__, authors))
-        documents = [document.id for document in found]
-        self.selector.stored.load(documents)
-        self.directory.preload(chain(*[x.people for x in facts.contents.load(documents).values()]))
+        documents = [*found, *self.private]
+        numbers = [document.id for document in documents]
+        self.selector.stored.load(numbers)
+        facts.contents.load(numbers)
+        people = set[int]().union(*[facts.contents[number].people for number in numbers])
+        self.directory.preload(people)
+        self.bindings.make_room(chain(people, [document.author for document in documents]))
 
     def _act_on(self, binding: Binding) -> None:
         """A binding may give voice to earlier opinions, or a URL to a key that had none."""
@@ -92,20 +121,18 @@ class Walk:
         untried = self._untried.get(binding.key)
         if untried and (urls := untried.intersection(self.directory.resolve(binding.links))):
             untried -= urls
-            heappush(self._queue, (-self.trust[binding.key], binding.key))
+            self._queue.push(self.trust[binding.key], binding.key)
 
     def _admit(self, author: str, trust: float) -> bool:
         """Settle the trust in an author, unless their critics put them further back in the queue."""
         against = self.criticism.get(author, 0.0)
-        if bindings := self.bindings.by_key.get(author):
+        if self.unvouched and (bindings := self.bindings.by_key.get(author)):
             for identifier in bindings[0].identifiers:
                 against = max(against, self.criticism.get(identifier, 0.0))
         if against:
-            offered, against = self._offered[author], min(against, 1 - 1e-9)
-            fused = consensus(Opinion(offered, 0, 1 - offered), Opinion(0, against, 1 - against))
-            lowered = max(fused.belief, _FAINTEST)
+            lowered = max(belief_despite(self._offered[author], min(against, 1 - 1e-9)), _FAINTEST)
             if lowered < trust:
-                heappush(self._queue, (-lowered, author))
+                self._queue.push(lowered, author)
                 return False
         if author in self.directory.blocked:
             return False
@@ -123,7 +150,7 @@ class Walk:
         if found is None:
             if author not in self._untried:
                 self._untried[author] = {document.url for document in self.directory.signed_by(author)}
-                heappush(self._without_url, (-trust, author))
+                self._without_url.push(trust, author)
             return
         signed, cap = found
         documents = [*signed, *self._tables_by[author], *(self.private if author == self.viewer else ())]
@@ -155,6 +182,7 @@ class Walk:
         """An endorsed recommendation is heard on its endorser's word, even if its author is not."""
         self.documents[node] = []
         if (named := self.endorsements.named(node)) and (person := named.stored.person):
+            self.bindings.make_room([person])
             self.bindings.read(node, self.trust[node], Contents([person]))
             [rated] = self.bindings.whom([person])
             if rated and (opinion := self.selector.reexpressed(named.stored)):

@@ -32,6 +32,11 @@ def consensus(*opinions: Opinion) -> Opinion:
     return Opinion.clamped(r / total, s / total, least / total, a)
 
 
+def belief_despite(belief: float, disbelief: float) -> float:
+    """The belief in the consensus of pure belief and pure disbelief, not both 1. For use in long loops."""
+    return belief * (1 - disbelief) / (1 - belief * disbelief)
+
+
 def conjunction(x: Opinion, y: Opinion) -> Opinion:
     """The opinion that two independent propositions are both true."""
     b1, d1, u1, a1 = x

@@ -20,15 +20,18 @@ class LazyDict(dict[_K, _V]):
     """Fetches each value on first use, and keeps it. A key for which nothing is found has the `default`.
 
     Read it by subscript only: `in`, `get` and iteration see no more than has been fetched.
+    If it is known to be `empty`, nothing is fetched or kept.
     """
 
-    def __init__(self, fetch: Callable[[list[_K]], Mapping[_K, _V]], default: _V) -> None:
+    def __init__(
+        self, fetch: Callable[[list[_K]], Mapping[_K, _V]], default: _V, *, empty: bool = False
+    ) -> None:
         self._fetch: Callable[[list[_K]], Mapping[_K, _V]] = fetch
-        self._default = default
+        self._default, self._empty = default, empty
 
     def load(self, keys: Iterable[_K]) -> Mapping[_K, _V]:
         """Fetch many values at once, which is far quicker. Returns those that were newly found."""
-        if not (missing := sorted(filterfalse(self.__contains__, set(keys)))):
+        if self._empty or not (missing := sorted(filterfalse(self.__contains__, set(keys)))):
             return {}
         found = self._fetch(missing)
         self.update(found)
@@ -37,7 +40,7 @@ class LazyDict(dict[_K, _V]):
         return found
 
     def __missing__(self, key: _K) -> _V:
-        return self.load([key]).get(key, self._default)
+        return self._default if self._empty else self.load([key]).get(key, self._default)
 
 
 class StoredMention(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from foafrec.model.addresses import document_url
 
 HASHED = "sha1:"
+FINGERPRINT_LENGTHS = (40, 64)
 _HASH = re.compile(HASHED + "([0-9a-f]{40})")
 _FINGERPRINT = re.compile(r"(?:0X)?([0-9A-F]{40}|[0-9A-F]{64})")
 _BRACKETED = re.compile(r"[^<>]*<([^<> ]+)>")

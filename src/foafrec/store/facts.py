@@ -44,9 +44,12 @@ def signed_by(store: Store, keys: Collection[str]) -> dict[str, Sequence[StoredD
     return _grouped((x.signer, x) for x in found)
 
 
+def is_empty(store: Store, table: str, condition: str = "1") -> bool:
+    return not store.db.execute(f"SELECT 1 FROM {table} WHERE {condition} LIMIT 1").fetchall()
+
+
 def has_tables(store: Store) -> bool:
-    query = "SELECT 1 FROM copies WHERE kind != 'signed' AND kind != 'private'"
-    return bool(store.db.execute(query).fetchone())
+    return not is_empty(store, "copies", "kind != 'signed' AND kind != 'private'")
 
 
 def tables_by(store: Store, raters: Collection[str]) -> dict[str, Sequence[StoredDocument]]:
