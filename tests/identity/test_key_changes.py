@@ -100,8 +100,21 @@ def test_distrust_that_gives_no_link_follows_despite_a_mirror(web, eve, sites, h
     assert len(web.ranking()["experts"]) == len(before)
 
 
+@pytest.mark.parametrize("how", ["certified", "accepted"])
+def test_a_strangers_mirror_does_not_hold_praise_back_at_the_old_key(web, eve, sites, how):
+    web.person("carol").recommends(eve, 0.5, link=False, fingerprint=True)
+    leave_mirror(web, eve, sites())
+    web.crawl()
+    before = web.beliefs()
+    eve.statements.clear()
+    change_key(eve, how)
+    web.crawl()
+    assert web.beliefs() == approx({name: before[name] for name in ("dan", "carol", "eve")})
+
+
 def test_an_old_key_that_keeps_its_praise_in_a_mirror_answers_for_the_new_one(web, eve, sites, foafrec):
-    dan_describes(web, eve, link=False, fingerprint=True)
+    web.person("dan").statements.clear()
+    web.person("alice").recommends(eve, 0.8, link=False, fingerprint=True)
     web.person("carol").recommends(eve, 0, 0.9)
     mirror = eve.copied_to(sites())
     web.person("alice").recommends(web.person("sock").knows(eve, link=mirror), 0.3)

@@ -6,6 +6,7 @@ from pytest import approx
 from foafrec import Opinion
 from foafrec.errors import InvalidValue
 from foafrec.logic import VACUOUS, conjunction, consensus, deduce, discount, disjunction
+from foafrec.logic.operators import belief_despite
 from tests.logic.strategies import at, base_rates, is_sound, opinions, shares
 
 unsure = opinions(uncertainty=base_rates)
@@ -13,6 +14,11 @@ unsure = opinions(uncertainty=base_rates)
 
 def test_half_belief_in_the_author_halves_what_they_say():
     assert discount(Opinion(0.5, 0.3, 0.2), Opinion(0.8, 0.1, 0.1, 0.3)) == approx((0.4, 0.05, 0.55, 0.3))
+
+
+@given(shares, st.floats(0, 0.999))
+def test_belief_despite_disbelief_is_their_consensus(b, d):
+    assert belief_despite(b, d) == approx(consensus(Opinion(b, 0, 1 - b), Opinion(0, d, 1 - d)).belief)
 
 
 @given(opinions(), opinions())

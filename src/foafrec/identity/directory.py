@@ -19,6 +19,8 @@ class Corrections(NamedTuple):
 
     refused: frozenset[KeyChange] = frozenset()
     """The changes to a key that is someone else's."""
+    retired: frozenset[str] = frozenset()
+    """The keys that were replaced at their own URL, and are left in mirrors only."""
     misled: frozenset[tuple[tuple[str, ...], str]] = frozenset()
     """The identifiers of each mention whose link leads to someone else's key, with that key."""
     overruled: frozenset[str] = frozenset()
@@ -143,7 +145,7 @@ class Directory:
             if self.is_refused(keys[-1], succession.new):
                 break
             keys.append(succession.new)
-            if self._took_over(succession.new, key, links):
+            if key in self.corrections.retired or self._took_over(succession.new, key, links):
                 key = succession.new
             elif not succession.accepted:  # a key between two hand-overs may never have been seen in use
                 break

@@ -134,7 +134,11 @@ class KeyBindings:
 
     def whom(self, numbers: Sequence[int]) -> list[Rated | None]:
         """Whom the author means by each mention: nobody, if it is themselves or someone who is blocked."""
-        meant = list(map(self._meant.__getitem__, numbers))
+        try:
+            meant = list(map(self._meant.__getitem__, numbers))
+        except IndexError:  # one that its document does not list among its people
+            self.make_room(numbers)
+            return self.whom(numbers)
         if not self._keyless or self._keyless.isdisjoint(numbers):
             return meant
         if self._own_keys is None:

@@ -1,7 +1,8 @@
 """What follows a person to a new key, and what never passes to someone else's.
 
 1. Praise follows a change that the old key certified, at the URL that the recommender gives
-   (`Directory.successor`). An uncertified one has to be confirmed: see `foafrec.crawl` and `KeyBindings`.
+   (`Directory.successor`) or else at the best-vouched one. An uncertified change has to be confirmed: see
+   `foafrec.crawl.succession` and `KeyBindings`.
 2. Blocks and distrust follow every change, certified or not, whatever link or key they name. They also go
    back to an old key that its owner keeps alive in a mirror.
 3. Anyone can certify another's key and serve their document. So nothing passes to a key that is vouched for
@@ -35,6 +36,7 @@ class KeyChanges:
         for change in sorted(walk.directory.facts.key_changes, key=lambda x: (not x.first_seen, x)):
             self._leading_to[change.new].append(change)
         self._refused: set[KeyChange] = set()
+        self._retired: set[str] = set()
         self.heirs: dict[str, dict[str, bool]] = defaultdict(dict)
         """The keys that take over each key's blocks and distrust, and whether every step was certified."""
         for key in sorted(self._leading_to.keys() & walk.bindings.by_key.keys() | self._after_blocked()):
@@ -51,6 +53,7 @@ class KeyChanges:
         }
         return Corrections(
             known.refused | self._refused,
+            known.retired | self._retired,
             known.misled.union(self._misled()),
             known.overruled or self._walk.bindings.contradicted(),
             {**known.inherited_blocks, **inherited},
@@ -79,8 +82,8 @@ class KeyChanges:
                 certified[old] = certified[new] and succession is not None and succession.new == new
                 earlier.append(old)
                 self.heirs[old][key] = certified[old]
-                if certified[old] and self._lives_on_in_a_mirror(old, key):
-                    self.heirs[key][old] = False
+                if certified[old] and self._walk.documents.get(old):
+                    self._settle_mirror(old, key)
 
     def _is_someone_elses(self, change: KeyChange, keys: Sequence[str]) -> bool:
         """Whether the owner of these keys, the newest first, is best vouched for apart from `change.old`."""
@@ -106,15 +109,19 @@ class KeyChanges:
         holders = self._directory.mailbox_holders
         return any(old in holders(identifier) for identifier in self._directory.claims(new))
 
-    def _lives_on_in_a_mirror(self, old: str, new: str) -> bool:
-        """Whether the old key is still heard, although it was replaced at its best-vouched URL."""
-        urls, resolve = set(self._directory.facts.urls_signed[old]), self._directory.resolve
-
-        def best_link(key: str) -> float:
-            bindings = self._walk.bindings.by_key.get(key, ())
-            return next((x.trust for x in bindings if not urls.isdisjoint(resolve(x.links))), 0.0)
-
-        return bool(self._walk.documents.get(old)) and best_link(new) > best_link(old)
+    def _settle_mirror(self, old: str, new: str) -> None:
+        """The old key is still heard: through a mirror, if it was replaced at its best-vouched URL."""
+        facts, by_key = self._directory.facts, self._walk.bindings.by_key
+        urls, resolve = set(facts.urls_signed[old]), self._directory.resolve
+        to_old, to_new = (
+            next((x.trust for x in by_key.get(key, ()) if not urls.isdisjoint(resolve(x.links))), 0.0)
+            for key in (old, new)
+        )
+        if to_new > to_old:
+            self.heirs[new][old] = False
+            # A certification may be a friend's, so it moves only the praise of those who are trusted no more.
+            if facts.successions[old].accepted or all(to_new >= x.trust for x in by_key.get(old, ())):
+                self._retired.add(old)
 
     def _misled(self) -> Iterator[tuple[tuple[str, ...], str]]:
         """The mentions that reach a key by a link alone, under a mailbox and URL that are not its own."""

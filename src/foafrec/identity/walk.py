@@ -105,13 +105,12 @@ class Walk:
         facts.signed_by.load(authors)
         self._tables_by.load(authors)
         found = chain(*map(self.directory.signed_by, authors), *map(self._tables_by.__getitem__, authors))
-        documents = [*found, *self.private]
-        numbers = [document.id for document in documents]
+        numbers = [document.id for document in chain(found, self.private)]
         self.selector.stored.load(numbers)
         facts.contents.load(numbers)
         people = set[int]().union(*[facts.contents[number].people for number in numbers])
         self.directory.preload(people)
-        self.bindings.make_room(chain(people, [document.author for document in documents]))
+        self.bindings.make_room(people)
 
     def _act_on(self, binding: Binding) -> None:
         """A binding may give voice to earlier opinions, or a URL to a key that had none."""
