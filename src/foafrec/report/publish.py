@@ -38,9 +38,8 @@ def print_initialised(done: Initialised) -> None:
     for text in published.remarks:
         print_note(text)
     if done.started:
-        print_note(
-            "Next: `foafrec recommend URL --subject SUBJECT --word strong`, then put the folder on the web."
-        )
+        how = "URL... --referral` for the members" if done.group else "URL --subject SUBJECT --word strong`"
+        print_note(f"Next: `foafrec recommend {how}, then put the folder on the web.")
     else:
         print_note("Upload the folder to publish the change.")
 
