@@ -33,7 +33,7 @@ class Repo:
         merge=None, delete=(), contents=None, days=1,
     ):  # fmt: skip
         self._count += 1
-        self.time += days * DAY
+        self.time += int(days * DAY)
         trailers = [*(f"Reviewed-by: {contact(who)}" for who in reviewers), *trailers]
         lines = [f"commit refs/heads/{branch}", f"mark :{self._count}"]
         lines += [f"author {contact(author)} {self.time} +0000"]

@@ -3,6 +3,7 @@
 import re
 
 from foafrec.ask.context import Context
+from foafrec.ask.contributors import find_contributor
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.identity.lookup import identifier_typed, is_named
 from foafrec.identity.people import Identities
@@ -36,7 +37,13 @@ def _block_person(store: Store, person: str) -> str:
     """Drop a person's opinions and key bindings, and leave them out of rankings."""
     with store.transaction(write=False):
         context = Context.of(store)
-        found, people = context.find_as_user(person), context.identities
+        contributor = None
+        try:
+            found, people = context.find_as_user(person), context.identities
+        except NotFound:
+            if not (contributor := find_contributor(store, person)):
+                raise
+            found, people = contributor.identifier, None
         if people and found == people.walk.viewer:
             raise InvalidValue(f'"{person}" is you. Blocking yourself would leave nothing to rank.')
         if typed := None if document_url(person) else identifier_typed(context.directory, person):
@@ -47,7 +54,7 @@ def _block_person(store: Store, person: str) -> str:
             targets = {typed, found}
         else:
             targets = {found, *(_other_names(people, found, person) if people else ())}
-        label = f"{context.described(found).name} ({found})"
+        label = f"{(contributor or context.described(found)).name} ({found})"
     with store.transaction():
         for target in targets:
             decisions.add_block(store, Block("person", target, label))

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from foafrec.ask import warnings
 from foafrec.ask.context import file_url
+from foafrec.ask.folders import FolderContext
 from foafrec.ask.network import SubjectNetwork
 from foafrec.ask.results import Explained, Omitted, Provenance
 from foafrec.errors import NotFound
@@ -83,7 +84,7 @@ def _leaves(derivation: Derivation | None) -> Iterator[Derivation]:
 class _Provenances:
     def __init__(self, network: SubjectNetwork) -> None:
         self._network, self._walk = network, network.walk
-        self.labels: dict[str, str] = {}
+        self.labels = {network.subject.uri: network.subject.label}
 
     def of_edge(self, author: Hashable, target: Hashable, *, last: bool) -> Provenance | None:
         held = self._network.opinions.held(str(author), str(target))
@@ -126,6 +127,8 @@ def _why_none(
         return f"{name} is the viewer, and opinions of the viewer change nothing. Try --as someone else."
     if node in blocked:
         return f"You blocked {name}. `foafrec block` lists the blocks, and `foafrec block --undo` lifts one."
+    if isinstance(network.context, FolderContext) and not any_omitted:
+        return network.context.why_unrated(node, name, network.subject.label)
     if chain:
         names = [network.person(network.people.node(link)).name for link in chain]
         reason = "whom you blocked" if chain[0] in blocked else omissions.why_unheard(chain[0])

@@ -6,28 +6,22 @@ from functools import cached_property
 import networkx as nx
 
 from foafrec.ask.context import Context
+from foafrec.ask.standpoint import find_standpoint
 from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.opinions import OpinionSelector, is_thing
 from foafrec.identity.people import Person
 from foafrec.identity.unheard import Diagnosis, diagnose
 from foafrec.model.people import HASHED
 from foafrec.ranking import Evaluation
-from foafrec.subjects import find_subject, relevance
+from foafrec.subjects import relevance
 
 
 class SubjectNetwork:
     """Build it in a transaction."""
 
     def __init__(self, context: Context, subject: str, viewer: str | None) -> None:
+        context, author, self.subject, near = find_standpoint(context, subject, viewer)
         self.context, self.store, self.settings = context, context.store, context.settings
-        facts, author = context.snapshot, context.viewer(viewer)
-        own = (
-            context.directory.signed_by(author),
-            facts.tables_by[author],
-            context.private_documents(author),
-        )
-        near = [document.id for documents in own for document in documents]
-        self.subject = find_subject(self.store, subject, allow_new=True, near=near)
         routes = relevance(self.store, self.subject.uri, near=near)
         selector = OpinionSelector(context.directory, self.subject.uri, routes, self.settings.mapping_rule)
         self.walk, changes = context.walk(author, selector)

@@ -3,6 +3,7 @@
 import shlex
 
 from foafrec.ask.context import Context
+from foafrec.ask.folders import FolderContext
 from foafrec.ask.network import SubjectNetwork
 from foafrec.ask.results import Rival, Rivalry, Unheard
 from foafrec.identity.unheard import Cause, Diagnosis
@@ -79,6 +80,10 @@ def why_empty(network: SubjectNetwork, distrusted: int) -> str:
     if distrusted:
         return (
             f"{opening}: everyone who is reached is more disbelieved than believed.\nAdd --all to list them."
+        )
+    if isinstance(network.context, FolderContext):
+        return (
+            f"{opening}, who is the only person that its commits speak for. Try a parent folder, or no --as."
         )
     documents = network.walk.documents[network.walk.viewer]
     if not documents:

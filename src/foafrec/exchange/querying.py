@@ -14,16 +14,20 @@ from foafrec import ask
 from foafrec.ask.results import Experts
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.documents import Nodes, as_quads, verified
+from foafrec.exchange.imports import repository_graphs, table_graphs
 from foafrec.exchange.properties import properties_matched
 from foafrec.exchange.ranking import PERSON, RANK, RANKING, RESULT, Recogniser, ranking_triples
 from foafrec.exchange.sparql import PREFIXES, checked_query
+from foafrec.model.documents import SourceKind
 from foafrec.model.triples import Triple
 from foafrec.settings import Settings
 from foafrec.store import Store
+from foafrec.store.tables import TABLE
 
 T = TypeVar("T")
 Term = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
 
+_GRAPH_VARIABLE = re.compile(r"graph\s*[?$#]", re.IGNORECASE)
 _STACK_BYTES = 512 * 1024 * 1024
 
 
@@ -70,12 +74,18 @@ def query(
     with store.transaction(write=False):
         inquiry = ask.Inquiry(store, subject, viewer) if subject else None
         ranking = inquiry.experts(top=top, include_distrusted=include_distrusted) if inquiry else None
+        if inquiry and (inquiry.store is not store or inquiry.viewer.id.startswith(TABLE)):
+            viewer = None  # an imported source has no say in which documents count
         for graph, nodes, triples in _graphs(store, viewer, inquiry, ranking, wanted):
             # The engine's own union of graphs would repeat a triple that two documents state.
             engine.extend(as_quads(triples, nodes))
             if names_graphs:
                 engine.add_graph(ox.NamedNode(graph))
                 engine.extend(as_quads(triples, nodes, graph))
+        for number, (graph, stated) in enumerate(_imports(store, sparql) if names_graphs else ()):
+            engine.add_graph(ox.NamedNode(graph))
+            kept = (x for x in stated if wanted is None or x[1] in wanted)
+            engine.extend(as_quads(kept, Nodes(f"i{number}"), graph))
     return _on_deep_stack(lambda: _answer(engine, sparql, settings), settings)._replace(ranking=ranking)
 
 
@@ -91,12 +101,19 @@ def _graphs(
     if inquiry and ranking:
         yield RANKING, Nodes("r"), [x for x in ranking_triples(ranking) if wanted is None or x[1] in wanted]
         if wanted is None or PERSON in wanted:
-            recogniser = Recogniser(inquiry, ranking)
+            recogniser = Recogniser(store, inquiry, ranking)
     for copy, url, triples in verified(store, viewer):
         nodes = Nodes(f"d{copy}")
         yield url, nodes, [x for x in triples if (wanted is None or x[1] in wanted) and not _claims_rank(x)]
         if recogniser:
             yield RANKING, nodes, list(recogniser.joins(copy, url, triples))
+
+
+def _imports(store: Store, sparql: str) -> Iterator[tuple[str, Iterator[Triple]]]:
+    """A large repository takes seconds, so it is left out of a query that cannot mean it."""
+    yield from table_graphs(store)
+    if SourceKind.GIT.url("") in sparql or _GRAPH_VARIABLE.search(sparql):
+        yield from repository_graphs(store)
 
 
 def _claims_rank(triple: Triple) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from foafrec import ask
 from foafrec.ask.results import Expert, Experts
+from foafrec.ask.snapshot import Snapshot
 from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of
@@ -13,6 +14,7 @@ from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index, as_iri
 from foafrec.sources.rdf.extract.people import DescribedPeople
 from foafrec.sources.rdf.extract.terms import FOAF, SEE_ALSO, TYPE, WOT
+from foafrec.store import Store
 
 RANK = "https://w3id.org/foafrec/ranking#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
@@ -65,8 +67,8 @@ def _text(text: str) -> Literal:
 class Recogniser:
     """Joins results to the nodes that stand for the same people, as the viewer would tell who is who."""
 
-    def __init__(self, inquiry: "ask.Inquiry", ranking: Experts) -> None:
-        self._people, self._facts = inquiry.people, inquiry.context.snapshot
+    def __init__(self, store: Store, inquiry: "ask.Inquiry", ranking: Experts) -> None:
+        self._people, self._facts = inquiry.people, Snapshot(store)
         self._results = {expert.person.id: _result(expert) for expert in ranking.experts}
         self._nodes: dict[Mention, str | None] = {}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foafrec.errors import InvalidValue, NotFound, Unreadable
-from foafrec.model.repositories import PROJECT, ROOT, Repository, with_ancestors
+from foafrec.model.repositories import PROJECT, Repository, with_ancestors
 from foafrec.model.text import tidy
 from foafrec.sources.git.evidence import EvidenceCounter
 from foafrec.sources.git.history import History, read_history
@@ -15,6 +15,7 @@ from foafrec.sources.git.log import Location, locate, open_log
 from foafrec.store import Store
 from foafrec.store.repositories import drop_repository, replace_repository
 from foafrec.store.repositories import imported_repositories as imported_repositories
+from foafrec.subjects.folders import folder_label
 
 _LONGEST_NAME = 100
 _LONGEST_TITLE = 72
@@ -29,6 +30,7 @@ class ImportedRepository(NamedTuple):
     shared_names: tuple[str, ...]
     """Each name that several mailboxes have, and that `.mailmap` does not join."""
     busiest_folder: str
+    """Its label."""
 
 
 def import_repository(
@@ -60,13 +62,14 @@ def import_repository(
         known = {repository.name: repository for repository in imported_repositories(store)}
         repository = _summary(_choose_name(name, location, history, known), location, history)
         replace_repository(store, repository, history.people, ((x, files[x.path]) for x in folders), commits)
+    busiest = max(folders, key=lambda folder: (not folder.path.startswith("."), folder.commits, folder.path))
     names = Counter(person.name for person in history.people.values())
     return ImportedRepository(
         repository,
         repository.name in known,
         tuple(history.bots),
         tuple(name for name, count in names.most_common() if count > 1),
-        max(folders, key=lambda folder: (folder.path != ROOT, folder.weight, len(folder.path))).path,
+        folder_label(store, repository.name, busiest.path),
     )
 
 

@@ -167,9 +167,7 @@ def _print_imported(imported: Imported) -> None:
         )
     _print_first(imported.notes)
     subject = next(iter(imported.subjects)).label
-    print_note(
-        "Try: " + shlex.join(["foafrec", "experts", "--subject", subject, "--as", imported.busiest_rater])
-    )
+    print_note("Try: " + shlex.join(["foafrec", "experts", "--subject", subject]))
 
 
 def _print_first(messages: Sequence[str]) -> None:

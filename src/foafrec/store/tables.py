@@ -1,12 +1,15 @@
 """The sources that the user has imported, such as tables of ratings. Each author's part is one copy."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
-from foafrec.model.documents import Content, Copy, SourceKind
+from foafrec.logic import Opinion
+from foafrec.model.documents import Content, Copy, Recommendation, SourceKind
+from foafrec.model.people import Mention
 from foafrec.model.subjects import plain_subject_uri
-from foafrec.store.copies import CopyWriter, drop_copies
+from foafrec.store.copies import CopyWriter, drop_copies, load_mention
 from foafrec.store.database import AMONG, Store, listed
 
 TABLE = SourceKind.TABLE.url("")
@@ -27,6 +30,40 @@ def imported_tables(store: Store) -> list[StoredTable]:
         (SourceKind.TABLE,),
     )
     return [StoredTable(url.removeprefix(TABLE), *counts) for url, *counts in rows]
+
+
+def ratings_in(store: Store, name: str) -> Iterator[tuple[Mention, Recommendation]]:
+    """Each rating in a table, after its rater."""
+    person = cache(partial(load_mention, store))
+    for rater, rated, uri, *numbers, date, comment, referral in store.db.execute(
+        "SELECT author, person, uri, belief, disbelief, uncertainty, base_rate, date, comment, referral"
+        " FROM copies JOIN recommendations ON copy = copies.id JOIN subjects ON subject = subjects.id"
+        " WHERE url = ?",
+        (TABLE + name,),
+    ):
+        said = Recommendation(uri, Opinion.clamped(*numbers), person(rated), date=date, comment=comment or "")
+        yield person(rater), said._replace(referral=bool(referral))
+
+
+def only_table_in(store: Store, subjects: Collection[str]) -> str | None:
+    """The URL of the table that gives every opinion in these subjects, private ones aside."""
+    rows = store.db.execute(
+        "SELECT DISTINCT url, kind FROM copies WHERE kind != 'private' AND id IN (SELECT copy FROM batches"
+        f" WHERE subject IN (SELECT id FROM subjects WHERE uri {AMONG})) LIMIT 2",
+        (listed(subjects),),
+    ).fetchall()
+    return rows[0][0] if len(rows) == 1 and rows[0][1] == SourceKind.TABLE else None
+
+
+def raters_in_table(store: Store, url: str) -> list[int]:
+    """Their mentions."""
+    return [x for (x,) in store.db.execute("SELECT author FROM copies WHERE url = ? ORDER BY signer", (url,))]
+
+
+def people_in_table(store: Store, url: str) -> set[int]:
+    """The mentions of its raters and of those whom they rate."""
+    rated = store.db.execute("SELECT DISTINCT value FROM copies, json_each(people) WHERE url = ?", (url,))
+    return {x for (x,) in rated}.union(raters_in_table(store, url))
 
 
 def replace_source(store: Store, kind: SourceKind, name: str, parts: Iterable[tuple[str, Content]]) -> bool:

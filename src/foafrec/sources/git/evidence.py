@@ -5,7 +5,7 @@ The constants were chosen on two repositories, with benchmarks/history/accuracy.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from math import sqrt
+from math import exp2, sqrt
 from typing import Any
 
 from foafrec.model.repositories import EXAMPLES, PACKED_EVIDENCE, PROJECT, Folder, with_ancestors
@@ -20,7 +20,8 @@ FOR_ACCEPTING = 8.0
 
 _DAY = 86400
 _YEAR = 365.25 * _DAY
-_HALF_LIVES = (_YEAR, _YEAR / 4)
+_HALF_LIVES = {_YEAR / 4: 0.5, _YEAR: 0.4, 4 * _YEAR: 0.1}
+"""Each with the part of a commit's weight that fades at that rate. The slowest keeps founders in sight."""
 _ABSENCE_HALF_LIFE = _YEAR / 2
 _LONG_ABSENT = 0.25
 
@@ -73,7 +74,7 @@ class EvidenceCounter:
 
     def _recency(self, change: Change) -> float:
         age = self._newest - change.time
-        return float(sum(0.5 ** (age / half_life) for half_life in _HALF_LIVES)) / len(_HALF_LIVES)
+        return sum(part * exp2(-age / half_life) for half_life, part in _HALF_LIVES.items())
 
     def _gifts_of(self, change: Change) -> list[_Gift]:
         roles = (change.authors, change.reviewers, change.acceptor)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from sys import intern
 from typing import NamedTuple
 
-from foafrec.model.repositories import PROJECT, ROOT, Contributor, parent_of
+from foafrec.model.repositories import PROJECT, ROOT, Contributor
 from foafrec.sources.git.log import Log, LogEntry
+from foafrec.sources.git.moves import FolderMoves
 from foafrec.sources.git.people import identify
 
 MOST_NAMED = 20
@@ -34,7 +35,7 @@ class Change(NamedTuple):
     merged: bool
     """Whether the acceptor is so by a merge."""
     files: Mapping[str, int]
-    """How many it changes directly in each folder."""
+    """How many it changes directly in each folder. One that was moved goes by its present path."""
 
 
 class History(NamedTuple):
@@ -66,8 +67,10 @@ def read_history(log: Log, progress: Callable[[int], object] = lambda _: None) -
     """`progress` is told now and then how many commits have been read."""
     commits: dict[str, _Commit] = {}
     files: set[str] = set()
+    folders = {ROOT, *log.folders()}
+    moves = FolderMoves(folders)
     for entry in log.entries():
-        commits[entry.hash] = _shorten(entry)
+        commits[entry.hash] = _shorten(entry, moves.count_files(entry.files))
         files.update(entry.files)
         if len(commits) % 100 == 0:
             progress(len(commits))
@@ -76,14 +79,10 @@ def read_history(log: Log, progress: Callable[[int], object] = lambda _: None) -
     people, numbers, bots = identify(uses, signed, log.mailmap)
     mainline = list(_first_parents(commits, next(iter(commits)), set()))
     changes = _changes(commits, _merges(commits, mainline), numbers)
-    return History(changes, people, bots, {ROOT, *log.folders()}, files, len(commits), mainline[-1])
+    return History(changes, people, bots, folders, files, len(commits), mainline[-1])
 
 
-def _shorten(entry: LogEntry) -> _Commit:
-    files: dict[str, int] = {}
-    for path in entry.files:
-        folder = intern(parent_of(path))
-        files[folder] = files.get(folder, 0) + 1
+def _shorten(entry: LogEntry, files: Mapping[str, int]) -> _Commit:
     return _Commit(
         tuple(entry.parents),
         entry.time,
