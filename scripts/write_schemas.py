@@ -26,6 +26,7 @@ RESULTS = {
     "query": "query:AnswerWithOneResultJson",
     "seeds": "seeds:SeedsJson",
     "seeds prune": "seeds:PrunedJson",
+    "show": "show:ShowJson",
     "status": "status:StatusJson",
     "subjects": "subjects:SubjectsJson",
     "subjects add": "subjects:LoadedJson",

@@ -7,7 +7,7 @@ from foafrec.lazy import on_first_use
 if TYPE_CHECKING:
     from foafrec.ask.inquiry import Inquiry
     from foafrec.ask.people import accepted_changes
-    from foafrec.ask.questions import assess, compare_methods, experts, explain, opinion_graph
+    from foafrec.ask.questions import assess, compare_methods, experts, explain, opinion_graph, show
 
 __all__ = [
     "Inquiry",
@@ -17,6 +17,7 @@ __all__ = [
     "experts",
     "explain",
     "opinion_graph",
+    "show",
 ]
 
 # Only the questions that need a ranking wait for networkx and numpy.
@@ -24,7 +25,7 @@ __getattr__ = on_first_use(
     __name__,
     {
         "inquiry": ["Inquiry"],
-        "questions": ["assess", "compare_methods", "experts", "explain", "opinion_graph"],
+        "questions": ["assess", "compare_methods", "experts", "explain", "opinion_graph", "show"],
         "people": ["accepted_changes"],
     },
 )

@@ -8,6 +8,7 @@ import networkx as nx
 from foafrec.ask.combining import combine
 from foafrec.ask.context import Options, asking
 from foafrec.ask.inquiry import Inquiry, believed
+from foafrec.ask.profiles import Profile, Profiles
 from foafrec.ask.results import Comparison, Expert, Experts, Explained
 from foafrec.errors import InvalidValue
 from foafrec.identity.people import Person
@@ -74,6 +75,15 @@ def explain(
     """Why a person has their result, or has none."""
     with asking(store, options) as context:
         return Inquiry(store, subject, viewer, context=context).explain(person)
+
+
+def show(
+    store: Store, person: str | None = None, *, viewer: str | None = None, **options: Unpack[Options]
+) -> Profile:
+    """One person across all subjects. With no `person`, the viewer."""
+    with asking(store, options) as context:
+        profiles = Profiles(context, viewer)
+        return profiles.of(profiles.viewer.id if person is None else profiles.find(person))
 
 
 def assess(

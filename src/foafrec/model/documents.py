@@ -84,6 +84,15 @@ class Content(NamedTuple):
     problems: tuple[Problem, ...] = ()
 
 
+class Details(NamedTuple):
+    """What a signer says of themselves, besides their opinions."""
+
+    homepages: tuple[str, ...] = ()
+    """Web URLs only."""
+    workplaces: tuple[str, ...] = ()
+    knows: tuple[Mention, ...] = ()
+
+
 class Copy(NamedTuple):
     """One verified version of a document, or one author's part of a source that the user keeps locally."""
 

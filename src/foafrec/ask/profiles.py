@@ -1,0 +1,319 @@
+"""One person across all subjects, as one viewer sees them."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, partial
+from math import log
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from foafrec.ask import warnings
+from foafrec.ask.authors import is_favourable, own_details, own_documents, own_opinions, targets
+from foafrec.ask.context import Context
+from foafrec.ask.inquiry import Inquiry
+from foafrec.ask.results import Expert, Unheard
+from foafrec.identity import lookup
+from foafrec.identity.omissions import Omissions
+from foafrec.identity.opinions import is_thing
+from foafrec.identity.people import Person
+from foafrec.logic import Opinion
+from foafrec.model.derivations import Ranked
+from foafrec.model.documents import SourceKind
+from foafrec.model.facts import StoredOpinion
+from foafrec.model.subjects import ANY_SUBJECT, Subject
+from foafrec.store.statements import comment_on
+from foafrec.store.usage import subjects_in
+from foafrec.subjects import label_of, relevance
+
+
+class Statement(NamedTuple):
+    """One opinion, as its author gave it."""
+
+    subject: Subject
+    opinion: Opinion
+    date: float | None
+    comment: str
+    referral: bool
+    private: bool
+    about: str
+    """The thing that was rated, if the opinion is not of the person directly."""
+
+
+class Contact(NamedTuple):
+    """Someone else, with the opinions that they hold of the person, or that the person holds of them."""
+
+    person: Person
+    opinions: tuple[Statement, ...]
+
+
+class Profile(NamedTuple):
+    viewer: Person
+    person: Person
+    method: str
+    homepage: str
+    subjects: tuple[tuple[Subject, Expert], ...]
+    """The best result first."""
+    recommended_by: tuple[Contact, ...]
+    """Those whom the viewer hears in some subject, and who hold at least one favourable opinion."""
+    criticised_by: tuple[Contact, ...]
+    strangers: int
+    """How many others recommend them."""
+    recommends: tuple[Contact, ...]
+    criticises: tuple[Contact, ...]
+    rates: tuple[Contact, ...]
+    """The things that have no maker."""
+    unreturned: tuple[Person, ...]
+    """In the viewer's own profile: those who recommend them, and of whom they have given no opinion."""
+    introduction: tuple[Person, ...]
+    blocked: bool
+    unheard: tuple[Unheard, ...]
+
+
+Place = tuple[Inquiry, str]
+"""A subject's network, and someone's node in it."""
+
+
+class Profiles:
+    """Profiles of any number of people, for one viewer. Use it in a transaction.
+
+    A subject is evaluated when the first profile needs it, and only once.
+    """
+
+    def __init__(self, context: Context, viewer: str | None = None) -> None:
+        self._context, self._store = context, context.store
+        self._general = general = Inquiry(self._store, ANY_SUBJECT, viewer, context=context)
+        self.viewer, self._as = general.viewer, viewer and general.walk.viewer
+        self._inquiries = {ANY_SUBJECT: general}
+        self._near = subjects_in(self._store, _heard_documents(general))
+        """Those of the viewer, and of the people whom they hear in every subject."""
+        self._opinions_of = cache(Omissions(general.opinions).opinions_of)
+        self._label = cache(partial(label_of, self._store))
+        self._counting_in = cache(self._find_counting_in)
+        self._networks = cache(self._find_networks)
+        self._places = cache(self._find_places)
+        self._results = cache(self._evaluate)
+
+    def inquiry(self, subject: str) -> Inquiry:
+        """That of the subject with this URI."""
+        if subject not in self._inquiries:
+            self._inquiries[subject] = Inquiry(self._store, subject, self._as, context=self._context)
+        return self._inquiries[subject]
+
+    def inquiries(self) -> list[Inquiry]:
+        """One for each subject that ranks somebody, and is used by someone whom the viewer hears."""
+        subjects = sorted(self._near)
+        for subject in subjects:
+            used = subjects_in(self._store, _heard_documents(self.inquiry(subject)))
+            subjects += filter(self._may_reach, sorted(used.difference(subjects)))
+        return [inquiry for inquiry in map(self.inquiry, subjects) if self._results(inquiry)]
+
+    def person(self, node: str) -> Person:
+        """The one person behind a key, an identifier, or any subject's node."""
+        network, node = self._home(node)
+        return network.person(node)
+
+    def find(self, text: str) -> str:
+        """The ID of whomever `text` means. Those whom the viewer has met come before strangers."""
+        context, directory = self._context, self._general.walk.directory
+        if (identifier := lookup.identifier_typed(directory, text)) and self._places(identifier):
+            return self.person(identifier).id
+        met = [self.person(x) for x in sorted(context.candidates(text, directory)) if self._places(x)]
+        named = lookup.best_named(text, {person.id: person.name for person in met})
+        return context.only(text, named) if named else context.find(text)
+
+    def of(self, node: str) -> Profile:
+        """The profile of someone who is given as for `person`."""
+        places, (home, node) = self._places(node), self._home(node)
+        ranked = [(x.subject, row) for x, its in places if (row := self._results(x).get(its))]
+        received, strangers = self._received(places or [(home, node)])
+        given = self._given(places, home, node)
+        recommended_by, criticised_by = _by_sign(received)
+        recommends, criticises = _by_sign([x for x in given if not is_thing(x.person.id)])
+
+        # A key that is ranked under a mailbox is too faintly vouched for to say where that person lives.
+        own = home.people.key(node) == node
+        urls = [x.url for x in own_documents(home, node) if own and x.kind == SourceKind.SIGNED]
+        person = home.person(node)._replace(url=next(iter(urls), ""))
+        is_viewer, rated = person.id == self.viewer.id, {x.person.id for x in given}
+        return Profile(
+            self.viewer,
+            person,
+            self._context.settings.method,
+            next(iter(own_details(home, node).homepages if own else ()), ""),
+            tuple(
+                (subject, Expert(rank, person, result))
+                for subject, (rank, result) in sorted(ranked, key=_best_first)
+            ),
+            recommended_by,
+            criticised_by,
+            strangers,
+            recommends,
+            criticises,
+            tuple(x for x in given if is_thing(x.person.id)),
+            tuple(x.person for x in recommended_by if is_viewer and x.person.id not in rated),
+            (person,) if is_viewer else self._introduction(places, person),
+            home.people.key(node) in home.walk.directory.blocked,
+            warnings.unheard(home, {node}),
+        )
+
+    def _find_counting_in(self, subject: str) -> set[str]:
+        shared, own = relevance(self._store, subject, near=self._own_documents)
+        return {subject}.union(shared, *own.values())
+
+    @cached_property
+    def _own_documents(self) -> list[int]:
+        return [document.id for document in own_documents(self._general, self.viewer.id)]
+
+    def _may_reach(self, subject: str) -> bool:
+        """If not, only strangers use the subject, and they cannot make a question slow by adding more."""
+        return subject in self._near or not self._near.isdisjoint(self._counting_in(subject))
+
+    def _find_networks(self, handle: str) -> list[Inquiry]:
+        """Those in which an opinion of this key or identifier may count."""
+        stated = {stored.subject for _, stored in self._opinions_of(handle)}
+        subjects = {
+            subject
+            for subject in (self._near | stated if stated else ())
+            if subject in stated or ANY_SUBJECT in stated or not stated.isdisjoint(self._counting_in(subject))
+        }
+        return [self._general, *map(self.inquiry, filter(self._may_reach, sorted(subjects - {ANY_SUBJECT})))]
+
+    def _find_places(self, handle: str) -> list[Place]:
+        """Where the viewer meets someone, who may go by a key in one subject and a mailbox in another."""
+        met = _met(self._networks(handle), [handle])
+        if not met:
+            return []
+        network, node = met[0]
+        key = network.people.key(node)
+        names = [x for x in network.people.best_vouched_names(key) if (x, key) not in network.people.apart]
+        handles = list(dict.fromkeys([node, key, *names]))
+        networks = dict.fromkeys(x for name in handles for x in self._networks(name))
+        keys = network.walk.directory.facts.signed_by
+        # Another key that goes by the same mailbox is a rival, and not the same person.
+        return [(x, its) for x, its in _met(networks, handles) if its in handles or not keys[key]]
+
+    def _home(self, handle: str) -> Place:
+        return next(iter(self._places(handle)), (self._general, handle))
+
+    def _evaluate(self, inquiry: Inquiry) -> dict[str, tuple[int, Ranked]]:
+        """Each node's rank and result. There are none in a subject that only strangers use."""
+        uri, facts = inquiry.subject.uri, inquiry.walk.directory.facts
+        if uri not in self._near and not facts.has_opinions(_heard_documents(inquiry), [uri]):
+            return {}
+        return {str(x.person): (rank, x) for rank, x in enumerate(inquiry.evaluation.ranking(), 1)}
+
+    def _received(self, places: Sequence[Place]) -> tuple[list[Contact], int]:
+        """The opinions of those who are heard, most trusted first, and how many strangers recommend them."""
+        home, nodes = places[0][0], {name for x, node in places for name in (node, x.people.key(node))}
+        found = {x[:2]: (author, x) for node in sorted(nodes) for author, x in self._opinions_of(node)}
+        by_subject = {network.subject.uri: network for network, _ in places}
+        heard, strangers = [], set()
+        for author, stored in found.values():
+            if author in nodes or author in home.walk.directory.blocked:
+                continue
+            network = by_subject.get(stored.subject, home)
+            if author not in network.walk.heard:
+                network = next((x for x in self._networks(author) if author in x.walk.heard), network)
+            if author not in network.walk.heard:
+                if is_favourable(stored.opinion) and not nodes.isdisjoint(targets(home, stored)):
+                    strangers.add(author)
+            elif any(x.id == stored.document for x in network.walk.documents[author]):
+                person = self._named(network, network.people.node(author))
+                if person.id not in nodes and not nodes.isdisjoint(targets(network, stored)):
+                    heard.append((-network.walk.trust[author], person, stored))
+        return self._contacts(x[1:] for x in sorted(heard, key=lambda x: x[:2])), len(strangers)
+
+    def _given(self, places: Sequence[Place], home: Inquiry, node: str) -> list[Contact]:
+        """The person's own opinions, by name."""
+        network, node = next(((x, its) for x, its in places if own_documents(x, its)), (home, node))
+        given = [(self._named(network, target), stored) for target, stored in own_opinions(network, node)]
+        return self._contacts(sorted(given, key=lambda x: (x[0].name.casefold(), x[0].id)))
+
+    def _named(self, network: Inquiry, node: str) -> Person:
+        """A key is the same person in every subject, which saves looking in the others."""
+        settled = is_thing(node) or network.walk.directory.facts.keys[node]
+        return network.person(node) if settled else self.person(node)
+
+    def _contacts(self, opinions: Iterable[tuple[Person, StoredOpinion]]) -> list[Contact]:
+        """Each person once, in the order in which they first come."""
+        by_id: dict[str, tuple[Person, list[StoredOpinion]]] = {}
+        for person, stored in opinions:
+            by_id.setdefault(person.id, (person, []))[1].append(stored)
+        return [self._contact(*row) for row in by_id.values()]
+
+    def _contact(self, person: Person, opinions: Iterable[StoredOpinion]) -> Contact:
+        documents = self._general.walk.directory.facts.documents
+        statements = [
+            Statement(
+                Subject(stored.subject, self._label(stored.subject)),
+                stored.opinion,
+                stored.date,
+                comment_on(self._store, stored),
+                stored.referral,
+                private=(x := documents[stored.document]) is not None and x.kind == SourceKind.PRIVATE,
+                about=stored.about or "",
+            )
+            for stored in opinions
+        ]
+        statements.sort(key=lambda x: (x.subject.label.casefold(), not x.private, x.referral, x.about))
+        return Contact(person, tuple(statements))
+
+    def _introduction(self, places: Sequence[Place], person: Person) -> tuple[Person, ...]:
+        """The strongest chain in any one subject."""
+        chains = [(*found, x) for x, node in places if (found := self._strongest_chain(x, node))]
+        if not chains:
+            return ()
+        _, chain, network = min(chains, key=lambda x: x[0])
+        authors = network.walk.endorsements.authors
+        nodes = dict.fromkeys(network.people.node(authors.get(node, node)) for node in chain[:-1])
+        return (*map(network.person, nodes), person)
+
+    def _strongest_chain(self, network: Inquiry, end: str) -> tuple[float, list[str]] | None:
+        """Its cost and nodes. It has only favourable opinions, and passes nobody who is distrusted."""
+        results = self._results(network)
+
+        def cost(_: str, node: str, edge: dict[str, Any]) -> float | None:
+            referral, opinion = edge.get("referral"), edge["opinion"]
+            if node == end:
+                opinion = opinion or referral
+            elif referral:
+                opinion = referral
+            elif node in results and not is_favourable(results[node][1].opinion):
+                return None
+            return 1e-9 - log(opinion.belief) if is_favourable(opinion) else None
+
+        try:
+            return nx.bidirectional_dijkstra(network.graph, network.viewer.id, end, weight=cost)
+        except (nx.NetworkXNoPath, nx.NodeNotFound):
+            return None
+
+
+def _heard_documents(network: Inquiry) -> list[int]:
+    return [document.id for documents in network.walk.documents.values() for document in documents]
+
+
+def _met(networks: Iterable[Inquiry], handles: Sequence[str]) -> list[Place]:
+    """The node of the first of these handles that each network has, by the trust in its best recommender."""
+    found = []
+    for network in networks:
+        walk, people = network.walk, network.people
+        for node in filter(None, map(people.find, handles)):
+            if node in network.graph:
+                trust = 2.0 if node == network.viewer.id else walk.first_recommender.get(node, (0.0,))[0]
+                found.append(((-trust, node not in walk.heard), network, node))
+                break
+    return [(network, node) for _, network, node in sorted(found, key=lambda x: x[0])]
+
+
+def _best_first(row: tuple[Subject, tuple[int, Ranked]]) -> tuple[float, str]:
+    subject, (_, result) = row
+    return -result.opinion.expectation, subject.label
+
+
+def _by_sign(contacts: Sequence[Contact]) -> tuple[tuple[Contact, ...], tuple[Contact, ...]]:
+    """Those with a favourable opinion, and the rest."""
+    favourable = {x.person for x in contacts if any(is_favourable(said.opinion) for said in x.opinions)}
+    return (
+        tuple(x for x in contacts if x.person in favourable),
+        tuple(x for x in contacts if x.person not in favourable),
+    )

@@ -1,0 +1,40 @@
+"""`foafrec show`"""
+
+import click
+
+from foafrec.cli.options import configured, evaluation_options, json_option
+from foafrec.settings import Settings
+
+
+@click.command("show")
+@click.argument("person", required=False)
+@evaluation_options
+@click.option("--full", is_flag=True, help="List everyone, however many there are.")
+@json_option
+@configured
+def show_command(
+    settings: Settings, person: str | None, viewer: str | None, full: bool, as_json: bool
+) -> None:
+    """Show PERSON across all subjects: their results, who recommends them, and who could introduce you.
+
+    With no PERSON, show who recommends you, and what you have said.
+
+    \b
+    foafrec show dave@example.org
+    foafrec show
+    """
+    from foafrec.ask import show
+    from foafrec.report.experts import print_notes
+    from foafrec.report.outage import print_outage
+    from foafrec.report.show import print_profile, show_json
+    from foafrec.report.terminal import print_json
+    from foafrec.store import Store
+
+    with Store(settings=settings, create=False) as store:
+        print_outage(store)
+        profile = show(store, person, viewer=viewer)
+    if as_json:
+        print_json(show_json(profile))
+    else:
+        print_profile(profile, full=full)
+    print_notes([], profile.unheard)

@@ -1,0 +1,174 @@
+"""One person's profile, as text or as JSON."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypedDict
+
+from foafrec.ask.profiles import Contact, Profile, Statement
+from foafrec.dates import day, timestamp
+from foafrec.report.experts import (
+    SubjectResultJson,
+    UnheardJson,
+    distinct_names,
+    subject_result_json,
+    unheard_json,
+)
+from foafrec.report.json_types import (
+    Count,
+    Method,
+    PersonJson,
+    SubjectJson,
+    Timestamp,
+    person_json,
+    subject_json,
+)
+from foafrec.report.opinions import OpinionJson, bar, in_words, masses, opinion_json
+from foafrec.report.terminal import counted, print_table, print_text, print_wrapped, short_url
+
+_LISTED = 20
+
+
+class StatementJson(OpinionJson):
+    subject: SubjectJson
+    date: Timestamp | None
+    comment: str
+    referral: bool
+    """Whether it judges the person's recommendations, and not their expertise."""
+    private: bool
+    about: str
+    """The thing that was rated, if the opinion is not of the person directly."""
+
+
+class ContactJson(PersonJson):
+    opinions: list[StatementJson]
+
+
+class ShowJson(TypedDict):
+    viewer: PersonJson
+    person: PersonJson
+    method: Method
+    homepage: str
+    subjects: list[SubjectResultJson]
+    recommended_by: list[ContactJson]
+    """Those whom the viewer hears, and who hold at least one favourable opinion of the person."""
+    criticised_by: list[ContactJson]
+    strangers: Count
+    """How many people recommend them whom the viewer does not hear."""
+    recommends: list[ContactJson]
+    criticises: list[ContactJson]
+    rates: list[ContactJson]
+    """The things that they rate, and whose maker they do not name."""
+    unreturned: list[PersonJson]
+    """In the viewer's own profile: those who recommend them, and of whom they have given no opinion."""
+    introduction: list[PersonJson]
+    """The strongest chain from the viewer to the person, both included."""
+    blocked: bool
+    unheard: list[UnheardJson]
+
+
+def show_json(profile: Profile) -> ShowJson:
+    return {
+        "viewer": person_json(profile.viewer),
+        "person": person_json(profile.person),
+        "method": profile.method,
+        "homepage": profile.homepage,
+        "subjects": [subject_result_json(*row) for row in profile.subjects],
+        "recommended_by": _contacts_json(profile.recommended_by),
+        "criticised_by": _contacts_json(profile.criticised_by),
+        "strangers": profile.strangers,
+        "recommends": _contacts_json(profile.recommends),
+        "criticises": _contacts_json(profile.criticises),
+        "rates": _contacts_json(profile.rates),
+        "unreturned": list(map(person_json, profile.unreturned)),
+        "introduction": list(map(person_json, profile.introduction)),
+        "blocked": profile.blocked,
+        "unheard": list(map(unheard_json, profile.unheard)),
+    }
+
+
+def _contacts_json(contacts: Sequence[Contact]) -> list[ContactJson]:
+    return [{**person_json(x.person), "opinions": list(map(_statement_json, x.opinions))} for x in contacts]
+
+
+def _statement_json(said: Statement) -> StatementJson:
+    return {
+        "subject": subject_json(said.subject),
+        **opinion_json(said.opinion),
+        "date": timestamp(said.date),
+        "comment": said.comment,
+        "referral": said.referral,
+        "private": said.private,
+        "about": said.about,
+    }
+
+
+def print_profile(profile: Profile, *, full: bool = False) -> None:
+    person, viewer = profile.person, profile.viewer
+    sections = {
+        "Recommended by": profile.recommended_by,
+        "Criticised by": profile.criticised_by,
+        "Recommends": profile.recommends,
+        "Criticises": profile.criticises,
+        "Rates": profile.rates,
+    }
+    contacts = [contact.person for section in sections.values() for contact in section]
+    names = distinct_names([viewer, person, *profile.introduction, *contacts])
+    by = "" if profile.method == "subjective" else f", by {profile.method}"
+    print_wrapped(person.name if person.id == viewer.id else f"{person.name}, as {viewer.name} sees them{by}")
+    for label, url in (("Home page", profile.homepage), ("Document", short_url(person.url))):
+        if url:
+            print_wrapped(f"{label}: {url}")
+    if person.id != viewer.id:
+        _print_standing(profile, names)
+    for title, section in sections.items():
+        if section:
+            print_text(f"\n{title}")
+            _print_contacts(section, names, None if full else _LISTED)
+
+    notes = []
+    if profile.strangers:
+        strangers = counted(profile.strangers, "stranger")
+        notes.append(f"Recommended by {strangers}, whom {viewer.name} does not hear and who cannot count.")
+    elif not profile.recommended_by:
+        notes.append(f"No document that was crawled recommends {person.name}.")
+    if profile.unreturned:
+        waiting = ", ".join(names[x.id] for x in profile.unreturned)
+        notes.append(f"No opinion in return yet: {waiting}. `foafrec recommend` gives one.")
+    for note in notes:
+        print_text()
+        print_wrapped(note)
+
+
+def _print_standing(profile: Profile, names: Mapping[str, str]) -> None:
+    if profile.blocked:
+        print_text("You blocked them. `foafrec block --undo` lifts a block.")
+    elif profile.introduction:
+        print_wrapped(f"Introduction: {' → '.join(names[x.id] for x in profile.introduction)}")
+    else:
+        print_wrapped(f"No chain of recommendations leads to them from {profile.viewer.name}.")
+    if profile.subjects:
+        print_text()
+        print_table(
+            ["Subject", ">#", "Opinion", ">Expect.", "In words"],
+            (
+                [subject.label, str(rank), bar(x.opinion), f"{x.opinion.expectation:.2f}", in_words(x)]
+                for subject, (rank, _, x) in profile.subjects
+            ),
+        )
+
+
+def _print_contacts(contacts: Sequence[Contact], names: Mapping[str, str], most: int | None) -> None:
+    for person, opinions in contacts[:most]:
+        print_wrapped(names[person.id], "  ", "  ")
+        for said in opinions:
+            marks = [
+                "as a judge of others (referral)" * said.referral,
+                f"for {said.about}" * (said.about not in ("", person.name)),
+                "" if said.date is None else day(said.date),
+                "private" * said.private,
+            ]
+            line = ", ".join([f"{said.subject.label}: {masses(said.opinion)}", *filter(None, marks)])
+            print_wrapped(line, "    ", "      ")
+            if said.comment:
+                print_wrapped(f'"{said.comment}"', "      ", "      ", dim=True)
+    if most and len(contacts) > most:
+        print_text(f"  and {len(contacts) - most:,} more, whom --full lists")

@@ -1,0 +1,33 @@
+"""What a document's signer says of themselves, besides their opinions."""
+
+from collections.abc import Sequence
+
+from foafrec.model.addresses import LONGEST_IRI
+from foafrec.model.documents import Details
+from foafrec.model.keys import Key
+from foafrec.model.text import tidy
+from foafrec.model.triples import Triple
+from foafrec.sources.rdf.extract.author import Authorship
+from foafrec.sources.rdf.extract.index import Index, Value, as_iri
+from foafrec.sources.rdf.extract.people import DescribedPeople
+from foafrec.sources.rdf.extract.terms import FOAF
+
+
+def extract_details(triples: Sequence[Triple], url: str, key: Key) -> Details:
+    """What the document says of anyone but the holder of `key` is ignored."""
+    index = Index(triples, url)
+    people = DescribedPeople(index)
+    signer = Authorship(index, people).signer(key)
+
+    def values(name: str) -> list[Value]:
+        return [value for node in signer for value in index.values(node, FOAF + name)]
+
+    def texts(name: str) -> list[str]:
+        found = (tidy(value if isinstance(value, str) else value.text, LONGEST_IRI) for value in values(name))
+        return sorted({text for text in found if text and not text.startswith("_:")})
+
+    return Details(
+        tuple(x for x in texts("homepage") if as_iri(x) and x.lower().startswith(("http://", "https://"))),
+        tuple(texts("workplaceHomepage")),
+        tuple(filter(None, map(people.identified, values("knows")))),
+    )
