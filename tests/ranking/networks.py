@@ -1,8 +1,14 @@
 """Small and random networks for the tests of the evaluator. A is always the viewer."""
 
+from math import exp, log
+
 import networkx as nx
 
 from foafrec import Opinion, rank_experts
+from foafrec.ranking.results import SHORTLIST
+
+CROWD = [("A", f"crowd {i}", 1.0) for i in range(SHORTLIST)]
+"""Friends who fill the shortlist, so that everyone else gets an estimate."""
 
 
 def says(belief=0.0, disbelief=0.0):
@@ -28,7 +34,7 @@ def opinions(graph, viewer="A", **options):
     return {ranked.person: ranked.opinion for ranked in rank_experts(graph, viewer, **options)}
 
 
-def swarm(size, entry, target=None, belief=1.0, disbelief=0.0):
+def sybils(size, entry, target=None, belief=1.0, disbelief=0.0):
     """Fakes whom `entry` fully believes, and who all say the same of `target`."""
     fakes = [f"fake {i}" for i in range(size)]
     edges = [(entry, fake, 1.0) for fake in fakes]
@@ -67,3 +73,10 @@ def voiced(graph, avoiding=None):
         filter_edge=lambda s, t: graph[s][t]["opinion"].belief > 0,
     )
     return nx.descendants(believed, "A") | {"A"}
+
+
+def strongest_chain(graph, person, avoiding):
+    def cost(source, target, edge):
+        return -log(edge["opinion"].belief) if source != avoiding and edge["opinion"].belief else None
+
+    return exp(-nx.dijkstra_path_length(graph, "A", person, cost))

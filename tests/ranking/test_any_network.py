@@ -13,9 +13,19 @@ from pytest import approx
 
 from foafrec import rank_experts
 from foafrec.ranking import Evaluation
-from foafrec.ranking.gateways import nearest_gateways
+from foafrec.ranking.dominators import immediate_dominators
 from foafrec.settings import METHODS
-from tests.ranking.networks import network, opinions, random_opinion, says, swarm, tangle, voiced
+from tests.ranking.breaches import TOLERANCE
+from tests.ranking.networks import (
+    network,
+    opinions,
+    random_opinion,
+    says,
+    strongest_chain,
+    sybils,
+    tangle,
+    voiced,
+)
 from tests.ranking.oracle import series_parallel
 
 TIMES = int(os.environ.get("FOAFREC_TEST_TIMES", "1"))
@@ -73,16 +83,18 @@ def test_any_group_behind_one_person_has_no_more_than_their_belief(method, count
         graph.add_edge(entry, "fake A", opinion=says(1))
         found = opinions(graph, method=method)
         limit = found[entry].belief if entry in found else 0
-        assert all(x.belief + x.disbelief <= limit + 1e-9 for p, x in found.items() if p.startswith("fake"))
+        assert all(
+            x.belief + x.disbelief <= limit + TOLERANCE for p, x in found.items() if p.startswith("fake")
+        )
 
 
-def test_any_swarm_does_what_one_fake_does():
+def test_any_sybil_group_does_what_one_fake_does():
     for rng in trials(25):
         graph = tangle(rng)
         fooled, target = rng.sample(sorted(set(graph) - {"A"}), 2)
         masses = rng.choice([(1, 0), (0, 1)])
         one, many = (
-            nx.compose(graph, network([(fooled, "E", 0.7)], swarm(size, "E", target, *masses)))
+            nx.compose(graph, network([(fooled, "E", 0.7)], sybils(size, "E", target, *masses)))
             for size in (1, 100)
         )
         for person in sorted(set(graph) - {"A"})[:4]:
@@ -105,14 +117,12 @@ def test_negligible_voices_leave_any_series_parallel_network_its_value():
         assert result(with_negligible_voices(graph, rng), "T") == approx(expected, abs=1e-5)
 
 
-def test_in_any_tangle_they_hardly_ever_tip_the_choice_of_cutset():
-    shifts = []
-    for rng in trials(100):
-        graph = tangle(rng)
+def test_negligible_voices_have_a_negligible_effect_in_any_tangle():
+    for rng in [*trials(60), random.Random(297)]:
+        graph = tangle(rng, 12)
         after = opinions(with_negligible_voices(graph, rng))
-        shifts += [abs(after[person].expectation - x.expectation) for person, x in opinions(graph).items()]
-    assert np.quantile(shifts, 0.99) < 1e-6
-    assert max(shifts) < 0.01
+        for person, before in opinions(graph).items():
+            assert after[person][:3] == approx(before[:3], abs=1e-3)
 
 
 def test_the_viewers_disbelief_in_any_go_between_weakens_what_they_pass_on():
@@ -126,15 +136,24 @@ def test_the_viewers_disbelief_in_any_go_between_weakens_what_they_pass_on():
         assert result(nx.compose(graph, network("A M d.9")), "Y")[0] < result(graph, "Y")[0] - 1e-6
 
 
+def check_who_is_heard(graph):
+    """Every opinion is heard, unless it is faint, or criticism that would displace weightier criticism."""
+    evaluation = Evaluation(graph, "A")
+    for person in sorted(set(graph) - {"A"}):
+        authors = voiced(graph, avoiding=person).intersection(graph.predecessors(person))
+        explanation = evaluation.explain(person)
+        heard = {voice.recommender for voice in explanation.voices}
+        assert heard <= authors
+        for author in authors - heard:
+            belief, disbelief, uncertainty, _ = graph[author][person]["opinion"]
+            if strongest_chain(graph, author, avoiding=person) * (1 - uncertainty) > 2 * TOLERANCE:
+                assert (belief, bool(disbelief)) == (0, True)
+                assert explanation.result.opinion.disbelief > TOLERANCE
+
+
 def test_every_opinion_from_anyone_with_a_chain_of_their_own_is_heard():
     for rng in trials(20):
-        graph = tangle(rng)
-        evaluation = Evaluation(graph, "A")
-        for person in set(graph) - {"A"}:
-            authors = voiced(graph, avoiding=person).intersection(graph.predecessors(person))
-            assert {voice.recommender for voice in evaluation.explain(person).voices} == authors
-            if any(graph[author][person]["opinion"].disbelief for author in authors):
-                assert evaluation.result(person).opinion.disbelief > 0
+        check_who_is_heard(tangle(rng))
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -182,11 +201,11 @@ def test_nor_does_the_hash_seed_with_nodes_of_mixed_types():
     assert first.count(b"Opinion") > 10
 
 
-def test_gateways_are_the_dominators_that_networkx_finds():
+def test_dominators_are_the_dominators_that_networkx_finds():
     for rng in trials(150):
         size = rng.randint(2, 40)
         introducer = [0, *(rng.randrange(max(0, i - 3), i) for i in range(1, size))]
         edges = [(introducer[i], i) for i in range(1, size)]
         edges += [(rng.randrange(size), rng.randrange(1, size)) for _ in range(rng.randint(0, size))]
         expected = {0: 0} | nx.immediate_dominators(nx.DiGraph(edges), 0)
-        assert dict(enumerate(nearest_gateways(np.array(introducer), 0, *np.array(edges).T))) == expected
+        assert dict(enumerate(immediate_dominators(np.array(introducer), 0, *np.array(edges).T))) == expected

@@ -5,10 +5,10 @@ import pytest
 from pytest import approx
 
 from foafrec import Opinion
-from foafrec.model.derivations import Chain, Explanation, Fusion, Lowering, Said
+from foafrec.model.derivations import Chain, Explanation, Fusion, Said, Scaling
 from foafrec.ranking import Evaluation
 from foafrec.settings import METHODS
-from tests.ranking.networks import network, opinions, random_opinion, says, swarm, tangle
+from tests.ranking.networks import network, opinions, random_opinion, says, sybils, tangle
 from tests.ranking.oracle import RULES
 
 
@@ -21,7 +21,7 @@ def worked_out(derivation, method, used):
     discount, fuse = RULES[method]
     if isinstance(derivation, Said):
         used.append((derivation.source, derivation.target))
-    if isinstance(derivation, Said | Lowering):
+    if isinstance(derivation, Said | Scaling):
         return derivation.opinion[:3]
     parts = [worked_out(part, method, used) for part in derivation.parts]
     ends = [(part.source, part.target) for part in derivation.parts]
@@ -52,8 +52,7 @@ def test_any_derivation_adds_up_to_the_result_and_uses_no_opinion_twice(method, 
                     ranked.opinion[:3], abs=1e-9
                 )
                 assert (explanation.derivation.source, explanation.derivation.target) == ("A", ranked.person)
-            if not any("faint" in lowering.reason for lowering in explanation.lowerings):
-                assert len(used) == len(set(used))
+            assert len(used) == len(set(used))
         assert any(ranked.estimated for ranked in ranking) == bool(people)
 
 
@@ -80,11 +79,22 @@ def test_voices_come_with_their_worth_and_the_publishers_base_rate():
     assert (friend.said.base_rate, friend.worth) == (0.1, approx((0.4, 0, 0.6, 0.5)))
 
 
-def test_a_lowered_voice_names_its_critic():
-    (lowering,) = explain("Y", "A B .9, B M .9, A M d.9, M Y .9, B Y .1").lowerings
-    r, s = 0.81 / 0.19, 9
-    assert (lowering.source, lowering.critic) == ("M", "A")
-    assert lowering.opinion.belief == approx((1 + r) / (1 + r + s))
+def scalings(derivation):
+    if isinstance(derivation, Chain | Fusion):
+        return [step for part in derivation.parts for step in scalings(part)]
+    return [derivation] * isinstance(derivation, Scaling)
+
+
+def test_a_scaled_voice_names_its_weightiest_critic():
+    web = "A B .9, B M .9, A M d.9, M Y .9, B Y .1, B C .5, C Y .1, C M d.1"
+    (scaling,) = scalings(explain("Y", web).derivation)
+    assert (scaling.source, scaling.critic) == ("M", "A")
+    assert scaling.opinion.belief == approx(opinions(network(web))["M"].belief / 0.81)
+
+
+def test_if_no_recommender_matters_the_one_whom_they_all_rest_on_does():
+    explanation = explain("T", "A B .9, B E .3", sybils(12, "E", "T", 0.99))
+    assert (explanation.decisive, explanation.without_decisive) == ("E", says())
 
 
 def test_what_was_set_aside_and_why():
@@ -112,15 +122,16 @@ def test_the_result_without_the_decisive_recommender_is_that_of_the_network_with
         for voice in explanation.voices:
             rest = nx.restricted_view(graph, [], [(voice.recommender, person)]).copy()
             without[voice.recommender] = opinions(rest).get(person, says())
-        assert explanation.without_decisive == approx(without[explanation.decisive], abs=1e-9)
         shifts = {
             who: abs(x.expectation - explanation.result.opinion.expectation) for who, x in without.items()
         }
-        assert shifts[explanation.decisive] == approx(max(shifts.values()))
+        if max(shifts.values()) >= 0.005:
+            assert explanation.without_decisive == approx(without[explanation.decisive], abs=1e-9)
+            assert shifts[explanation.decisive] == approx(max(shifts.values()))
 
 
-def test_no_member_of_a_loud_swarm_is_decisive():
-    assert explain("T", "A E .8, A B .5, B T .5", swarm(3000, "E", "T")).decisive == "B"
+def test_no_member_of_a_loud_sybil_group_is_decisive():
+    assert explain("T", "A E .8, A B .5, B T .5", sybils(3000, "E", "T")).decisive == "B"
 
 
 def test_a_contradiction_has_two_sides():

@@ -9,7 +9,7 @@ from pytest import approx
 from foafrec import FoafrecError, rank_experts
 from foafrec.logic import consensus
 from foafrec.ranking import Evaluation
-from tests.ranking.networks import network, opinions, says, swarm
+from tests.ranking.networks import network, opinions, says, sybils
 
 
 class TestReferrals:
@@ -45,7 +45,7 @@ class TestReferrals:
         assert list(opinions(graph)) == ["B"]
 
     def test_among_many_people(self):
-        graph = network("A E .1", swarm(1500, "E"))
+        graph = network("A E .1", sybils(1500, "E"))
         graph.add_edge("fake 1499", "T", opinion=says(0.5))
         graph["A"]["E"]["referral"] = says(0.8)
         graph["E"]["fake 1499"].update(opinion=None, referral=says(0.5))
@@ -55,7 +55,7 @@ class TestReferrals:
 
 
 def test_unranked_nodes_take_part_but_leave_the_shortlist_to_people():
-    graph = network("A B .5, A C .5, B film .9, C film .9, film E .9", swarm(500, "B"))
+    graph = network("A B .5, A C .5, B film .9, C film .9, film E .9", sybils(500, "B"))
     nx.set_node_attributes(graph, {node: False for node in graph if node.startswith("f")}, "ranked")
     evaluation = Evaluation(graph, "A")
     assert [(r.person, r.estimated) for r in evaluation.ranking()] == [

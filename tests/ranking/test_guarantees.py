@@ -10,7 +10,7 @@ from pytest import approx
 from foafrec import Opinion, rank_experts
 from foafrec.logic import consensus, discount
 from foafrec.ranking import Evaluation
-from tests.ranking.networks import network, opinions, says, swarm
+from tests.ranking.networks import network, opinions, says, sybils
 
 DIAMOND = "A B .5, A C .5, B D .9, C D .9, D E .9"
 TEN_FRIENDS = [edge for i in range(10) for edge in (("A", f"h{i}", 0.5), (f"h{i}", "G", 0.5))] + [
@@ -81,14 +81,14 @@ class TestFakesGainNothing:
 
     @pytest.mark.parametrize("size", [1, 3000])
     @pytest.mark.parametrize("bypass", [[], [("A", "T", 1e-5)]])
-    def test_a_swarm_is_one_voice(self, size, bypass):
-        assert belief("T", TEN_FRIENDS, "A E .4", swarm(size, "E", "G"), bypass) == approx(0.720, abs=5e-4)
+    def test_a_sybil_group_is_one_voice(self, size, bypass):
+        assert belief("T", TEN_FRIENDS, "A E .4", sybils(size, "E", "G"), bypass) == approx(0.720, abs=5e-4)
 
-    def test_a_swarm_of_critics_is_one_voice(self):
-        assert opinions(network("A E .3", swarm(3000, "E", "T", 0, 1)))["T"].disbelief == approx(0.3)
+    def test_a_sybil_group_of_critics_is_one_voice(self):
+        assert opinions(network("A E .3", sybils(3000, "E", "T", 0, 1)))["T"].disbelief == approx(0.3)
 
-    def test_a_swarm_does_not_crowd_honest_people_off_the_shortlist(self):
-        crowded = Evaluation(network(DIAMOND, "A X .99", swarm(3000, "X")), "A").result("E")
+    def test_a_sybil_group_does_not_crowd_honest_people_off_the_shortlist(self):
+        crowded = Evaluation(network(DIAMOND, "A X .99", sybils(3000, "X")), "A").result("E")
         assert not crowded.estimated
         assert crowded.opinion.belief == approx(belief("E", DIAMOND))
 
@@ -115,10 +115,10 @@ class TestPraiseDoesNotCapture:
         captured = "A B .535, A C .2, B C .49, B D .56, C D .5, D T .9"
         assert belief("T", captured, "A M 1e-12, M T d1") == approx(belief("T", captured), abs=1e-9)
 
-    def test_nor_does_praising_the_friends_of_friends(self):
-        steps = [(("A", f"f{i}", 0.6), (f"f{i}", f"h{i}", 0.8), (f"h{i}", "T", 0.9)) for i in range(10)]
-        honest = [edge for chain in steps for edge in chain]
-        assert belief("T", honest, "A E .5", [("E", f"h{i}", 1) for i in range(10)]) >= belief("T", honest)
+    def test_nor_does_it_make_their_criticism_count_as_one(self):
+        critics = [edge for i in range(5) for edge in (("A", f"h{i}", 0.5), (f"h{i}", "T", 0, 0.9))]
+        praise = [("E", f"h{i}", 1) for i in range(5)]
+        assert opinions(network(critics, "A E .9", praise))["T"] <= opinions(network(critics))["T"]
 
 
 class TestDistrustLowersAVoice:
@@ -133,9 +133,9 @@ class TestDistrustLowersAVoice:
         start = "A M .9, M C 1, A C .8, M Y .9, A Y .1, C Y .1"
         assert belief("Y", start, "C M d.99") < belief("Y", start) - 0.1
 
-    def test_nor_by_having_a_swarm_praise_their_critic(self):
+    def test_nor_by_having_a_sybil_group_praise_their_critic(self):
         start = "A M .9, A C .8, C M d.99, M Y .9, A Y .1"
-        assert belief("Y", start, swarm(100, "M", "C")) == approx(belief("Y", start), abs=1e-3)
+        assert belief("Y", start, sybils(100, "M", "C")) == approx(belief("Y", start, "M C 1"))
 
     def test_the_dislike_of_a_distrusted_person_is_no_credit(self):
         assert "Y" not in opinions(network("A M d.9, M Y d1"))
@@ -177,8 +177,8 @@ class TestDogmaticOpinions:
         graph = network("A B 1, A C 1, A D 1", "{} T 1, {} T d1, {} T d1".format(*names))
         assert opinions(graph)["T"] == approx((1 / 3, 2 / 3, 0, 0.5))
 
-    def test_a_dogmatic_swarm_has_one_vote(self):
-        graph = network("A B 1, A E 1, B T d1", swarm(100, "E", "T"))
+    def test_a_dogmatic_sybil_group_has_one_vote(self):
+        graph = network("A B 1, A E 1, B T d1", sybils(100, "E", "T"))
         assert opinions(graph)["T"] == approx((0.5, 0.5, 0, 0.5))
 
     def test_they_overrule_all_else(self):

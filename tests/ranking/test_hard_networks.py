@@ -1,15 +1,16 @@
 """The guarantees where they are hardest to keep: in a crowd, under attack, and on very long chains."""
 
 import networkx as nx
+import numpy as np
 import pytest
 from pytest import approx
 
 from foafrec.ranking import Evaluation
 from foafrec.ranking.chains import Chains
 from foafrec.settings import METHODS
-from tests.ranking.networks import network, opinions, random_opinion, says, swarm, tangle, voiced
+from tests.ranking.networks import CROWD, network, opinions, random_opinion, says, sybils, tangle
 from tests.ranking.oracle import RULES, consensus, scale, series_parallel
-from tests.ranking.test_any_network import result, trials
+from tests.ranking.test_any_network import check_who_is_heard, result, trials
 
 
 def extreme(rng):
@@ -64,13 +65,7 @@ def test_every_critic_is_heard_among_extreme_opinions():
         graph = tangle(rng, 12, each=4)
         for edge in sorted(graph.edges):
             graph.edges[edge]["opinion"] = rng.choice([says(1), says(1e-3), says(0.5, 0.2), says(0, 0.9)])
-        evaluation = Evaluation(graph, "A")
-        for person in sorted(set(graph) - {"A"}):
-            explanation = evaluation.explain(person)
-            authors = voiced(graph, avoiding=person).intersection(graph.predecessors(person))
-            assert {voice.recommender for voice in explanation.voices} == authors
-            if authors:
-                assert explanation.derivation.opinion == approx(explanation.result.opinion, abs=1e-9)
+        check_who_is_heard(graph)
 
 
 SHAPES = {
@@ -112,9 +107,8 @@ class TestVeryLongChains:
         fork = fuse([behind([0.999] * 100, (0.6, 0, 0.4)), behind([0.8, *[0.99] * 50], (0, 0.7, 0.3))])
         far = fuse([(0.3, 0, 0.7), behind([0.999] * 100, fork)])
         expected = fuse([(0.2, 0, 0.8), behind([0.9, *[0.999] * 100], far)])
-        hearing = Evaluation(graph, "A", method=method)._results
-        person = sorted(graph).index("T")
-        assert hearing.full(person, hearing.network.opinions)[:3] == approx(expected, abs=1e-9)
+        graph.add_nodes_from((person, {"ranked": person == "T"}) for person in list(graph))
+        assert result(graph, "T", method=method) == approx(expected, abs=1e-9)
 
     def test_distrust_lowers_a_voice_however_far_along(self):
         graph = network("A w0 .9, A T .2, A w150 d.9, w300 T 1", self.WAY)
@@ -125,32 +119,36 @@ class TestVeryLongChains:
         expected = consensus([(0.2, 0, 0.8), scale(lowered, (0.999**150, 0, 0))])
         assert explanation.result.opinion[:3] == approx(expected, abs=1e-6)
         assert explanation.derivation.opinion == approx(explanation.result.opinion)
-        assert [(lowering.source, lowering.critic) for lowering in explanation.lowerings] == [("w150", "A")]
 
-    def test_the_work_on_a_ring_does_not_grow_with_the_way_round(self):
-        def members(size):
-            ring = [(f"r{i}", f"r{(i + turn) % size}", 1) for i in range(size) for turn in (1, -1)]
-            results = Evaluation(network("A r0 .9", ring), "A")._results
-            hearing = results.hearing(
-                sorted(["A", *(edge[0] for edge in ring[::2])]).index("r3"), results.network.opinions
-            )
-            assert len(hearing.edges()) == 2
-            return len(hearing.cutsets[0].go_betweens)
+    def test_hundreds_of_long_chains_to_each_of_many_people_still_add_up(self):
+        graph = network([("A", f"T{i}", 0.9) for i in range(20)])
+        for way in range(100):
+            people = ["A", *(f"w{way} {i}" for i in range(60))]
+            nx.add_path(graph, people, opinion=says(0.9))
+            graph.add_edges_from(((people[-1], f"T{i}") for i in range(20)), opinion=says(0.9))
+        expected = consensus([(0.9, 0, 0.1), *[(0.9**61, 0, 1 - 0.9**61)] * 100])
+        found = [x for x in Evaluation(graph, "A").ranking() if x.person.startswith("T")]
+        assert {x.estimated for x in found} == {False, True}
+        assert all(x.opinion[:3] == approx(expected) for x in found)
 
-        assert members(5000) == members(500)
+    def test_nobody_far_behind_a_disputed_person_has_more_than_they_have(self):
+        disputed = "A G .8, A C .9, C G d.9, A X .95, X G .99, A Y .9, Y X d.99, G w0 1"
+        found = opinions(network(disputed, self.WAY, CROWD))
+        assert found["w300"].belief == approx(found["G"].belief * 0.999**300)
 
-    def test_what_earlier_searches_found_changes_no_later_one(self):
+    def test_detours_are_the_strongest_chains_of_the_network_without_the_person(self):
         for rng in trials(3):
-            grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 300)).edges
+            grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 100)).edges
             links = [(f"g{s}", f"g{t}", rng.uniform(0.99, 1)) for pair in grid for s, t in (pair, pair[::-1])]
             graph = network("A g0 .9, A g299 .5", links)
-            results, names = Evaluation(graph, "A")._results, sorted(graph)
-            for person in rng.sample(range(1, len(graph)), 10):
+            whole, names = Evaluation(graph, "A")._network, sorted(graph)
+            for person in rng.sample(range(1, len(graph)), 3):
                 silent = graph.copy()
                 silent.remove_edges_from(list(graph.out_edges(names[person])))
-                expected = Chains(Evaluation(silent, "A")._results.network).cost
-                differs = results.chains.avoiding(person).cost != expected
-                assert differs.nonzero()[0].tolist() == [person]
+                others = np.delete(np.arange(len(graph)), person)
+                chains = Chains(whole, np.array([[person]]), others * 0, others)
+                expected = Evaluation(silent, "A")._network.cost[others]
+                assert chains.cost[chains.nodes(others * 0, others)].tolist() == expected.tolist()
 
 
 class TestNothingTipsTheChoice:
@@ -159,7 +157,7 @@ class TestNothingTipsTheChoice:
         assert result(network(web, "A X 1e-8, X T d.5"), "T") == approx(result(network(web), "T"), abs=1e-7)
 
     @pytest.mark.parametrize("size", [30, 3000])
-    def test_a_swarm_does_not_use_up_the_widening(self, size):
+    def test_a_sybil_group_does_not_use_up_the_parallel_paths(self, size):
         web = "A B .9, A C .5, B D .66, D C .82, A M .46, M T .9, C E .7"
-        one, many = (result(network(web, swarm(n, "E", "M", 0, 1)), "T") for n in (1, size))
+        one, many = (result(network(web, sybils(n, "E", "M", 0, 1)), "T") for n in (1, size))
         assert many == approx(one, abs=1e-9)

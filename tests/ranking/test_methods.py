@@ -6,7 +6,7 @@ from pytest import approx
 from foafrec.logic.calculi import CALCULI
 from foafrec.ranking import Evaluation
 from foafrec.settings import METHODS
-from tests.ranking.networks import network, swarm
+from tests.ranking.networks import network, sybils
 
 
 def result(method, *parts):
@@ -57,5 +57,5 @@ def test_factors_that_merely_cancel_are_no_total_conflict():
 
 def test_dempsters_rule_survives_thousands_of_voices():
     against = [edge for i in range(1000) for edge in (("A", f"critic {i}", 1), (f"critic {i}", "T", 0, 0.9))]
-    ranked = result("dempster", swarm(1001, "A", "T", 0.9), against)
+    ranked = result("dempster", sybils(1001, "A", "T", 0.9), against)
     assert ranked.opinion[:2] == approx((10 / 11, 1 / 11))

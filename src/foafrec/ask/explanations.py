@@ -12,7 +12,7 @@ from foafrec.errors import NotFound
 from foafrec.identity.omissions import Omissions
 from foafrec.identity.opinions import thing_node
 from foafrec.model.addresses import document_url
-from foafrec.model.derivations import Chain, Derivation, Explanation, Fusion
+from foafrec.model.derivations import Chain, Derivation, Explanation, Fusion, Scaling
 from foafrec.model.facts import StoredOpinion
 from foafrec.model.subjects import Route, Subject
 from foafrec.store import Store
@@ -42,13 +42,14 @@ def explain(network: SubjectNetwork, node: str, *, strangers: bool) -> Explained
     unheard_authors = (*chain, *(x.author for x in left_out))
     concerned = {node, *unheard_authors, *(network.people.node(str(author)) for author, _ in edges)}
     concerned.update(*map(network.walk.directory.claims, unheard_authors))
+    critics = {x.critic for x in _leaves(explanation.derivation) if isinstance(x, Scaling)} - {None}
     return Explained(
         network.viewer,
         network.subject,
         network.settings.method,
         network.person(node),
         explanation,
-        people={end: network.person(end) for edge in edges for end in edge},
+        people={end: network.person(end) for end in critics.union(*edges)},
         sources=sources,
         referrals=frozenset(edge for edge in edges if _is_capped(network, *map(str, edge))),
         labels=provenances.labels,

@@ -61,16 +61,9 @@ class Calculus(NamedTuple):
         pool = np.add if self.cumulative else np.maximum
         return self.conclude(*(pool.reduceat(column, starts) for column in self.weigh(*opinions)))
 
-    def along_runs(self, beliefs: Number, starts: Number) -> Number:
-        """The belief that each run of links carries, from one of `starts` to the next."""
-        along: Any = np.multiply if self.along is mul else self.along
-        return along.reduceat(beliefs, starts)
-
-    def lowering(self, voice: Number, objection: Number) -> Number:
-        """The share of the belief `voice` that is left once it is fused with the disbelief `objection`."""
-        pool = np.add if self.cumulative else np.maximum
-        both = map(pool, self.weigh(voice, 0.0, 1 - voice), self.weigh(0.0, objection, 1 - objection))
-        return np.minimum((self.conclude(*both)[0] + _NEXT_TO_NOTHING) / (voice + _NEXT_TO_NOTHING), 1.0)
+    def down_to(self, voice: Number, limit: Number) -> Number:
+        """The belief of a further link that brings the belief `voice` down to `limit`."""
+        return limit / voice if self.along is mul else limit
 
 
 def _observations(b: Number, d: Number, u: Number) -> Evidence:

@@ -15,7 +15,7 @@ class Ranked(NamedTuple):
     contradiction: float = 0.0
     """How far the greatest belief and the greatest disbelief among the recommenders exceed 1 together."""
     estimated: bool = False
-    """Whether this is the cheaper, more cautious estimate that people far down a large ranking keep."""
+    """Whether it took the short cuts that a large network needs, and so may leave out some support."""
     total_conflict: bool = False
     """Whether opposite certainties left the calculus with no answer. The opinion is then vacuous."""
 
@@ -30,16 +30,14 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Lowering:
+class Scaling:
     """A step in a chain: the voice of `source` is scaled by `opinion.belief`. `target` is the same person."""
 
     source: Hashable
     target: Hashable
     opinion: Opinion
-    reason: str = ""
-    """A phrase to follow "lowered, as"."""
     critic: Hashable | None = None
-    """Whose disbelief did it, if that is the reason."""
+    """The weightiest of those whose disbelief did it. None if the person's own result caps the voice."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ class Fusion:
     parts: tuple["Derivation", ...]
 
 
-Derivation = Said | Lowering | Chain | Fusion
+Derivation = Said | Scaling | Chain | Fusion
 
 
 class Voice(NamedTuple):
@@ -89,10 +87,8 @@ class Explanation(NamedTuple):
     """The weightiest first."""
     set_aside: tuple[SetAside, ...] = ()
     decisive: Hashable | None = None
-    """The recommender whose opinion moves the result most."""
+    """The recommender whose opinion moves the result most or, if none does, whoever all the chains pass."""
     without_decisive: Opinion | None = None
-    lowerings: tuple[Lowering, ...] = ()
-    """Those in the derivation, the heaviest first."""
 
     @property
     def sides(self) -> tuple[Voice, Voice] | None:

@@ -1,12 +1,13 @@
-"""From a graph of opinions to the viewer's opinion of everyone in it. docs/evaluation.md has the rules.
+"""From a graph of opinions to the viewer's opinion of everyone in it. docs/evaluation.md has the method.
 
-- `graphs` reads the networkx graph into arrays.
-- `network` keeps what can reach the viewer, with the best `chains`, and the `gateways` that all chains pass.
-- A `cutset` is a series-parallel part of the network, in which no opinion counts twice.
-- `hearing` chooses that part for one person, by `widening`, `lowering` and `independence`.
-  A very long chain enters it as `passages`.
-- `estimates` takes a plainer part for everyone at once, and `results` decides who gets which.
 - `evaluation` is the way in, and `explaining` shows the work.
+- `graphs` reads the networkx graph into arrays. `network` keeps what can reach the viewer.
+- `chains` finds the strongest chain to each author that avoids the person in question.
+- `fusion` fuses opinions where those chains meet, and `distrust` scales the voices of disputed go-betweens.
+  Together they give `estimates` of everyone at once.
+- For a shortlist, the `exact` evaluation also adds `parallel_paths`, as far as the `subgraph` stays
+  series-parallel.
+- `queries` pairs each person with their dominator, and `results` caps that voice at its own result.
 """
 
 from foafrec.ranking.evaluation import Evaluation, rank_experts

@@ -24,16 +24,22 @@ def run_starts(*keys: Ints) -> Ints:
     return np.flatnonzero(begins)
 
 
-def greatest(groups: Ints, values: Floats, size: int) -> Floats:
-    """The greatest value in each of `size` groups, or 0."""
-    result = np.zeros(size)
-    np.maximum.at(result, groups, values)
-    return result
+def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """The numbers in all the ranges, one range after another: which range each is from, and the number."""
+    counts = stops - starts
+    which = np.arange(len(counts)).repeat(counts)
+    return which, np.arange(len(which)) + (stops - counts.cumsum())[which]
 
 
-def first_of_each(groups: Ints, candidates: Ints, size: int) -> Ints:
-    """The first of the ascending `candidates` in each of `size` groups, or -1. `groups` must be sorted."""
-    first = candidates[run_starts(groups[candidates])]
-    result = np.full(size, -1)
-    result[groups[first]] = first
-    return result
+def distinct(numbers: Ints) -> Ints:
+    """As `np.unique`, whose hashing is several times slower than a sort."""
+    numbers = np.sort(numbers)
+    return numbers[run_starts(numbers)]
+
+
+def positions(ascending: Ints, wanted: Ints) -> Ints:
+    """Where each of the `wanted` is in `ascending`, or -1."""
+    if not len(ascending):
+        return np.full(len(wanted), -1)
+    place = np.searchsorted(ascending, wanted).clip(max=len(ascending) - 1)
+    return np.where(ascending[place] == wanted, place, -1)

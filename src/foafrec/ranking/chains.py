@@ -1,150 +1,184 @@
-"""The tree of introductions: each person's strongest chain from the viewer."""
+"""Strongest chains from the viewer, and the detours that they take when certain people are left out.
 
-from collections.abc import Sequence
-from copy import copy
-from functools import cache, partial, reduce
-from typing import Self
+Many questions are answered at once. Each is a *query*, with a row of *excluded* people, padded with -1.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from foafrec.ranking.arrays import Ints, items, run_starts
-from foafrec.ranking.network import Network
-from foafrec.ranking.paths import NEVER, UNIT, settle
-from foafrec.ranking.trees import Tree, accumulate
+from foafrec.ranking.arrays import Flags, Ints, distinct, positions, ranges
+from foafrec.ranking.network import Network, parents
+from foafrec.ranking.paths import NEVER, last_links, settle
+from foafrec.ranking.trees import Tree
 
-FAR = 64
-"""Past so many links, a chain is only followed to a recommender, and is not searched for anything else."""
+REACH = 64
+"""How many links up or down a chain are searched for the influence of an excluded person."""
 
-_SEARCH = 8
-"""How many links up a chain another introducer is sought, to get round a go-between."""
+# A search for detours always goes back this many links, and goes on while its work is within the budget.
+_SURE_LINKS = 16
+_BUDGET = 2**18
+_WORK_OF_A_ROUND = 256
 
-_HORIZON = 60 * UNIT
-"""No detour is sought for a voice below 1e-26, which changes no digit of any result."""
 
-Offers = list[tuple[int, int]]
+class Opinions(NamedTuple):
+    """Edges that are heard, each with its query and the node of its author's chain."""
+
+    query: Ints
+    edge: Ints
+    node: Ints
+
+    def of(self, wanted: Flags) -> "Opinions":
+        """Those of the `wanted` queries."""
+        rows = np.flatnonzero(wanted[self.query])
+        return Opinions(self.query[rows], self.edge[rows], self.node[rows])
 
 
 class Chains:
-    """For each person: the last edge, length and cost of their chain, and the cost of their share of trust.
+    """A tree of chains. Its first nodes are the people, each at the end of their strongest chain.
 
-    A share is split among all whom an author recommends, so each member of a swarm has next to none.
+    Whoever needs a detour in some query has a further node for that query.
     """
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self.cost = network.cost
-        self.link = network.links(self.cost, network.source, network.target, network.step)
-        self.tree = Tree(network.introducers(self.link, network.source), network.voiced)
-        introduced = network.voiced[1:]
-        crowding = np.zeros(network.size, np.int64)
-        crowding[introduced] = network.crowding[self.link[introduced]]
-        self.share = self.cost + accumulate(self.tree.parent, crowding)[0]
-        self.depth = accumulate(self.tree.parent, (self.link >= 0).astype(np.int32))[0]
-        self._last_detours = np.full(network.size, -1)  # a long way round one person leads round the next too
-        self._first, self._last = items(self.tree.first), items(self.tree.last)
-        self.next_outsider = self._outsiders()
-        """From each of the network's objections on, the first whose critic is not behind its subject."""
-        self._strongest_offers = cache(partial(_offers, network, network.cost, edge_costs=network.step))
-        self._strongest = self.cost, self.link, self.share, self.depth
-        self.avoided: tuple[int, ...] = ()
-        self.moved = np.zeros(network.size, bool)
-        """Those whose strongest chain has someone on it who is avoided."""
-        self._view()
+    def __init__(
+        self, network: Network, excluded: Ints, query: Ints, person: Ints, known: "Chains | None" = None
+    ) -> None:
+        """Find the strongest chain to each `person` that avoids those excluded from their `query`.
 
-    def _outsiders(self) -> Ints:
-        network, edges = self.network, self.network.objections.edges
-        outsiders = np.flatnonzero(~self.tree.contains(network.target[edges], network.source[edges]))
-        return np.append(outsiders, len(edges))[np.searchsorted(outsiders, np.arange(len(edges) + 1))]
+        To save time, `known` may have chains that avoid each row's first person, in the query of that number.
+        """
+        self._network, self.excluded, self._known = network, excluded, known
+        people = np.arange(network.size), network.cost, network.tree.parent, network.link
+        old_person, old_cost, old_parent, old_link = (
+            (known.person, known.cost, known.parent, known.link) if known else people
+        )
+        self._old = len(old_person)
+        self._keys, key, edge = self._search(query, person)
+        source = self._nodes(key // network.size, network.source[edge])
+        edge, key, source = edge[source >= 0], key[source >= 0], source[source >= 0]
+        target = self._old + np.searchsorted(self._keys, key)
 
-    def _view(self) -> None:
-        self.cost_of, self.link_of, self.share_of = items(self.cost), items(self.link), items(self.share)
-        self.depth_of, self._is_moved = items(self.depth), items(self.moved)
+        self.person: Ints = np.append(old_person, self._keys % network.size)
+        self.cost: Ints = np.append(old_cost, np.full(len(self._keys), NEVER))
+        settle(self.cost, source, target, network.step[edge])
+        link = last_links(self.cost, source, target, network.step[edge], edge)
+        self.parent: Ints = np.append(old_parent, parents(link, source)[self._old :])
+        self.link: Ints = np.append(old_link, np.append(edge, -1)[link[self._old :]])
 
-    def avoiding(self, person: int) -> Self:
-        """The chains as they would be if `person`, too, had published nothing."""
-        chains = copy(self)
-        chains.cost, chains.link, chains.share, chains.depth = map(np.copy, self._strongest)
-        chains.avoided, chains.moved = (*self.avoided, person), np.zeros(self.network.size, bool)
-        avoided = list(chains.avoided)
-        below = reduce(np.union1d, map(self.tree.descendants, avoided))
-        for people in (below, avoided):
-            chains.moved[people], chains.cost[people], chains.share[people] = True, NEVER, NEVER
-        below = below[self.network.cost[below] < _HORIZON]
-        for one in avoided:
-            below = below[~self.network.gateways.contains(one, below)]
-        chains._reach(below)
-        chains._view()
-        return chains
+    @classmethod
+    def to_authors(
+        cls, network: Network, excluded: Ints, query: Ints, edge: Ints, *, shared: bool = False
+    ) -> tuple["Chains", Opinions]:
+        """The chains to the authors of some edges, and those edges whose author has one.
 
-    def _reach(self, stranded: Ints) -> None:
-        """Find new chains for the `stranded`, entering from those who still have one."""
-        if not len(stranded):
-            return
-        network, count = self.network, len(stranded)
-        edges = network.edges_into(stranded)
-        source, step = network.source[edges], network.step[edges]
-        # The search numbers the stranded from 0, and has one more node for everyone else.
-        place = np.full(network.size, count)
-        place[stranded] = np.arange(count)
-        origin, end = place[source], place[network.target[edges]]
-        cost = np.full(count + 1, NEVER)
-        np.minimum.at(cost, end, self.cost[source] + step)
-        inner = (origin < count).nonzero()[0]
-        known = (self._last_detours, self.link) if count > FAR else ()
-        forests = (np.flatnonzero(links[stranded[end[inner]]] == edges[inner]) for links in known)
-        settle(cost, origin[inner], end[inner], step[inner], forests)
-        self.cost[stranded] = cost[:count]
+        With `shared`, queries share the detours round the one whom they exclude with the most descendants.
+        """
+        tree, author, known = network.tree, network.source[edge], None
+        blocked = np.flatnonzero(_behind(tree, excluded, query, author))
+        if shared and len(blocked) > _WORK_OF_A_ROUND:
+            descendants = np.where(excluded < 0, -1, tree.last[excluded] - tree.first[excluded])
+            excluded = np.take_along_axis(excluded, np.argsort(-descendants, axis=1), axis=1)
+            known = cls(
+                network, np.arange(network.size)[:, None], excluded[query[blocked], 0], author[blocked]
+            )
+        chains = cls(network, excluded, query[blocked], author[blocked], known)
+        author[blocked] = chains.nodes(query[blocked], author[blocked])
+        heard = author >= 0
+        return chains, Opinions(query[heard], edge[heard], author[heard])
 
-        offer = self.cost[source] + step
-        best = ((offer == cost[end]) & (offer < NEVER)).nonzero()[0]
-        best = best[run_starts(end[best])]
-        reached, links, entry = end[best], edges[best], origin[best] == count
-        moved = stranded[reached]
-        self.link[moved] = self._last_detours[moved] = links
-        parent = np.full(count + 1, count)
-        parent[reached] = origin[best]
-        for totals, own in (self.share, step[best] + network.crowding[links]), (self.depth, 1):
-            values = np.zeros(count + 1, np.int64)
-            values[reached] = own + totals[source[best]] * entry
-            totals[moved] = accumulate(parent, values)[0][reached]
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.parent) if len(self.parent) > self._network.size else self._network.tree
 
-    def passes(self, person: int, barred: Sequence[int]) -> bool:
-        """Whether the chain to `person` has any of the `barred` on it, or is too long a detour to tell."""
-        first, last, steps = self._first, self._last, 0
-        while self._is_moved[person]:
-            if person in barred or (steps := steps + 1) > FAR:
-                return True
-            person = self.network.source_of[self.link_of[person]]
-        place = first[person]
-        for other in barred:  # noqa: SIM110 - this is the innermost loop, where a generator costs double
-            if first[other] <= place <= last[other]:
-                return True
-        return False
+    def nodes(self, query: Ints, person: Ints) -> Ints:
+        """The node of each `person` in their `query`, or -1 if no chain to them was found."""
+        node = self._nodes(query, person)
+        return np.where(self.cost[node] < NEVER, node, -1)
 
-    def offers(self, person: int, edge_costs: Ints) -> Offers:
-        """The edges into `person`, cheapest first, each with its cost and its author's together."""
-        return _offers(self.network, self.cost, person, edge_costs)
+    def detours(self, query: int) -> dict[int, int]:
+        """The node of each person for whom a detour was sought in one query."""
+        size = self._network.size
+        start, stop = (self._old + np.searchsorted(self._keys, [query * size, (query + 1) * size])).tolist()
+        return dict(zip(self.person[start:stop].tolist(), range(start, stop), strict=True))
 
-    def around(self, person: int, barred: Sequence[int]) -> tuple[int, int] | None:
-        """A way to `person` that avoids the `barred`: its cost, and the edge that joins their chain."""
-        source_of, step_of, cost_of = self.network.source_of, self.network.step_of, self.cost_of
-        least, entrance, joined = NEVER, -1, person
-        for _ in range(_SEARCH):
-            if joined in barred or self.link_of[joined] < 0:
+    def queries(self, detours: Ints) -> Ints:
+        """The query that each of these nodes serves."""
+        return self._keys[detours - self._old] // self._network.size
+
+    def _own(self, query: Ints, person: Ints) -> Ints:
+        place = positions(self._keys, query * self._network.size + person)
+        return np.where(place < 0, -1, self._old + place)
+
+    def _nodes(self, query: Ints, person: Ints) -> Ints:
+        node = self._old_nodes(query, person)
+        blocked = np.flatnonzero(node < 0)
+        node[blocked] = self._own(query[blocked], person[blocked])
+        return node
+
+    def _old_nodes(self, query: Ints, person: Ints) -> Ints:
+        """The node of each `person` who needs no new detour, and else -1."""
+        node = person.copy()
+        blocked = np.flatnonzero(_behind(self._network.tree, self.excluded, query, person))
+        node[blocked] = -1
+        if known := self._known:
+            query = query[blocked]
+            found = known.nodes(self.excluded[query, 0], person[blocked])
+            node[blocked] = np.where(_behind(known.tree, self._excluded_nodes, query, found), -1, found)
+        return node
+
+    @cached_property
+    def _excluded_nodes(self) -> Ints:
+        """Among the known chains, but for each row's first person."""
+        assert self._known
+        nodes = np.full_like(self.excluded[:, 1:], -1)
+        row, column = np.nonzero(self.excluded[:, 1:] >= 0)
+        nodes[row, column] = self._known.nodes(self.excluded[row, 0], self.excluded[row, column + 1])
+        return nodes
+
+    def _search(self, query: Ints, person: Ints) -> tuple[Ints, Ints, Ints]:
+        """Go backward from all who need a detour. Returns their keys, and each edge that may serve a key."""
+        network, none = self._network, np.zeros(0, np.int64)
+        keys, found, work, links = none, [(none, none)], 0, 0
+        while len(query) and (links < _SURE_LINKS or work < _BUDGET):
+            blocked = self._old_nodes(query, person) < 0
+            query, person = query[blocked], person[blocked]
+            hopeless = _behind(network.dominators, self.excluded, query, person)
+            new = distinct((query * network.size + person)[~hopeless])
+            new = new[positions(keys, new) < 0]
+            if not len(new):
                 break
-            rest = cost_of[person] - cost_of[joined]
-            for bound, edge in self._strongest_offers(joined):
-                if bound + rest > least:
-                    break
-                cost = cost_of[source_of[edge]] + step_of[edge] + rest
-                if (cost, edge) < (least, entrance) and not self.passes(source_of[edge], barred):
-                    least, entrance = cost, edge
-            joined = source_of[self.link_of[joined]]
-        return (least, entrance) if least < NEVER else None
+            keys = np.sort(np.append(keys, new), kind="stable")  # which merges the two runs
+            found.append(self._candidates(new))
+            query, person = found[-1][0] // network.size, network.source[found[-1][1]]
+            work, links = work + len(query) + _WORK_OF_A_ROUND, links + 1
+        key, edge = map(np.concatenate, zip(*found, strict=True))
+        return keys, key, edge
+
+    def _candidates(self, keys: Ints) -> tuple[Ints, Ints]:
+        """The strongest edges into each person, down to the first whose author needs no detour."""
+        network, found, width = self._network, [], 3
+        query, person = np.divmod(keys, network.size)
+        start, end = network.starts[person], network.starts[person + 1]
+        while len(keys):
+            stop = np.minimum(start + width, end)
+            which, place = ranges(start, stop)
+            edge = network.by_strength[place]
+            clear = ~_behind(network.tree, self.excluded, query[which], network.source[edge])
+            last = end.copy()
+            np.minimum.at(last, which[clear], place[clear])
+            wanted = (place <= last[which]) & (network.step[edge] < NEVER)
+            found.append((keys[which[wanted]], edge[wanted]))
+            more = (last == end) & (stop < end)
+            keys, query, start, end, width = keys[more], query[more], stop[more], end[more], 4 * width
+        key, edge = map(np.concatenate, zip(*found, strict=True))
+        return key, edge
 
 
-def _offers(network: Network, chain_costs: Ints, person: int, edge_costs: Ints) -> Offers:
-    start, stop = network.start_of[person], network.start_of[person + 1]
-    costs = chain_costs[network.source[start:stop]] + edge_costs[start:stop]
-    order = costs.argsort(kind="stable")[: np.count_nonzero(costs < NEVER)]
-    return list(zip(costs[order].tolist(), (order + start).tolist(), strict=True))
+def _behind(tree: Tree, excluded: Ints, query: Ints, node: Ints) -> Flags:
+    """Whether each `node` is, or descends from, one of those in its query's row of `excluded`."""
+    place, behind = tree.first[node], np.zeros(len(node), bool)
+    for column in excluded.T:
+        first, last = tree.first[column], np.where(column < 0, -1, tree.last[column])
+        behind |= (first[query] <= place) & (place <= last[query])
+    return behind

@@ -1,8 +1,8 @@
-"""Showing the work: the evaluation of one person is run again, this time keeping a record."""
+"""Showing the work: the subgraph of one person is evaluated again, this time keeping a record."""
 
 from collections import deque
-from collections.abc import Hashable, Sequence
-from functools import reduce
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,27 +14,26 @@ from foafrec.model.derivations import (
     Derivation,
     Explanation,
     Fusion,
-    Lowering,
     Ranked,
     Said,
+    Scaling,
     SetAside,
     Voice,
 )
-from foafrec.ranking.cutset import Algebra
+from foafrec.ranking.arrays import Ints
+from foafrec.ranking.chains import Chains
 from foafrec.ranking.graphs import Table
-from foafrec.ranking.hearing import Hearing, hear
 from foafrec.ranking.network import Network, Statements
-from foafrec.ranking.passages import Passages
-from foafrec.ranking.paths import NEVER
+from foafrec.ranking.paths import NEVER, cost_of
+from foafrec.ranking.queries import Queries
 from foafrec.ranking.results import Results
+from foafrec.ranking.subgraph import Algebra, Subgraph
 
 _TRIAL_LINKS = 3000
 """How many links may be evaluated again in search of the decisive recommender."""
 
-
-_DISTRUSTED = "they are distrusted"
-_GIVING_WAY = "a faint voice shares these chains"
-_CAPPED = "an estimate may not exceed the belief in the one person whom all its chains pass"
+_UNSEEN = 0.005
+"""A change of expectation that does not show in two decimals."""
 
 
 class _Open(NamedTuple):
@@ -45,88 +44,82 @@ class _Open(NamedTuple):
 
 
 class Explainer:
-    def __init__(self, table: Table, results: Results, base_rate: float) -> None:
-        self._table, self._results, self._base_rate = table, results, base_rate
-        self._network, self._nodes = results.network, table.nodes
-        self._discount = results.network.calculus.discount
-        self._lowerings: list[Lowering] = []
+    def __init__(
+        self, table: Table, network: Network, evaluate: Callable[[Queries], Results], base_rate: float
+    ) -> None:
+        self._table, self._network, self._evaluate, self._base_rate = table, network, evaluate, base_rate
+        self._nodes, self._discount = table.nodes, network.calculus.discount
 
-    def explain(self, person: int, result: Ranked | None) -> Explanation:
-        network, results = self._network, self._results
-        if result is None:
-            return Explanation(None, set_aside=self._set_aside(person, []))
-        hearing = results.behind_result(person)
-        if not (edges := hearing.edges()):
+    def why_none(self, person: int) -> Explanation:
+        return Explanation(None, set_aside=self._set_aside(person, []))
+
+    def explain(self, result: Ranked, subgraph: Subgraph, *, exact: bool) -> Explanation:
+        """`exact` says whether the subgraph was given parallel paths."""
+        network, person = self._network, subgraph.person
+        if not subgraph.heard[person]:
             return Explanation(result, set_aside=self._set_aside(person, []))
-
-        scale = self._scale(person, hearing, result.estimated)
-        record = hearing.value(self._recorder(network.opinions))
-        if not result.estimated:
-            record = self._behind(hearing.gateway, record)
-        elif scale < 1:
-            record = self._chain(self._lowering(network.viewer, scale, -1, _CAPPED), record)
-
+        _, voices = subgraph.numbers()
         worths = {
-            edge: self._opinion(self._discount(scale, worth)) for edge, worth in hearing.worths().items()
+            edge: self._opinion(self._discount(voices[network.source[edge]], network.opinions[edge]))
+            for edge in subgraph.heard[person]
         }
-        edges.sort(key=lambda edge: (worths[edge].uncertainty, edge))
-        decisive, without = self._decisive(hearing, edges, result)
+        edges = sorted(worths, key=lambda edge: (worths[edge].uncertainty, edge))
+        recorder = Algebra(
+            partial(self._said, network.opinions),
+            partial(self._said, network.referrals),
+            partial(self._said, network.referrals),
+            lambda record: record,
+            partial(self._scale, self._critics(subgraph)),
+            self._chain,
+            self._fuse,
+        )
         return Explanation(
             result,
-            self._closed(record),
-            tuple(Voice(self._author(e), self._published(e, network.opinions), worths[e]) for e in edges),
+            self._closed(subgraph.value(recorder)[0]),
+            tuple(Voice(self._author(e), self._published(network.opinions, e), worths[e]) for e in edges),
             self._set_aside(person, edges),
-            self._author(decisive),
-            without,
-            tuple(sorted(self._lowerings, key=lambda lowering: lowering.opinion.belief)),
+            *self._decisive(result, subgraph, np.array(edges), exact),
         )
 
-    def _scale(self, person: int, hearing: Hearing, estimated: bool) -> float:
-        """The discount that turns what was heard into the viewer's result."""
-        if estimated:
-            return self._results.cap(person, hearing.opinion[0] + hearing.opinion[1])
-        return self._results.standing(hearing.gateway)
+    def _decisive(
+        self, result: Ranked, subgraph: Subgraph, edges: Ints, exact: bool
+    ) -> tuple[Hashable, Opinion]:
+        """Whose loss moves the result most, and the result without them.
 
-    def _behind(self, gateway: int, record: _Open) -> _Open:
-        """Put the way to `gateway` in front of `record`."""
-        network, results = self._network, self._results
-        while gateway != network.viewer:
-            role, edge = results.role(gateway), network.start_of[gateway]
-            if network.start_of[gateway + 1] == edge + 1:
-                trust = self._said(edge, role)
-            else:
-                trust = results.hearing(gateway, role).value(self._recorder(role))
-            record, gateway = self._chain(trust, record), results.gateway_of[gateway]
-        return record
+        Of very many recommenders, only the likeliest are tried. If no loss would show, it is the person
+        whom all their chains pass, if there is one.
+        """
+        network, said = self._network, self._network.opinions
+        count = max(1, _TRIAL_LINKS // (2 * (len(edges) + len(subgraph.go_betweens))))
+        by_share = edges[np.argsort(network.share[network.source[edges]] + said.cost[edges], kind="stable")]
+        against = edges[said.disbelief[edges] > said.belief[edges]]
+        tried = np.array(list(dict.fromkeys([*edges[:count], *by_share[:count], *against[: 1 + count // 2]])))
+        if exact:  # another subgraph may be chosen
+            queries = Queries.of(network.target[tried], np.ones(len(tried), bool), tried)
+            outcomes = list(map(self._opinion, self._evaluate(queries).table[:3, : len(tried)].T.tolist()))
+        else:
+            outcomes = [self._opinion(_without(subgraph, edge)) for edge in tried]
+        shifts = np.round([abs(x.expectation - result.opinion.expectation) for x in outcomes], 12)
 
-    def _decisive(self, hearing: Hearing, edges: list[int], result: Ranked) -> tuple[int, Opinion]:
-        """The edge whose loss moves the result most. Of very many, only the likeliest are tried."""
-        network, chains, said = self._network, hearing.cutsets[0].chains, self._network.opinions
-        trials = max(1, _TRIAL_LINKS // (2 * (len(edges) + len(hearing.cutsets[0].go_betweens))))
-        by_share = sorted(
-            edges, key=lambda edge: chains.share_of[network.source_of[edge]] + said.cost_of[edge]
-        )
-        against = [edge for edge in edges if said.disbelief[edge] > said.belief[edge]]
-        outcomes = {
-            edge: self._opinion(self._without(edge, hearing, result.estimated))
-            for edge in dict.fromkeys([*edges[:trials], *by_share[:trials], *against[: 1 + trials // 2]])
-        }
-        expectation = result.opinion.expectation
-        decisive = max(outcomes, key=lambda edge: round(abs(outcomes[edge].expectation - expectation), 12))
-        return decisive, outcomes[decisive]
+        [dominator] = network.dominators.common_ancestors(network.source[edges], np.zeros(1, np.int64))
+        if shifts.max() < _UNSEEN and dominator != network.viewer:
+            return self._nodes[dominator], self._opinion((0.0, 0.0, 1.0))
+        return self._author(tried[shifts.argmax()]), outcomes[shifts.argmax()]
 
-    def _without(self, edge: int, hearing: Hearing, estimated: bool) -> Masses:
-        network, results, person = self._network, self._results, self._network.target_of[edge]
-        rest = np.setdiff1d(network.edges_into(np.array([person])), edge)
-        rest = rest[network.says_something[rest]]
-        if estimated:
-            trial = results.estimates.hearing(person, without=edge)
-        elif not len(rest) or network.gateways_to(rest)[person] == hearing.gateway:
-            trial = hear(hearing.cutsets[0].chains, hearing.gateway, person, network.opinions, without=edge)
-        else:  # The person has a new gateway, whose standing may no longer draw on them.
-            network = Network(self._table.without(network.rows[edge]), network.viewer, network.calculus)
-            return Results(network, self._table.ranked, self._base_rate).full(person, network.opinions)[:3]
-        return self._discount(self._scale(person, trial, estimated), trial.opinion)
+    def _critics(self, subgraph: Subgraph) -> dict[int, Hashable]:
+        """For each scaled voice, the author of the weightiest disbelief that the subgraph leaves out."""
+        if not subgraph.factors:
+            return {}
+        network, people = self._network, np.array(list(subgraph.factors), np.int64)
+        query, edge = network.edges_into(people)
+        included = [edge for member in subgraph.factors for edge in subgraph.heard[member]]
+        against = (network.referrals.disbelief[edge] > 0) & ~np.isin(edge, included)
+        excluded = np.column_stack([people, np.full(len(people), subgraph.person)])
+        chains, heard = Chains.to_authors(network, excluded, query[against], edge[against])
+        belief, disbelief, _ = network.referrals.of(heard.edge)
+        order = np.lexsort((chains.cost[heard.node] + cost_of(disbelief), belief >= disbelief))
+        weightiest_last = heard.edge[order[::-1]].tolist()
+        return {int(network.target[edge]): self._author(edge) for edge in weightiest_last}
 
     def _set_aside(self, person: int, heard: list[int]) -> tuple[SetAside, ...]:
         table, network = self._table, self._network
@@ -147,49 +140,23 @@ class Explainer:
             return "an opinion of the viewer does not count"
         if network.cost[author] >= NEVER:
             return "no chain of belief reaches its author"
-        if network.gateways.contains(person, author):
+        if network.dominators.contains(person, author):
             return "its author is reached only through the person it is about"
         if b + d == 0:
             return "it is neither for nor against"
-        if self._results.estimated[person]:
-            return "the estimate leaves it out"
-        return "its author's voice is too faint to count"
+        return "it is too faint or too far away to count"
 
-    def _recorder(self, role: Statements) -> Algebra[_Open, _Open]:
-        return Algebra(
-            lambda edge: self._said(edge, role),
-            lambda edge: self._said(edge, self._network.referrals),
-            lambda edge: self._said(edge, self._network.referrals),
-            lambda record: record,
-            self._lowering,
-            self._passage,
-            self._chain,
-            self._chain,
-            self._fuse,
-        )
-
-    def _said(self, edge: int, role: Statements) -> _Open:
-        subject = self._nodes[self._network.target_of[edge]]
-        used = Opinion.clamped(*role[edge], self._published(edge, role).base_rate)
+    def _said(self, role: Statements, edge: int) -> _Open:
+        subject = self._nodes[self._network.target[edge]]
+        used = Opinion.clamped(*role[edge], self._published(role, edge).base_rate)
         return _Open(role[edge], deque([Said(self._author(edge), subject, used)]))
 
-    def _lowering(self, member: int, factor: float, objection: int, reason: str = _GIVING_WAY) -> _Open:
-        masses, node = (factor, 0.0, 1 - factor), self._nodes[member]
-        critic = self._author(objection) if objection >= 0 else None
-        if factor == 1 and critic is not None:  # to some calculi, a weak objection makes no difference
-            return _Open(masses, deque())
-        self._lowerings.append(
-            Lowering(node, node, self._opinion(masses), reason if critic is None else _DISTRUSTED, critic)
-        )
-        return _Open(masses, deque(self._lowerings[-1:]))
-
-    def _passage(self, passages: Passages, stop: int) -> _Open:
-        parts = []
-        for member, link, factor, objection in passages.steps(stop):
-            if objection >= 0:
-                parts.append(self._lowering(member, factor, objection))
-            parts.append(self._said(link, self._network.referrals))
-        return reduce(lambda rest, part: self._chain(part, rest), parts)
+    def _scale(
+        self, critics: dict[int, Hashable], trust: _Open, factor: float, member: int, cap: bool
+    ) -> _Open:
+        node, masses = self._nodes[member], (factor, 0.0, 1 - factor)
+        step = Scaling(node, node, self._opinion(masses), None if cap else critics.get(member))
+        return self._chain(trust, _Open(masses, deque([step])))
 
     def _chain(self, trust: _Open, said: _Open) -> _Open:
         said.parts.extendleft(reversed(trust.parts))
@@ -211,9 +178,16 @@ class Explainer:
     def _author(self, edge: int) -> Hashable:
         return self._nodes[int(self._network.source[edge])]
 
-    def _published(self, edge: int, role: Statements) -> Opinion:
+    def _published(self, role: Statements, edge: int) -> Opinion:
         published = self._table.opinions if role is self._network.opinions else self._table.referrals
         return Opinion.clamped(*published[:, self._network.rows[edge]].tolist())
 
     def _opinion(self, masses: Masses) -> Opinion:
         return Opinion.clamped(*masses, self._base_rate)
+
+
+def _without(subgraph: Subgraph, edge: int) -> Masses:
+    def opinion(other: int) -> Masses:
+        return (0.0, 0.0, 1.0) if other == edge else subgraph.role[other]
+
+    return subgraph.value(subgraph.arithmetic()._replace(opinion=opinion))[0]

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import chain, compress, count, islice, repeat, starmap
 from operator import contains, itemgetter, methodcaller
 from struct import Struct
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -33,11 +33,6 @@ class Table(NamedTuple):
     """The same where an edge passes on voice; the very same array if no edge has a referral."""
     states: Flags
     """Whether the edge has an opinion at all."""
-
-    def without(self, row: int) -> Self:
-        columns = ("source", "target", "opinions", "referrals", "states")
-        rest: dict[str, Any] = {name: np.delete(getattr(self, name), row, axis=-1) for name in columns}
-        return self._replace(**rest)
 
 
 def read_graph(graph: "DiGraph[Any]", viewer: Hashable) -> Table:

@@ -1,48 +1,33 @@
 """The opinions that can reach the viewer, and what is known of them before anyone is evaluated."""
 
-from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from foafrec.logic.calculi import Calculus, Masses
-from foafrec.ranking.arrays import Flags, Floats, Ints, first_of_each, items, run_starts
-from foafrec.ranking.gateways import nearest_gateways
+from foafrec.ranking.arrays import Flags, Floats, Ints, items, ranges
+from foafrec.ranking.dominators import immediate_dominators
 from foafrec.ranking.graphs import Table
-from foafrec.ranking.paths import NEVER, UNIT, cost_of, settle
+from foafrec.ranking.paths import FAINT, NEVER, cost_of, last_links, settle
 from foafrec.ranking.trees import Tree
-
-_OCTAVES = 12
-_CIRCLE = 8
-"""Past this many equals, a share shrinks faster still: a swarm that could fill a budget has next to none."""
 
 
 class Statements:
     """What each edge says in one of its roles: as the last link, or as a link that passes on voice."""
 
-    def __init__(self, masses: Sequence[Floats], made: Flags) -> None:
+    def __init__(self, masses: Masses, made: Flags) -> None:
         self.belief, self.disbelief, self.uncertainty = masses
         self.made = made
         self.cost = cost_of(np.minimum(self.belief + self.disbelief, 1))
         """Low for an opinion that says much, for or against."""
-        self.cost_of = items(self.cost)
         self._b, self._d, self._u = map(items, masses)
 
     def __getitem__(self, edge: int) -> Masses:
         return self._b[edge], self._d[edge], self._u[edge]
 
-    def of(self, edges: Ints | slice) -> Masses:
-        return self.belief[edges], self.disbelief[edges], self.uncertainty[edges]
-
-
-class Objections(NamedTuple):
-    """The edges with disbelief in a go-between: by target, and then the weightiest first."""
-
-    edges: Ints
-    cost: Ints
-    """Of the critic's strongest chain and the disbelief together."""
-    starts: Ints
+    def of(self, edges: Ints) -> Floats:
+        """Rows of belief, disbelief and uncertainty."""
+        return np.array([self.belief[edges], self.disbelief[edges], self.uncertainty[edges]])
 
 
 class Network:
@@ -56,25 +41,22 @@ class Network:
         self.viewer, self.calculus, self.size = viewer, calculus, len(table.nodes)
         source, target = table.source, table.target
         referrals = calculus.read(*table.referrals[:3])
-        step = cost_of(referrals[0])
-        self.cost = self._costs(source, target, step)
+        step = self._steps(source, target, referrals[0])
+        self.cost = self._path_costs(source, target, step)
         """Of each person's strongest chain."""
-        self.voiced = np.argsort(self.cost, kind="stable")[: np.count_nonzero(self.cost < NEVER)]
-        """Those whom a chain of belief reaches, each after everyone on their strongest chain."""
+        self.dominators = self._dominators(self.cost, source, target, step)
 
         heard = (self.cost[source] < NEVER) & (target != viewer)
-        carries = heard & (step < NEVER)
-        introducer = self.introducers(self.links(self.cost, source, target, step), source)
-        self.gateways = Tree(
-            nearest_gateways(introducer, viewer, source[carries], target[carries]), self.voiced
-        )
-
-        self.rows = kept = np.flatnonzero(heard & ~self.gateways.contains(target, source))
+        self.rows = kept = np.flatnonzero(heard & ~self.dominators.contains(target, source))
         """Where each edge is in the table."""
         self.source, self.target, self.step = source[kept], target[kept], step[kept]
         self.starts = np.searchsorted(self.target, np.arange(self.size + 1))
-        self.referrals = Statements(tuple(mass[kept] for mass in referrals), np.ones(len(kept), bool))
-        self.opinions = self.referrals
+        self.link = last_links(self.cost, self.source, self.target, self.step, self.source)
+        """The last edge of each person's strongest chain."""
+        self.tree = Tree(parents(self.link, self.source))
+
+        b, d, u = (mass[kept] for mass in referrals)
+        self.opinions = self.referrals = Statements((b, d, u), np.ones(len(kept), bool))
         self.referred = np.zeros(self.size, bool)
         """Who is trusted otherwise as a go-between than as an expert."""
         if table.referrals is not table.opinions:
@@ -83,61 +65,87 @@ class Network:
             differs = (opinions != table.referrals[:3, kept]).any(axis=0) | ~table.states[kept]
             self.referred[self.target[differs]] = True
 
-        self.says_something: Flags = np.minimum(self.opinions.cost, self.referrals.cost) < NEVER
+    def _steps(self, source: Ints, target: Ints, belief: Floats) -> Ints:
+        """The cost of each edge as a link in a chain.
 
-        # The same arrays, for looking at one number at a time.
-        self.step_of = items(self.step)
-        self.source_of, self.target_of, self.start_of = map(items, (self.source, self.target, self.starts))
+        The viewer's close friends are reached directly. Otherwise one of them, by praising the others, would
+        become their strongest chain, and their opinions would no longer add up.
+        """
+        own = np.flatnonzero((source == self.viewer) & (target != self.viewer))
+        close = np.zeros(self.size, bool)
+        close[target[own]] = belief[own] >= max(belief[own].max(initial=0) / 2, FAINT)
+        return cost_of(belief * ((source == self.viewer) | ~close[target]))
 
-    def _costs(self, source: Ints, target: Ints, step: Ints) -> Ints:
+    def _path_costs(self, source: Ints, target: Ints, step: Ints) -> Ints:
         cost = np.full(self.size, NEVER)
         cost[self.viewer] = 0
         settle(cost, source, target, step)
         return cost
 
-    def links(self, cost: Ints, source: Ints, target: Ints, step: Ints) -> Ints:
-        """The last edge of each person's cheapest chain, or -1. A tie goes to the first identifier."""
-        offer = cost[source] + step
-        return first_of_each(target, np.flatnonzero((offer == cost[target]) & (offer < NEVER)), self.size)
+    def _dominators(self, cost: Ints, source: Ints, target: Ints, step: Ints) -> Tree:
+        parent = parents(last_links(cost, source, target, step, source), source)
+        carries = (cost[source] < NEVER) & (step < NEVER) & (target != self.viewer)
+        return Tree(immediate_dominators(parent, self.viewer, source[carries], target[carries]))
 
-    def introducers(self, links: Ints, source: Ints) -> Ints:
-        introducer = np.arange(self.size)
-        introducer[links >= 0] = source[links[links >= 0]]
-        return introducer
+    def edges_into(self, people: Ints) -> tuple[Ints, Ints]:
+        """For each edge into one of the `people`: that person's place among them, and the edge."""
+        return ranges(self.starts[people], self.starts[people + 1])
 
-    def edges_into(self, people: Ints) -> Ints:
-        starts, stops = self.starts[people], self.starts[people + 1]
-        counts = stops - starts
-        offsets = (stops - counts.cumsum()).repeat(counts)
-        edges: Ints = np.arange(len(offsets)) + offsets
-        return edges
+    def role(self, as_go_between: bool) -> Statements:
+        return self.referrals if as_go_between else self.opinions
 
-    def gateways_to(self, edges: Ints) -> Ints:
-        """For each person, the nearest one whom all the chains to their ascending `edges` pass."""
-        gateway = np.full(self.size, self.viewer)
-        starts = run_starts(self.target[edges])
-        gateway[self.target[edges[starts]]] = self.gateways.meetings(self.source[edges], starts)
-        return gateway
+    def links(self, link: Ints) -> Floats:
+        """The masses of each `link` as a referral. Where a chain has none, it is complete belief."""
+        masses = np.zeros((3, len(link)))
+        masses[0] = 1
+        masses[:, link >= 0] = self.referrals.of(link[link >= 0])
+        return masses
 
-    @cached_property
-    def crowding(self) -> Ints:
-        """For each edge, the cost of sharing its author's trust with others of like or greater strength."""
-        octave = np.minimum(self.referrals.cost // int(UNIT * np.log(2)), _OCTAVES - 1)
-        place = self.source * _OCTAVES + octave
-        counts = np.bincount(place, minlength=self.size * _OCTAVES).reshape(-1, _OCTAVES).cumsum(axis=1)
-        crowd = np.arange(counts.max(initial=0) + 1).clip(1)
-        return cost_of(1 / (crowd * np.maximum(crowd / _CIRCLE, 1) ** 2)).take(counts.ravel()[place])
+    def costs(self, edges: Ints, as_go_between: Flags) -> Ints:
+        costs = self.opinions.cost[edges]
+        costs[as_go_between] = self.referrals.cost[edges[as_go_between]]
+        return costs
+
+    def masses(self, edges: Ints, as_go_between: Flags) -> Floats:
+        masses = self.opinions.of(edges)
+        masses[:, as_go_between] = self.referrals.of(edges[as_go_between])
+        return masses
 
     @cached_property
-    def share_cost(self) -> Ints:
-        """Low for an edge that says much, and is one of few by its author."""
-        return self.referrals.cost + self.crowding
+    def by_strength(self) -> Ints:
+        """The edges into each person, in order of the strongest chain that ends with each."""
+        cost = np.minimum(self.cost[self.source] + self.step, NEVER)
+        ceiling = cost[cost < NEVER].max(initial=0) + 1
+        if int(ceiling + 1) * self.size >= 2**63:
+            return np.lexsort((cost, self.target))
+        return np.argsort(
+            self.target * (ceiling + 1) + cost.clip(max=ceiling), kind="stable"
+        )  # twice as fast
 
     @cached_property
-    def objections(self) -> Objections:
-        edges = np.flatnonzero(self.referrals.disbelief > 0)
-        cost = self.cost[self.source[edges]] + cost_of(self.referrals.disbelief[edges])
-        order = np.lexsort((cost, self.target[edges]))
-        return Objections(
-            edges[order], cost[order], np.searchsorted(self.target[edges], np.arange(self.size + 1))
-        )
+    def firm_dominators(self) -> Tree:
+        """The dominators once faint links are ignored. Those whom only such links reach are not in it."""
+        faint = (self.referrals.belief < FAINT) & (self.step < NEVER)
+        if not faint.any():
+            return self.dominators
+        edges = self.source, self.target, np.where(faint, NEVER, self.step)
+        return self._dominators(self._path_costs(*edges), *edges)
+
+    @cached_property
+    def split(self) -> Ints:
+        """The cost of dividing each author's share of trust among themselves and all they recommend."""
+        recommended = np.bincount(self.source[self.referrals.belief >= FAINT], minlength=self.size)
+        return cost_of(1 / (1 + recommended))
+
+    @cached_property
+    def share(self) -> Ints:
+        """The cost of each person's greatest share of trust. A member of a Sybil group has almost none."""
+        step = np.where(self.referrals.belief >= FAINT, self.step + self.split[self.source], NEVER)
+        return self._path_costs(self.source, self.target, step)
+
+
+def parents(link: Ints, source: Ints) -> Ints:
+    """The author of each node's `link`, or the node itself if it has none."""
+    parent = np.arange(len(link))
+    parent[link >= 0] = source[link[link >= 0]]
+    return parent

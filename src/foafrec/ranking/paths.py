@@ -1,11 +1,10 @@
 """Cheapest paths. Costs are whole numbers, so that ties are exact and no order of summing can break them."""
 
-from collections.abc import Iterable
 from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from foafrec.ranking.arrays import Flags, Floats, Ints, items
+from foafrec.ranking.arrays import Floats, Ints, items
 
 UNIT = 2**30
 """The cost of dividing a belief by e."""
@@ -13,9 +12,13 @@ UNIT = 2**30
 NEVER = 2**61
 """The cost of what cannot be reached. Three of them still fit in 64 bits."""
 
+FAINT = 0.03
+"""A belief or disbelief below this is faint. It is the tolerance of the guarantees."""
+
+FAINT_COST = int(np.log(FAINT) * -UNIT)
+
 _HOP = 4  # more than any rounding, so that of two equally strong chains the shorter wins
 _ROUNDS = 48
-_ROUNDS_BEFORE_A_GUESS = 8
 
 
 def cost_of(strength: Floats) -> Ints:
@@ -25,46 +28,31 @@ def cost_of(strength: Floats) -> Ints:
     return cost
 
 
-def strength(cost: Ints) -> Floats:
-    return np.exp(cost / -UNIT)
-
-
-def settle(cost: Ints, source: Ints, target: Ints, step: Ints, forests: Iterable[Ints] = ()) -> None:
+def settle(cost: Ints, source: Ints, target: Ints, step: Ints) -> None:
     """Bring `cost` down, in place, until no edge offers a cheaper way to its target.
 
     Social networks are shallow, and a few rounds over all edges settle them. Dijkstra finishes deep ones.
-    `forests` are guesses at the cheapest paths, each with at most one edge into a node. They only save time.
     """
     changed = cost < NEVER
-    for forest in forests:
-        changed = _relax(cost, changed, source, target, step, _ROUNDS_BEFORE_A_GUESS)
-        if not changed.any():
-            return
-        changed |= _slide(cost, source[forest], target[forest], step[forest])
-    changed = _relax(cost, changed, source, target, step, _ROUNDS)
-    if changed.any():
-        _dijkstra(cost, changed.nonzero()[0], source, target, step)
-
-
-def _relax(cost: Ints, changed: Flags, source: Ints, target: Ints, step: Ints, rounds: int) -> Flags:
-    for _ in range(rounds):
+    for _ in range(_ROUNDS):
         edges = changed[source].nonzero()[0]
         if not len(edges):
-            return np.zeros_like(changed)
+            return
         before = cost.copy()
         np.minimum.at(cost, target[edges], cost[source[edges]] + step[edges])
         changed = cost < before
-    return changed
+    _dijkstra(cost, changed.nonzero()[0], source, target, step)
 
 
-def _slide(cost: Ints, source: Ints, target: Ints, step: Ints) -> Flags:
-    """Pass costs all the way down a forest, twice as far each round. Returns which of them changed."""
-    before, parent, distance = cost.copy(), np.arange(len(cost)), np.zeros_like(cost)
-    parent[target], distance[target] = source, step
-    for _ in range(len(source).bit_length()):
-        np.minimum(cost, cost[parent] + distance, out=cost)
-        distance, parent = np.minimum(distance + distance[parent], NEVER), parent[parent]
-    return cost < before
+def last_links(cost: Ints, source: Ints, target: Ints, step: Ints, rank: Ints) -> Ints:
+    """The last edge of each node's cheapest path, or -1. A tie goes to the edge of lowest `rank`."""
+    offer = cost[source] + step
+    best = np.flatnonzero((offer == cost[target]) & (offer < NEVER))
+    lowest, link = np.full(len(cost), NEVER), np.full(len(cost), -1)
+    np.minimum.at(lowest, target[best], rank[best])
+    best = best[rank[best] == lowest[target[best]]]
+    link[target[best]] = best
+    return link
 
 
 def _dijkstra(costs: Ints, frontier: Ints, source: Ints, target: Ints, step: Ints) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foafrec.ranking.arrays import Flags, Ints
+from foafrec.ranking.arrays import Flags, Ints, run_starts
 
 
 def accumulate(
@@ -27,45 +27,60 @@ def accumulate(
 class Tree:
     """Nodes numbered in preorder, so that a node and its descendants are the range `first` to `last`."""
 
-    def __init__(self, parent: Ints, members: Ints) -> None:
-        """`members` begins with the root and has parents before children. Others are their own parents."""
+    def __init__(self, parent: Ints) -> None:
+        """The root is its own parent, and so is each node that is not in the tree."""
         self.parent = parent
-        parents, descendants = parent.tolist(), members[1:].tolist()
-        size = [1] * len(parent)
-        offset = [0] * len(parent)
-        for node in reversed(descendants):
-            above = parents[node]
-            offset[node] = size[above]
-            size[above] += size[node]
-        self.first: Ints = accumulate(parent, np.array(offset))[0]
-        outsiders = np.ones(len(parent), bool)
-        outsiders[members] = False
-        self.first[outsiders] = np.arange(len(members), len(parent))
-        self.last: Ints = self.first + size - 1
+        nodes = np.arange(len(parent))
+        self.depth, _ = accumulate(parent, (parent != nodes).astype(np.int64))
+        self.leaps = [parent]
+        """Each node's ancestor 1, 2, 4, … generations up."""
+        while 2 ** len(self.leaps) <= self.depth.max():
+            self.leaps.append(self.leaps[-1][self.leaps[-1]])
+        sizes = np.ones(len(parent), np.int64)
+        for power, leap in enumerate(self.leaps):
+            sizes += np.bincount(leap, sizes * (self.depth >= 2**power), len(parent)).astype(np.int64)
+
+        # A node comes after its parent and its earlier siblings' descendants. The roots count as siblings.
+        family, node = np.divmod(np.sort((parent + 1) * (self.depth > 0) * len(parent) + nodes), len(parent))
+        before, eldest = sizes[node].cumsum() - sizes[node], run_starts(family)
+        offset = np.empty_like(parent)
+        offset[node] = before - before[eldest].repeat(np.diff(eldest, append=len(node))) + (family > 0)
+        within, root = accumulate(parent, offset * (self.depth > 0))
+        self.first: Ints = within + offset[root]
+        self.last: Ints = self.first + sizes - 1
         self.preorder = np.empty_like(parent)
-        self.preorder[self.first] = np.arange(len(parent))
+        self.preorder[self.first] = nodes
 
     def contains(self, ancestor: Any, node: Any) -> Flags:
         """Whether each `node` is its `ancestor`, or descends from it."""
         place = self.first[node]
         return (self.first[ancestor] <= place) & (place <= self.last[ancestor])  # type: ignore[no-any-return]
 
-    def descendants(self, node: int) -> Ints:
-        return self.preorder[self.first[node] + 1 : self.last[node] + 1]
+    def common_depths(self, earlier: Ints, later: Ints) -> Ints:
+        """The depth of the lowest common ancestor of the nodes at each two places in the preorder."""
+        power = np.frexp(np.maximum(later - earlier, 1))[1] - 1
+        table = self._least_depths
+        between = np.minimum(table[power, np.minimum(earlier + 1, later)], table[power, later + 1 - 2**power])
+        depths: Ints = between.astype(np.int64) - (earlier < later)
+        return depths
 
-    def meetings(self, members: Ints, starts: Ints) -> Ints:
-        """The lowest common ancestor of each run of `members`."""
-        places = self.first[members]
-        node = self.preorder[np.minimum.reduceat(places, starts)]
-        other = self.preorder[np.maximum.reduceat(places, starts)]
-        for leap in reversed(self._leaps):
-            node = np.where(self.contains(leap[node], other), node, leap[node])
-        return np.where(self.contains(node, other), node, self.parent[node])
+    def common_ancestors(self, nodes: Ints, starts: Ints) -> Ints:
+        """The lowest common ancestor of each run of `nodes`."""
+        places = self.first[nodes]
+        earlier, later = np.minimum.reduceat(places, starts), np.maximum.reduceat(places, starts)
+        node = self.preorder[earlier]
+        steps = self.depth[node] - self.common_depths(earlier, later)
+        for power, leap in enumerate(self.leaps):
+            node = np.where(steps >> power & 1, leap[node], node)
+        return node
 
     @cached_property
-    def _leaps(self) -> list[Ints]:
-        """Each node's ancestor 1, 2, 4, … generations up."""
-        leaps = [self.parent]
-        while ((further := leaps[-1][leaps[-1]]) != leaps[-1]).any():
-            leaps.append(further)
-        return leaps
+    def _least_depths(self) -> NDArray[np.int32]:
+        """The least depth among the 1, 2, 4, … nodes from each place in the preorder."""
+        size = len(self.parent)
+        table = np.zeros((size.bit_length(), size), np.int32)
+        table[0] = self.depth[self.preorder]
+        for power in range(1, len(table)):
+            half = 2 ** (power - 1)
+            np.minimum(table[power - 1, :-half], table[power - 1, half:], out=table[power, :-half])
+        return table

@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 
 from foafrec.ask.results import Explained, Provenance
 from foafrec.logic import Opinion
-from foafrec.model.derivations import Chain, Derivation, Fusion, Lowering, Ranked, Said
+from foafrec.model.derivations import Chain, Derivation, Fusion, Ranked, Said, Scaling
 from foafrec.report.experts import UnheardJson, unheard_json
 from foafrec.report.json_types import (
     Constraint,
@@ -23,7 +23,7 @@ from foafrec.report.reasoning import Reasoning, TreeNode
 from foafrec.report.terminal import print_rich, print_table, print_text, print_wrapped
 
 _VOICES = 8
-_STEP_KINDS = {Said: "said", Lowering: "lowering", Chain: "chain", Fusion: "fusion"}
+_STEP_KINDS = {Said: "said", Scaling: "lowering", Chain: "chain", Fusion: "fusion"}
 
 
 def print_explanation(explained: Explained, *, full: bool = False) -> None:

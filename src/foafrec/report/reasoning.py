@@ -9,7 +9,7 @@ from foafrec.ask.results import Explained, Provenance
 from foafrec.dates import day
 from foafrec.identity.opinions import is_thing
 from foafrec.logic import Opinion
-from foafrec.model.derivations import Chain, Derivation, Fusion, Lowering
+from foafrec.model.derivations import Chain, Derivation, Fusion, Scaling
 from foafrec.model.documents import PRIVATE
 from foafrec.report.experts import distinct_names
 from foafrec.report.opinions import is_contested, masses
@@ -63,19 +63,24 @@ class Reasoning:
     def _line(self, part: Derivation) -> TreeNode:
         source, target, worth = self.name(part.source), self.name(part.target), masses(part.opinion)
         if isinstance(part, Fusion):
-            return TreeNode(f"{source} on {target}, fusing {counted(len(part.parts), 'way')}: {worth}")
+            return TreeNode(f"{source} on {target}, combining {counted(len(part.parts), 'way')}: {worth}")
         if isinstance(part, Chain):
             between = dict.fromkeys(x.target for x in part.parts if x.target != part.target)
             names = [self.name(node) for node in between]
             through = ", ".join(names if len(names) <= 4 else [*names[:2], "…", names[-1]])
             return TreeNode(f"through {through}: {worth}" if names else f"{source} on {target}: {worth}")
-        if isinstance(part, Lowering):
-            return TreeNode(
-                f"{source}'s voice is scaled by {min(part.opinion.belief, 0.999):.3f}, as {part.reason}"
+        if isinstance(part, Scaling):
+            cause = (
+                "to match their own result"
+                if part.critic is None
+                else f"after criticism by {self.name(part.critic)}"
             )
+            return TreeNode(f"{source}'s voice is scaled by {min(part.opinion.belief, 0.999):.3f}, {cause}")
         stated = self._explained.sources.get((part.source, part.target))
         if stated is None and is_thing(str(part.target)):
-            return TreeNode(f"{source} made the recommendation {str(part.target)[1:-1]}")
+            return TreeNode(
+                f"{source} made the recommendation {self._explained.people[part.target].url}".rstrip()
+            )
         last = part.target == self._explained.person.id
         notes = self.provenance(stated, comment=last) if stated else []
         if not last and (part.source, part.target) in self._explained.referrals:
@@ -140,7 +145,7 @@ class Reasoning:
                 sentences.append(f"{name} matters most: without them it would be {outcome}.")
         if result and result.estimated:
             sentences.append(
-                "This is a cautious estimate: in a large network, only the most promising get more."
+                "This is an estimate: in a large network, some support for go-betweens is left out."
             )
         return sentences
 

@@ -1,4 +1,4 @@
-"""Gateways: the people whom every chain from the viewer to someone must pass. In graph theory, dominators."""
+"""Dominators: the people whom every chain from the viewer to someone must pass."""
 
 from collections import defaultdict
 
@@ -10,24 +10,24 @@ from foafrec.ranking.trees import accumulate
 _ROUNDS = 4
 
 
-def nearest_gateways(introducer: Ints, viewer: int, source: Ints, target: Ints) -> Ints:
-    """Each person's nearest gateway, from any spanning tree and all the edges that pass on voice."""
-    everyone = np.arange(len(introducer))
-    gateway = introducer.copy()
-    # Whoever is recommended from two of the viewer's branches has no other gateway, and is a branch in turn.
+def immediate_dominators(parent: Ints, viewer: int, source: Ints, target: Ints) -> Ints:
+    """Each person's nearest dominator, from any spanning tree and all the edges that pass on voice."""
+    everyone = np.arange(len(parent))
+    dominator = parent.copy()
+    # Anyone recommended from two of the viewer's branches has no other dominator, and is itself a branch.
     # That settles nearly everyone in a real network.
     for _ in range(_ROUNDS):
-        _, branch = accumulate(np.where(gateway == viewer, everyone, gateway), everyone * 0)
-        gateway[target[branch[source] != branch[target]]] = viewer
-        in_doubt = gateway[target] != viewer
+        _, branch = accumulate(np.where(dominator == viewer, everyone, dominator), everyone * 0)
+        dominator[target[branch[source] != branch[target]]] = viewer
+        in_doubt = dominator[target] != viewer
         source, target = source[in_doubt], target[in_doubt]
 
-    settled = np.unique(source[gateway[source] == viewer])
+    settled = np.unique(source[dominator[source] == viewer])
     edges = [(viewer, person) for person in settled.tolist()]
     edges += zip(source.tolist(), target.tolist(), strict=True)
-    dominators = _lengauer_tarjan(viewer, edges)
-    gateway[list(dominators)] = list(dominators.values())
-    return gateway
+    found = _lengauer_tarjan(viewer, edges)
+    dominator[list(found)] = list(found.values())
+    return dominator
 
 
 def _lengauer_tarjan(root: int, edges: list[tuple[int, int]]) -> dict[int, int]:

@@ -1,0 +1,80 @@
+"""The exact evaluation of a few people: a series-parallel subgraph for each, with distrust applied."""
+
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from foafrec.ranking.arrays import Flags, ranges
+from foafrec.ranking.chains import REACH, Chains, Opinions
+from foafrec.ranking.distrust import Distrust, scaling
+from foafrec.ranking.network import Network
+from foafrec.ranking.parallel_paths import ParallelPaths
+from foafrec.ranking.queries import Queries
+from foafrec.ranking.subgraph import Subgraph
+
+_SPARE_LINKS = 2**16
+
+
+def affordable(network: Network, exact: Flags, chains: Chains, heard: Opinions) -> Flags:
+    """The `exact` queries, less the largest if their chains together have more links than the network."""
+    tree, size, wanted = chains.tree, len(chains.person), exact[heard.query]
+    query, place = np.divmod(np.sort(heard.query[wanted] * size + tree.first[heard.node[wanted]]), size)
+    links, later = tree.depth[tree.preorder[place]], np.flatnonzero(query[1:] == query[:-1]) + 1
+    links[later] -= tree.common_depths(place[later - 1], place[later])
+    sizes = np.bincount(query, links, len(exact))
+    order = np.flatnonzero(exact)[np.argsort(sizes[exact], kind="stable")]
+    exact = exact.copy()
+    exact[order[sizes[order].cumsum() > _SPARE_LINKS + len(network.source)]] = False
+    return exact
+
+
+def subgraphs(
+    network: Network, distrust: Distrust, queries: Queries, heard: Opinions
+) -> dict[int, list[Subgraph]]:
+    """The usual one and its alternatives for each exact query, whose opinions are `heard`."""
+    tree, exact = network.tree, np.flatnonzero(queries.exact)
+    if not len(exact):
+        return {}
+    # A parallel path may lead through anyone, so all who are not too far behind the excluded get a detour.
+    row, column = np.nonzero(queries.excluded[exact] >= 0)
+    excluded = queries.excluded[exact[row], column]
+    which, place = ranges(tree.first[excluded] + 1, tree.last[excluded] + 1)
+    near = tree.depth[tree.preorder[place]] <= tree.depth[excluded][which] + REACH
+    query = np.append(heard.query, exact[row][which[near]])
+    person = np.append(network.source[heard.edge], tree.preorder[place[near]])
+    chains = Chains(network, queries.excluded, query, person)
+
+    node = chains.nodes(heard.query, network.source[heard.edge])
+    query, edge, node = heard.query[node >= 0], heard.edge[node >= 0], node[node >= 0]
+    cost = chains.cost[node] + network.costs(edge, queries.as_go_between[query])
+    order = np.lexsort((cost, query))
+    opinions = list(zip(cost[order].tolist(), edge[order].tolist(), strict=True))
+    paths, found = ParallelPaths(network, chains), {}
+    bounds = np.searchsorted(query, [exact, exact + 1]).tolist()
+    for one, rows in zip(exact.tolist(), map(slice, *bounds), strict=True):
+        empty = partial(Subgraph, network, chains, one, network.role(queries.as_go_between[one]))
+        found[one] = paths.subgraphs(empty, opinions[rows])
+    _apply_distrust(distrust, chains, list(chain.from_iterable(found.values())))
+    return found
+
+
+def _apply_distrust(distrust: Distrust, chains: Chains, found: list[Subgraph]) -> None:
+    which = np.arange(len(found)).repeat([len(x.go_betweens) for x in found])
+    person = np.fromiter(chain.from_iterable(x.go_betweens for x in found), np.int64)
+    which, person = which[distrust.disputed[person]], person[distrust.disputed[person]]
+    query = np.array([x.query for x in found])[which]
+    standings, exact = distrust.standings_without(person, chains.excluded[query])
+    for one in set(which[~exact].tolist()):
+        found[one].exact = False
+
+    heard_by = distrust.standings_by_chain(chains, chains.nodes(query, person))
+    edges = [found[one].heard[member] for one, member in zip(which.tolist(), person.tolist(), strict=True)]
+    counts, edge = np.fromiter(map(len, edges), np.int64), np.fromiter(chain.from_iterable(edges), np.int64)
+    several = counts > 1
+    heard = np.arange(several.sum()).repeat(counts[several]), edge[several.repeat(counts)]
+    heard_by[:, several] = distrust.standings_by(person[several], chains.excluded[query[several]], *heard)
+
+    factors = scaling(standings, heard_by)
+    for one, member, factor in zip(*(x[factors < 1].tolist() for x in (which, person, factors)), strict=True):
+        found[one].factors[member] = factor

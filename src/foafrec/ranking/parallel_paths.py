@@ -1,0 +1,137 @@
+"""Choosing a subgraph: the opinions of the person, and then parallel paths to their go-betweens."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from heapq import heappop, heappush
+from itertools import chain
+
+import numpy as np
+
+from foafrec.ranking.arrays import Ints, items
+from foafrec.ranking.chains import Chains
+from foafrec.ranking.network import Network
+from foafrec.ranking.paths import FAINT_COST, NEVER
+from foafrec.ranking.subgraph import Subgraph
+from foafrec.ranking.trees import accumulate
+
+PATHS = 32
+"""How many parallel paths are tried. A series-parallel network of 64 opinions has no more."""
+
+_ALTERNATIVES = 3
+
+_LAST = NEVER // 4
+"""Added to the cost of a faint path, so that it takes no place from any other."""
+
+
+class ParallelPaths:
+    """Paths are tried in order of their share of trust, so that a Sybil group cannot use up the tries."""
+
+    def __init__(self, network: Network, chains: Chains) -> None:
+        split = network.split[chains.person]
+        splits = accumulate(chains.parent, np.where(chains.link >= 0, split[chains.parent], 0))[0]
+        self._cost, self._share = items(chains.cost), items(chains.cost + splits + split)
+        nodes = np.arange(len(chains.parent))
+        self._branch = accumulate(np.where(chains.parent == network.viewer, nodes, chains.parent), nodes * 0)[
+            1
+        ]
+        """The first person on each chain."""
+        self._source, self._edge_cost = items(network.source), items(network.referrals.cost)
+
+        # Whoever is excluded, no path costs less than these bounds. So few edges need be looked at.
+        cost = network.cost[network.source] + network.referrals.cost
+        shares = (network.share + network.split)[network.source] + network.referrals.cost
+        bounds = np.where(cost > FAINT_COST, cost + _LAST, shares)
+        self._offers = cache(partial(_offers, network, bounds))
+        others, least = bounds.copy(), np.full(network.size, NEVER)
+        others[network.link[network.link >= 0]] = NEVER
+        np.minimum.at(least, network.target, others)
+        self._least = items(least)
+
+    def subgraphs(self, empty: Callable[[], Subgraph], opinions: list[tuple[int, int]]) -> list[Subgraph]:
+        """The usual subgraph and any alternatives. `opinions` are costs and edges, the cheapest first.
+
+        One critic's chain can take the place of paths to another, and so lessen the criticism.
+        In an alternative, some of those in the way come last.
+        """
+        usual = empty()
+        role, refused = usual.role, self._grow(usual, opinions, frozenset())
+        lost = [(edge, opinion) for edge, opinion in refused if role[opinion][1] > role[opinion][0]]
+        if not lost:
+            return [usual]
+
+        def branch(edge: int) -> int:
+            return int(self._branch[usual.detours.get(self._source[edge], self._source[edge])])
+
+        branches = set(map(branch, chain.from_iterable(lost)))
+        critics = (edge for cost, edge in reversed(opinions) if cost <= FAINT_COST and not role[edge][0])
+        in_the_way = [edge for edge in critics if branch(edge) in branches]
+        losers = list(dict.fromkeys(opinion for _, opinion in lost))
+        choices = dict.fromkeys(
+            [frozenset([edge]) for edge in in_the_way[:_ALTERNATIVES]]
+            + [frozenset(in_the_way) - {loser} for loser in losers[:_ALTERNATIVES]]
+        )
+        found = [usual]
+        for last in choices:
+            if last and not last.issuperset(losers):
+                found.append(empty())
+                self._grow(found[-1], opinions, last)
+        return found
+
+    def _grow(
+        self, subgraph: Subgraph, opinions: list[tuple[int, int]], last: frozenset[int]
+    ) -> list[tuple[int, int]]:
+        """Returns the last edge of each refused path that is not faint, and the opinion it would serve."""
+        source, cost_of, edge_cost, least = self._source, self._cost, self._edge_cost, self._least
+        detours, go_betweens, tries, refused = subgraph.detours, subgraph.go_betweens, PATHS, []
+        # A path has its cost, its go-between, its last edge, the cost onward, and the opinion it serves.
+        # If the cost is only a bound, the edge is given as ~n: it is the go-between's nth offer.
+        queue: list[tuple[int, int, int, int, int]] = []
+
+        def hear(edge: int, cost: int, opinion: int) -> bool:
+            known = len(go_betweens)
+            fits = subgraph.add(edge)
+            for member in go_betweens[known:]:
+                if member in detours:
+                    onward = cost - cost_of[detours[member]]
+                    heappush(queue, (onward, member, ~0, onward, opinion))
+                elif least[member] < NEVER:
+                    onward = cost - cost_of[member]
+                    heappush(queue, (least[member] + onward, member, ~0, onward, opinion))
+            return fits
+
+        def try_paths(limit: int) -> None:
+            nonlocal tries
+            while tries and queue and queue[0][0] < limit:
+                _, member, edge, onward, opinion = heappop(queue)
+                if edge >= 0:
+                    tries -= 1
+                    cost = cost_of[detours.get(source[edge], source[edge])] + edge_cost[edge] + onward
+                    if not hear(edge, cost, opinion) and cost <= FAINT_COST:
+                        refused.append((edge, opinion))
+                    continue
+                place, (bounds, edges) = ~edge, self._offers(member)
+                if place + 1 < len(edges):
+                    heappush(queue, (bounds[place + 1] + onward, member, ~(place + 1), onward, opinion))
+                edge = edges[place]
+                if edge != subgraph.heard[member][0] and subgraph.has_chain(author := source[edge]):
+                    node = detours.get(author, author)
+                    if (cost := cost_of[node] + edge_cost[edge]) < NEVER:
+                        share = cost + _LAST if cost > FAINT_COST else self._share[node] + edge_cost[edge]
+                        heappush(queue, (share + onward, member, edge, onward, opinion))
+
+        for cost, edge in opinions:
+            if cost <= FAINT_COST and edge not in last:
+                hear(edge, cost, edge)
+        try_paths(_LAST // 2)
+        for cost, edge in opinions:
+            if cost > FAINT_COST or edge in last:
+                hear(edge, cost + _LAST * (cost > FAINT_COST), edge)
+        try_paths(NEVER)
+        return refused
+
+
+def _offers(network: Network, bounds: Ints, person: int) -> tuple[list[int], list[int]]:
+    """The bounds of the edges into `person`, the lowest first, and those edges."""
+    start, stop = network.starts[person : person + 2]
+    edges = start + bounds[start:stop].argsort(kind="stable")
+    return bounds[edges].tolist(), edges.tolist()
