@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from foafrec.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from foafrec.ask.loaded import Snapshot
     from foafrec.errors import FoafrecError
     from foafrec.logic import Opinion
     from foafrec.ranking import rank_experts
@@ -14,6 +15,7 @@ else:
     __getattr__ = on_first_use(
         __name__,
         {
+            "ask.loaded": ["Snapshot"],
             "errors": ["FoafrecError"],
             "ranking": ["rank_experts"],
             "logic": ["Opinion"],
@@ -23,4 +25,4 @@ else:
     )
 
 __version__ = "0.1.0"
-__all__ = ["FoafrecError", "Opinion", "Settings", "Store", "rank_experts"]
+__all__ = ["FoafrecError", "Opinion", "Settings", "Snapshot", "Store", "rank_experts"]

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 def collector_paused() -> Iterator[None]:
     """For work that makes few cycles, where searching for them can take a third of the time."""
     collecting = gc.isenabled()
-    gc.disable()
+    if collecting:  # else another thread may be about to enable it, for good
+        gc.disable()
     try:
         yield
     finally:

@@ -20,11 +20,13 @@ from foafrec.model.documents import Verdict
 from foafrec.model.facts import Decisions, StoredDocument
 from foafrec.model.people import HASHED, mailbox_hash
 from foafrec.store import Store, decisions
+from foafrec.store.frozen import FrozenStore
 from foafrec.store.private import own_signers
 from foafrec.store.status import verdict_of
 from foafrec.verify.keyring import valid_keys
 
 _LISTED = 10
+_QUESTIONS_PER_READING = 1000
 
 
 class Options(TypedDict, total=False):
@@ -54,6 +56,23 @@ def load_decisions(store: Store, *, private: bool) -> Decisions:
     )
 
 
+class LoadedStore(FrozenStore):
+    """A copy in memory whose questions share its facts, so that each is read only once."""
+
+    def __init__(self, store: Store, *, private: bool) -> None:
+        super().__init__(store, private=private)
+        self.path = store.path.absolute()
+        self.decisions = load_decisions(self, private=private)
+        self._facts, self._asked = Snapshot(self), 0
+
+    def facts(self) -> Snapshot:
+        """They start afresh now and then, since they also keep every name that was looked up in vain."""
+        self._asked += 1
+        if self._asked % _QUESTIONS_PER_READING == 0:
+            self._facts = Snapshot(self)
+        return self._facts
+
+
 class Context:
     def __init__(self, snapshot: Snapshot, decided: Decisions, now: float, options: Options) -> None:
         if unknown := sorted(options.keys() - Options.__optional_keys__):
@@ -68,6 +87,8 @@ class Context:
     @classmethod
     def of(cls, store: Store, *, private: bool = True, **options: Unpack[Options]) -> "Context":
         """The store as it is now. Use it in a transaction. `private=False` leaves out private opinions."""
+        if isinstance(store, LoadedStore):
+            return cls(store.facts(), store.decisions, time.time(), options)
         return cls(Snapshot(store), load_decisions(store, private=private), time.time(), options)
 
     def walk(self, viewer: str, selector: OpinionSelector) -> tuple[Walk, KeyChanges]:

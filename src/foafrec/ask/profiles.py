@@ -11,7 +11,7 @@ from foafrec.ask import warnings
 from foafrec.ask.authors import is_favourable, own_details, own_documents, own_opinions, targets
 from foafrec.ask.context import Context
 from foafrec.ask.inquiry import Inquiry
-from foafrec.ask.results import Expert, Unheard
+from foafrec.ask.results import Expert, SubjectResultJson, Unheard, subject_result_json
 from foafrec.identity import lookup
 from foafrec.identity.omissions import Omissions
 from foafrec.identity.opinions import is_thing
@@ -67,6 +67,10 @@ class Profile(NamedTuple):
     introduction: tuple[Person, ...]
     blocked: bool
     unheard: tuple[Unheard, ...]
+
+    def records(self) -> list[SubjectResultJson]:
+        """The `subjects` of `--json`."""
+        return [subject_result_json(*row) for row in self.subjects]
 
 
 Place = tuple[Inquiry, str]

@@ -1,13 +1,66 @@
 """The answers, each of which can be shown as text, JSON or HTML."""
 
 from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from foafrec.identity.people import Person
 from foafrec.identity.unheard import Cause
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Explanation, Ranked
+from foafrec.model.json_types import (
+    Constraint,
+    MappingJson,
+    OpinionJson,
+    PersonJson,
+    ResultJson,
+    Share,
+    SubjectJson,
+    mapping_json,
+    opinion_json,
+    person_json,
+    result_json,
+    subject_json,
+)
 from foafrec.model.subjects import Route, Subject
+from foafrec.settings import METHODS
+
+Rank = Annotated[int, Constraint(minimum=1)]
+
+
+class SubjectResultJson(ResultJson):
+    subject: SubjectJson
+    rank: Rank
+
+
+class ExpertJson(PersonJson, ResultJson):
+    rank: Rank
+    subjects: NotRequired[list[SubjectResultJson]]
+    """With several subjects: the result in each that has one. The row's `word` is then that of the weakest,
+    or with --match any that of the strongest."""
+
+
+class ComparedJson(PersonJson):
+    methods: Annotated[dict[str, ExpertJson], Constraint(propertyNames={"enum": list(METHODS)})]
+
+
+class SourceJson(TypedDict):
+    url: str
+    stated: OpinionJson
+    subject: SubjectJson
+    overlap: Share
+    mappings: list[MappingJson]
+    date: float | None
+    comment: str
+    stale: bool
+    works: list[str]
+    referral: NotRequired[bool]
+    """Whether it judges the person's recommendations, and not their expertise."""
+
+
+class VoiceJson(PersonJson):
+    said: OpinionJson
+    worth: OpinionJson
+    source: SourceJson | None
 
 
 class Expert(NamedTuple):
@@ -18,6 +71,30 @@ class Expert(NamedTuple):
     @property
     def opinion(self) -> Opinion:
         return self.result.opinion
+
+    @property
+    def id(self) -> str:
+        return self.person.id
+
+    @property
+    def name(self) -> str:
+        return self.person.name
+
+    @property
+    def belief(self) -> float:
+        return self.opinion.belief
+
+    @property
+    def disbelief(self) -> float:
+        return self.opinion.disbelief
+
+    @property
+    def uncertainty(self) -> float:
+        return self.opinion.uncertainty
+
+    @property
+    def expectation(self) -> float:
+        return self.opinion.expectation
 
 
 class Unheard(NamedTuple):
@@ -58,12 +135,23 @@ class Experts(NamedTuple):
     by_subject: Mapping[str, Mapping[Subject, Expert]] = {}
     """With several subjects: for each listed person's ID, their row in each subject that ranks them."""
 
+    def records(self) -> list[ExpertJson]:
+        """The `experts` of `--json`."""
+        return [_row_json(self, expert) for expert in self.experts]
+
 
 class Comparison(NamedTuple):
     """The top people of any calculus, each with their place under every one."""
 
     default: Experts
     people: tuple[tuple[Person, Mapping[str, Expert]], ...]
+
+    def records(self) -> list[ComparedJson]:
+        """The `comparison` of `--json`."""
+        return [
+            {**person_json(person), "methods": {method: _expert_json(row) for method, row in rows.items()}}
+            for person, rows in self.people
+        ]
 
 
 class Provenance(NamedTuple):
@@ -110,3 +198,51 @@ class Explained(NamedTuple):
     @property
     def opinion(self) -> Opinion | None:
         return self.explanation.result.opinion if self.explanation.result else None
+
+    def records(self) -> list[VoiceJson]:
+        """The `voices` of `--json`."""
+        return [
+            {
+                **person_json(self.people[voice.recommender]),
+                "said": opinion_json(voice.said),
+                "worth": opinion_json(voice.worth),
+                "source": source_json(self.sources.get((voice.recommender, self.person.id))),
+            }
+            for voice in self.explanation.voices
+        ]
+
+
+def _expert_json(expert: Expert) -> ExpertJson:
+    person, result = person_json(expert.person), result_json(expert.result)
+    return {"rank": expert.rank, **person, **result}  # type: ignore[typeddict-item]  # mypy wants `subjects`
+
+
+def subject_result_json(subject: Subject, expert: Expert) -> SubjectResultJson:
+    return {"subject": subject_json(subject), "rank": expert.rank, **result_json(expert.result)}
+
+
+def _row_json(answer: Experts, expert: Expert) -> ExpertJson:
+    row = _expert_json(expert)
+    if parts := answer.by_subject.get(expert.person.id):
+        # The words grade one subject. On a product of two good results, they would say "unproven".
+        row["subjects"] = [subject_result_json(subject, part) for subject, part in parts.items()]
+        deciding = min if answer.match == "all" else max
+        row["word"] = deciding(row["subjects"], key=lambda part: part["expectation"])["word"]
+    return row
+
+
+def source_json(source: Provenance | None) -> SourceJson | None:
+    if source is None:
+        return None
+    return {
+        "url": source.url,
+        "stated": opinion_json(source.opinion),
+        "subject": subject_json(source.subject),
+        "overlap": source.route.proportion,
+        "mappings": [mapping_json(step) for step in source.route.steps],
+        "date": source.date,
+        "comment": source.comment,
+        "stale": source.stale,
+        "works": list(source.works),
+        "referral": source.referral,
+    }

@@ -1,14 +1,36 @@
 """The status of every document, as the `status` command shows it."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 from urllib.parse import unquote
 
+from foafrec.dates import timestamp
 from foafrec.model.documents import Problem, Verdict
+from foafrec.model.json_types import Count, Fingerprint, Timestamp
 from foafrec.store import Store
 from foafrec.store.schedule import unfinished
 from foafrec.store.status import DocumentStatus, all_statuses
 from foafrec.store.urls import problems, redirects, unreached
+
+
+class DocumentJson(TypedDict):
+    url: str
+    """After redirects."""
+    verdict: Verdict
+    reason: str
+    people: Count
+    recommendations: Count
+    fingerprint: Fingerprint | None
+    """The primary key's fingerprint, if the key was found."""
+    visited: Timestamp | None
+    due: Timestamp | None
+    counts: bool
+    """Whether what the URL serves now may be believed."""
+    stale_until: Timestamp | None
+    stale: bool
+    """Whether an earlier copy counts in its place."""
+    reached: bool
+    """Whether a seed still leads to it."""
 
 
 class Status(NamedTuple):
@@ -20,6 +42,26 @@ class Status(NamedTuple):
     """The URLs that no seed leads to any more."""
     unfinished: bool
     """Whether a limit stopped the last crawl."""
+
+    def records(self) -> list[DocumentJson]:
+        """The `documents` of `--json`."""
+        return [
+            {
+                "url": each.url,
+                "verdict": each.verdict,
+                "reason": each.reason,
+                "people": each.people,
+                "recommendations": each.recommendations,
+                "fingerprint": each.fingerprint or None,
+                "visited": timestamp(each.visited),
+                "due": timestamp(max(each.due, each.visited)),
+                "counts": each.counts,
+                "stale_until": timestamp(each.stale_until),
+                "stale": each.stale_until is not None,
+                "reached": each.url not in self.unreached,
+            }
+            for each in self.documents
+        ]
 
 
 def status(

@@ -1,9 +1,10 @@
 """Importing tables of who rates whom, as the user's own unsigned sources."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -15,6 +16,7 @@ from foafrec.sources import OpinionSource
 from foafrec.sources.decoding import in_utf8, unpacked
 from foafrec.sources.tables.cells import RatingScale
 from foafrec.sources.tables.ratings import RatingTable, TableOptions
+from foafrec.sources.tables.rows import cells_of
 from foafrec.store import Store
 from foafrec.store.tables import StoredTable, note_table_without_subject, replace_source
 from foafrec.store.tables import imported_tables as imported_tables
@@ -43,7 +45,7 @@ class Imported(NamedTuple):
 
 def import_table(
     store: Store,
-    source: str | Path,
+    source: str | os.PathLike[str] | Iterable[object],
     *,
     name: str | None = None,
     subject: str | None = None,
@@ -57,6 +59,7 @@ def import_table(
 ) -> Imported:
     """Load the table at a path or URL, in place of any of the same name. If it fails, nothing changes.
 
+    `source` may also be a DataFrame, or rows that are dicts or tuples. Those need a `name`.
     `scale` is the worst rating and the best, and `levels` are named ratings from worst to best. With
     `all_praise`, none of them counts against anyone. `word` rates every row alike.
     `columns` gives unusual headings, such as `{"rater": "Judge"}`.
@@ -64,9 +67,12 @@ def import_table(
     """
     from foafrec.web import as_url, fetch
 
-    name = tidy(name or _name_of(unquote(urlsplit(as_url(str(source))).path)), LONGEST_LABEL)
+    file = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    if file is None and not name:
+        raise InvalidValue('A table of rows needs a name. Give one, as in name="club".')
+    name = tidy(name or _name_of(unquote(urlsplit(as_url(str(file))).path)), LONGEST_LABEL)
     if not name:
-        raise InvalidValue(f"{source} gives the table no name. Choose one with --name.")
+        raise InvalidValue(f"{file or 'That'} gives the table no name. Choose one with --name.")
     if sum(map(bool, (scale, levels, word))) > 1:
         raise InvalidValue("Give only one of --scale, --levels and --word.")
     options = TableOptions(
@@ -78,13 +84,18 @@ def import_table(
         date_format=date_format,
         encoding=encoding or "utf-8-sig",
     )
-    response = fetch(str(source), store.settings, max_bytes=store.settings.max_table_bytes)
+    response = None if file is None else fetch(file, store.settings, max_bytes=store.settings.max_table_bytes)
     try:
-        body = unpacked(response.body, store.settings.max_table_bytes)
-        body = body if encoding else in_utf8(body, response.content_type)
+        body: bytes | list[list[str]]
+        if response is None:
+            body = cells_of(source)
+        else:
+            body = unpacked(response.body, store.settings.max_table_bytes)
+            body = body if encoding else in_utf8(body, response.content_type)
         table = RatingTable(body, options, partial(subject_as_written, SubjectFinder(store)))
     except (Unreadable, Refused) as error:
-        raise type(error)(f"Nothing was imported from {source}: {str(error).removesuffix('.')}.") from None
+        cause = str(error).removesuffix(".")
+        raise type(error)(f"Nothing was imported from {file or 'the rows'}: {cause}.") from None
     with store.transaction():
         replaced = _save(store, name, table, table.by_rater)
         if not (subject or "subject" in table.columns):

@@ -40,6 +40,10 @@ class QueryResult(NamedTuple):
     is_graph: bool = False
     ranking: Experts | None = None
 
+    def records(self) -> list[dict[str, object]]:
+        """Each row's values by variable: a literal as its Python value, and any other term as text."""
+        return [dict(zip(self.variables, map(_value, row), strict=True)) for row in self.rows]
+
     def as_json(self) -> bytes:
         """In the SPARQL Query Results JSON Format."""
         # The serialiser takes only results of the library's own, which it can make from TSV.
@@ -48,6 +52,15 @@ class QueryResult(NamedTuple):
         text = "\n".join(lines) + "\n" if self.boolean is None else str(self.boolean).lower()
         results = ox.parse_query_results(text, ox.QueryResultsFormat.TSV)
         return results.serialize(format=ox.QueryResultsFormat.JSON) or b""
+
+
+def _value(term: Term | None) -> object:
+    import rdflib  # slow to import
+
+    if isinstance(term, ox.Literal):
+        value = rdflib.Literal(term.value, datatype=term.datatype.value).value
+        return term.value if value is None else value
+    return term.value if isinstance(term, ox.NamedNode) else term and str(term)
 
 
 def _in_tsv(term: Term | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, TypedDict
 
-from foafrec.report.json_types import Constraint
+from foafrec.model.json_types import Constraint
 from foafrec.report.terminal import print_table, print_text
 
 

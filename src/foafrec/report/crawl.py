@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 from foafrec.crawl.summary import Change, Summary
 from foafrec.dates import day
 from foafrec.model.documents import Verdict
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Count,
     DocumentProblemJson,
     document_problem_json,

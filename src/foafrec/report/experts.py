@@ -4,19 +4,20 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, NotRequired, TypedDict
 
-from foafrec.ask.results import Comparison, Expert, Experts, Rivalry, Unheard
+from foafrec.ask.results import ComparedJson, Comparison, Expert, ExpertJson, Experts, Rivalry, Unheard
 from foafrec.identity.people import Person
 from foafrec.identity.unheard import Cause
-from foafrec.model.subjects import Subject
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Constraint,
     Method,
     PersonJson,
     SubjectJson,
+    is_contested,
     person_json,
     subject_json,
 )
-from foafrec.report.opinions import LEGEND, ResultJson, bar, in_words, is_contested, result_json
+from foafrec.model.subjects import Subject
+from foafrec.report.opinions import LEGEND, bar, in_words
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
 from foafrec.settings import METHODS
 
@@ -29,21 +30,6 @@ class UnheardJson(PersonJson):
     remedies: list[str]
 
 
-Rank = Annotated[int, Constraint(minimum=1)]
-
-
-class SubjectResultJson(ResultJson):
-    subject: SubjectJson
-    rank: Rank
-
-
-class ExpertJson(PersonJson, ResultJson):
-    rank: Rank
-    subjects: NotRequired[list[SubjectResultJson]]
-    """With several subjects: the result in each that has one. The row's `word` is then that of the weakest,
-    or with --match any that of the strongest."""
-
-
 class RivalKeyJson(PersonJson):
     voucher: PersonJson
 
@@ -51,10 +37,6 @@ class RivalKeyJson(PersonJson):
 class RivalryJson(TypedDict):
     identifier: str
     keys: list[RivalKeyJson]
-
-
-class ComparedJson(PersonJson):
-    methods: Annotated[dict[str, ExpertJson], Constraint(propertyNames={"enum": list(METHODS)})]
 
 
 class ExpertsJson(TypedDict):
@@ -76,32 +58,13 @@ def unheard_json(unheard: Unheard) -> UnheardJson:
     return {**person_json(person), "cause": cause, "detail": detail, "remedies": list(remedies)}
 
 
-def _expert_json(expert: Expert) -> ExpertJson:
-    person, result = person_json(expert.person), result_json(expert.result)
-    return {"rank": expert.rank, **person, **result}  # type: ignore[typeddict-item]  # mypy wants `subjects`
-
-
-def subject_result_json(subject: Subject, expert: Expert) -> SubjectResultJson:
-    return {"subject": subject_json(subject), "rank": expert.rank, **result_json(expert.result)}
-
-
-def _row_json(answer: Experts, expert: Expert) -> ExpertJson:
-    row = _expert_json(expert)
-    if parts := answer.by_subject.get(expert.person.id):
-        # The words grade one subject. On a product of two good results, they would say "unproven".
-        row["subjects"] = [subject_result_json(subject, part) for subject, part in parts.items()]
-        deciding = min if answer.match == "all" else max
-        row["word"] = deciding(row["subjects"], key=lambda part: part["expectation"])["word"]
-    return row
-
-
 def experts_json(answer: Experts) -> ExpertsJson:
     return {
         "viewer": person_json(answer.viewer),
         "subjects": [subject_json(subject) for subject in answer.subjects],
         "match": answer.match,
         "method": answer.method,
-        "experts": [_row_json(answer, expert) for expert in answer.experts],
+        "experts": answer.records(),
         "more": answer.more,
         "why_empty": answer.why_empty,
         "unheard": [unheard_json(unheard) for unheard in answer.unheard],
@@ -116,11 +79,7 @@ def experts_json(answer: Experts) -> ExpertsJson:
 
 
 def comparison_json(comparison: Comparison) -> ExpertsJson:
-    people: list[ComparedJson] = [
-        {**person_json(person), "methods": {method: _expert_json(row) for method, row in rows.items()}}
-        for person, rows in comparison.people
-    ]
-    return {**experts_json(comparison.default), "comparison": people}
+    return {**experts_json(comparison.default), "comparison": comparison.records()}
 
 
 def distinct_names(people: Iterable[Person]) -> dict[str, str]:

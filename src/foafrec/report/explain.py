@@ -1,24 +1,25 @@
 """An explanation, as text or as JSON."""
 
 from collections.abc import Iterator
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, TypedDict
 
-from foafrec.ask.results import Explained, Provenance
+from foafrec.ask.results import Explained, SourceJson, VoiceJson, source_json
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Chain, Derivation, Fusion, Ranked, Said, Scaling
-from foafrec.report.experts import UnheardJson, unheard_json
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Constraint,
-    MappingJson,
     Method,
+    OpinionJson,
     PersonJson,
-    Share,
+    ResultJson,
     SubjectJson,
-    mapping_json,
+    opinion_json,
     person_json,
+    result_json,
     subject_json,
 )
-from foafrec.report.opinions import OpinionJson, ResultJson, bar, in_words, masses, opinion_json, result_json
+from foafrec.report.experts import UnheardJson, unheard_json
+from foafrec.report.opinions import bar, in_words, masses
 from foafrec.report.reasoning import Reasoning, TreeNode
 from foafrec.report.terminal import print_rich, print_table, print_text, print_wrapped
 
@@ -68,26 +69,6 @@ def _print_tree(root: TreeNode) -> None:
             pending.append((child, stem + ("├─ " if place else "└─ "), stem + ("│  " if place else "   ")))
 
 
-class SourceJson(TypedDict):
-    url: str
-    stated: OpinionJson
-    subject: SubjectJson
-    overlap: Share
-    mappings: list[MappingJson]
-    date: float | None
-    comment: str
-    stale: bool
-    works: list[str]
-    referral: NotRequired[bool]
-    """Whether it judges the person's recommendations, and not their expertise."""
-
-
-class VoiceJson(PersonJson):
-    said: OpinionJson
-    worth: OpinionJson
-    source: SourceJson | None
-
-
 _EndsJson = TypedDict("_EndsJson", {"from": PersonJson, "to": PersonJson})
 
 
@@ -133,18 +114,10 @@ def explanation_json(explained: Explained, base_rate: float) -> ExplanationJson:
         "reached": explanation.result is not None,
         **result_json(result),
         "why_none": explained.why_none,
-        "voices": [
-            {
-                **person_json(people[voice.recommender]),
-                "said": opinion_json(voice.said),
-                "worth": opinion_json(voice.worth),
-                "source": _source_json(explained.sources.get((voice.recommender, explained.person.id))),
-            }
-            for voice in explanation.voices
-        ],
+        "voices": explained.records(),
         "steps": list(_steps(explained)),
         "set_aside": [
-            {**person_json(author), "reason": reason, "source": _source_json(source)}
+            {**person_json(author), "reason": reason, "source": source_json(source)}
             for author, reason, source in explained.omitted
         ],
         "decisive": None
@@ -168,22 +141,5 @@ def _steps(explained: Explained) -> Iterator[StepJson]:
             "from": person_json(explained.people[part.source]),
             "to": person_json(explained.people[part.target]),
             **opinion_json(part.opinion),
-            "source": None if compound else _source_json(explained.sources.get((part.source, part.target))),
+            "source": None if compound else source_json(explained.sources.get((part.source, part.target))),
         }
-
-
-def _source_json(source: Provenance | None) -> SourceJson | None:
-    if source is None:
-        return None
-    return {
-        "url": source.url,
-        "stated": opinion_json(source.opinion),
-        "subject": subject_json(source.subject),
-        "overlap": source.route.proportion,
-        "mappings": [mapping_json(step) for step in source.route.steps],
-        "date": source.date,
-        "comment": source.comment,
-        "stale": source.stale,
-        "works": list(source.works),
-        "referral": source.referral,
-    }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, TypedDict
 
 from foafrec.ask.keys import KeyReport
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Constraint,
     PersonJson,
     person_json,

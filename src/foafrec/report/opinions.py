@@ -1,19 +1,14 @@
 """How an opinion is shown, wherever it appears."""
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING
 
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.derivations import Ranked
-from foafrec.report.json_types import (
-    Share,
-)
+from foafrec.model.json_types import is_contested as is_contested
 
 if TYPE_CHECKING:
     from rich.text import Text
-
-CONTESTED = 0.05
-"""The contradiction from which a result is marked."""
 
 LEGEND = "█ belief  · uncertainty  ▒ disbelief"
 
@@ -27,10 +22,6 @@ def bar(opinion: Opinion, width: int = 20) -> "Text":
     return Text.assemble(
         ("█" * belief, "blue"), ("·" * (width - belief - disbelief), "dim"), ("▒" * disbelief, "yellow")
     )
-
-
-def is_contested(result: Ranked) -> bool:
-    return result.contradiction >= CONTESTED
 
 
 def in_words(result: Ranked) -> str:
@@ -53,41 +44,3 @@ def masses(opinion: Opinion) -> str:
 
 def _number(mass: float) -> str:
     return f"{mass:.2f}" if mass >= 0.005 else "under 0.01"
-
-
-class MassesJson(TypedDict):
-    belief: Share
-    disbelief: Share
-    uncertainty: Share
-
-
-def masses_json(opinion: Opinion) -> MassesJson:
-    return {"belief": opinion.belief, "disbelief": opinion.disbelief, "uncertainty": opinion.uncertainty}
-
-
-class OpinionJson(MassesJson):
-    base_rate: Share
-    expectation: Share
-
-
-def opinion_json(opinion: Opinion) -> OpinionJson:
-    return {**masses_json(opinion), "base_rate": opinion.base_rate, "expectation": opinion.expectation}
-
-
-class ResultJson(OpinionJson):
-    word: str
-    contradiction: Share
-    contested: bool
-    total_conflict: bool
-    estimated: bool
-
-
-def result_json(result: Ranked) -> ResultJson:
-    return {
-        **opinion_json(result.opinion),
-        "word": EXPERTISE.word(result.opinion.expectation),
-        "contradiction": result.contradiction,
-        "contested": is_contested(result),
-        "total_conflict": result.total_conflict,
-        "estimated": result.estimated,
-    }

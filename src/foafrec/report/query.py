@@ -10,7 +10,7 @@ from foafrec.ask.results import Experts
 from foafrec.exchange.formats import as_csv, as_rdf
 from foafrec.exchange.querying import QueryResult, Term
 from foafrec.exchange.ranking import XSD
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Constraint,
     PersonJson,
     person_json,

@@ -11,8 +11,9 @@ from foafrec.identity.opinions import is_thing
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Chain, Derivation, Fusion, Scaling
 from foafrec.model.documents import PRIVATE
+from foafrec.model.json_types import is_contested
 from foafrec.report.experts import distinct_names
-from foafrec.report.opinions import is_contested, masses
+from foafrec.report.opinions import masses
 from foafrec.report.terminal import counted
 
 _BRANCHES = 5

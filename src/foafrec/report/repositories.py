@@ -6,8 +6,8 @@ from typing import TypedDict
 
 from foafrec.dates import moment, timestamp
 from foafrec.exchange.repositories import ImportedRepository
+from foafrec.model.json_types import Count, Timestamp
 from foafrec.model.repositories import Repository
-from foafrec.report.json_types import Count, Timestamp
 from foafrec.report.terminal import counted, print_note, print_table, print_text
 
 _NAMED = 3

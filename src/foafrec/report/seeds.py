@@ -5,7 +5,7 @@ from typing import TypedDict
 from foafrec.crawl.seeds import Seed
 from foafrec.dates import day, timestamp
 from foafrec.model.documents import Verdict
-from foafrec.report.json_types import Count, Timestamp
+from foafrec.model.json_types import Count, Timestamp
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable, short_url
 
 

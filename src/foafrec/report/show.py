@@ -4,24 +4,25 @@ from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from foafrec.ask.profiles import Contact, Profile, Statement
+from foafrec.ask.results import SubjectResultJson
 from foafrec.dates import day, timestamp
-from foafrec.report.experts import (
-    SubjectResultJson,
-    UnheardJson,
-    distinct_names,
-    subject_result_json,
-    unheard_json,
-)
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Count,
     Method,
+    OpinionJson,
     PersonJson,
     SubjectJson,
     Timestamp,
+    opinion_json,
     person_json,
     subject_json,
 )
-from foafrec.report.opinions import OpinionJson, bar, in_words, masses, opinion_json
+from foafrec.report.experts import (
+    UnheardJson,
+    distinct_names,
+    unheard_json,
+)
+from foafrec.report.opinions import bar, in_words, masses
 from foafrec.report.terminal import counted, print_table, print_text, print_wrapped, short_url
 
 _LISTED = 20
@@ -71,7 +72,7 @@ def show_json(profile: Profile) -> ShowJson:
         "person": person_json(profile.person),
         "method": profile.method,
         "homepage": profile.homepage,
-        "subjects": [subject_result_json(*row) for row in profile.subjects],
+        "subjects": profile.records(),
         "recommended_by": _contacts_json(profile.recommended_by),
         "criticised_by": _contacts_json(profile.criticised_by),
         "strangers": profile.strangers,

@@ -5,18 +5,15 @@ from typing import TypedDict
 
 import click
 
-from foafrec.crawl.statuses import Status
-from foafrec.dates import day, timestamp
+from foafrec.crawl.statuses import DocumentJson, Status
+from foafrec.dates import day
 from foafrec.model.crawl import UNREAD
 from foafrec.model.documents import Verdict
-from foafrec.report.crawl import tally
-from foafrec.report.json_types import (
-    Count,
+from foafrec.model.json_types import (
     DocumentProblemJson,
-    Fingerprint,
-    Timestamp,
     document_problem_json,
 )
+from foafrec.report.crawl import tally
 from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
 from foafrec.store.status import DocumentStatus
 
@@ -64,26 +61,6 @@ def _notes(document: DocumentStatus, status: Status) -> str:
     return " ".join(filter(None, notes))
 
 
-class DocumentJson(TypedDict):
-    url: str
-    """After redirects."""
-    verdict: Verdict
-    reason: str
-    people: Count
-    recommendations: Count
-    fingerprint: Fingerprint | None
-    """The primary key's fingerprint, if the key was found."""
-    visited: Timestamp | None
-    due: Timestamp | None
-    counts: bool
-    """Whether what the URL serves now may be believed."""
-    stale_until: Timestamp | None
-    stale: bool
-    """Whether an earlier copy counts in its place."""
-    reached: bool
-    """Whether a seed still leads to it."""
-
-
 class RedirectJson(TypedDict):
     url: str
     target: str
@@ -100,23 +77,7 @@ class StatusJson(TypedDict):
 
 def status_json(status: Status) -> StatusJson:
     return {
-        "documents": [
-            {
-                "url": each.url,
-                "verdict": each.verdict,
-                "reason": each.reason,
-                "people": each.people,
-                "recommendations": each.recommendations,
-                "fingerprint": each.fingerprint or None,
-                "visited": timestamp(each.visited),
-                "due": timestamp(max(each.due, each.visited)),
-                "counts": each.counts,
-                "stale_until": timestamp(each.stale_until),
-                "stale": each.stale_until is not None,
-                "reached": each.url not in status.unreached,
-            }
-            for each in status.documents
-        ],
+        "documents": status.records(),
         "problems": [document_problem_json(url, problem) for url, problem in status.problems],
         "redirects": [{"url": url, "target": target} for url, target in status.redirects],
         "unfinished": status.unfinished,

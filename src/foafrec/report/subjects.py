@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict
 
-from foafrec.model.subjects import Authority, Relation, Route
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Constraint,
     Count,
     MappingJson,
@@ -14,6 +13,7 @@ from foafrec.report.json_types import (
     mapping_json,
     problem_json,
 )
+from foafrec.model.subjects import Authority, Relation, Route
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
 from foafrec.store.subjects import StoredVocabulary
 from foafrec.subjects.catalogue import RelatedSubject, SubjectProfile, SubjectUsage

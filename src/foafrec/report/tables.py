@@ -8,8 +8,7 @@ from typing import NotRequired, TypedDict
 from foafrec.dates import moment, timestamp
 from foafrec.exchange.importing import Imported
 from foafrec.exchange.repositories import ImportedRepository
-from foafrec.model.repositories import Repository
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Count,
     ProblemJson,
     SubjectJson,
@@ -17,6 +16,7 @@ from foafrec.report.json_types import (
     problem_json,
     subject_json,
 )
+from foafrec.model.repositories import Repository
 from foafrec.report.repositories import (
     ImportedRepositoryJson,
     RepositoryJson,

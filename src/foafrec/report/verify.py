@@ -7,7 +7,7 @@ import click
 from foafrec.dates import day, timestamp
 from foafrec.model.crawl import UNREAD
 from foafrec.model.documents import Verdict
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Count,
     DocumentProblemJson,
     Fingerprint,

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated, TypedDict
 
-from foafrec.report.json_types import (
+from foafrec.model.json_types import (
     Constraint,
+    MassesJson,
+    masses_json,
 )
-from foafrec.report.opinions import MassesJson, masses_json
 from foafrec.report.terminal import print_table, print_text
 from foafrec.weigh.analysis import Analysis, Conclusion, ItemEffect
 from foafrec.weigh.model import FALSE, TRUE, Hypothesis, Item, likelihood_word

@@ -29,6 +29,7 @@ MIGRATIONS = [
         "2-repositories.sql",
         "2-space.sql",
         "2-referrals.sql",
+        "2-revision.sql",
         "2-reread.sql",
     ),
 ]
@@ -72,7 +73,10 @@ class Store:
             raise StoreError(f"There is no store at {self.path} yet. Start with `foafrec crawl SEED`.")
         try:
             uri = ":memory:" if self.in_memory else self._file_uri()
-            self._db = sqlite3.connect(uri, uri=True, timeout=60, isolation_level=None)
+            # `db` checks the thread. The garbage collector may close the connection from any.
+            self._db = sqlite3.connect(
+                uri, uri=True, timeout=60, isolation_level=None, check_same_thread=False
+            )
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"The store {self.path} cannot be opened: {error}.") from None
         try:
@@ -157,7 +161,15 @@ class Store:
             return
         self.db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         with self.db:
+            rows_written = self.db.total_changes
             yield self.db
+            if write and self.db.total_changes != rows_written:
+                self.db.execute("UPDATE revision SET number = random()")
+
+    @property
+    def revision(self) -> int:
+        """A number that is different after each transaction that writes."""
+        return int(self.db.execute("SELECT number FROM revision").fetchone()[0])
 
     def close(self) -> None:
         self._connection_for_this_thread().close()

@@ -23,7 +23,8 @@ def pins(store: Store) -> list[Pin]:
 
 
 def add_pin(store: Store, pin: Pin) -> None:
-    store.db.execute("INSERT OR REPLACE INTO pins VALUES (?, ?, ?)", pin)
+    with store.transaction() as db:
+        db.execute("INSERT OR REPLACE INTO pins VALUES (?, ?, ?)", pin)
 
 
 def remove_pin(store: Store, pin: Pin) -> None:
@@ -35,7 +36,8 @@ def blocks(store: Store) -> list[Block]:
 
 
 def add_block(store: Store, block: Block) -> None:
-    store.db.execute("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)", block)
+    with store.transaction() as db:
+        db.execute("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)", block)
 
 
 def remove_block(store: Store, block: Block) -> None:

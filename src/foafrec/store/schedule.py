@@ -26,7 +26,8 @@ def add_seed(store: Store, url: str) -> None:
 
 
 def remove_seed(store: Store, url: str) -> None:
-    store.db.execute("DELETE FROM seeds WHERE url = ?", (url,))
+    with store.transaction() as db:
+        db.execute("DELETE FROM seeds WHERE url = ?", (url,))
 
 
 def make_due(store: Store, urls: Iterable[str] | None = None) -> None:

@@ -85,7 +85,9 @@ class RatingTable(OpinionSource[str]):
 
     kind = SourceKind.TABLE
 
-    def __init__(self, body: bytes, options: TableOptions, find_subject: Callable[[str], Subject]) -> None:
+    def __init__(
+        self, body: bytes | list[list[str]], options: TableOptions, find_subject: Callable[[str], Subject]
+    ) -> None:
         table = _read(body, options)
         self.columns, self.problems = table.columns, table.problems
         self.people: dict[str, Mention] = {}
@@ -196,7 +198,7 @@ class RatingTable(OpinionSource[str]):
         return self._identifiers[cell]
 
 
-def _read(body: bytes, options: TableOptions) -> ParsedTable:
+def _read(body: bytes | list[list[str]], options: TableOptions) -> ParsedTable:
     if unknown := sorted(options.headings.keys() - COLUMNS.keys()):
         raise InvalidValue(f'There is no column "{unknown[0]}". The columns are: {", ".join(COLUMNS)}.')
     table = read_table(

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from math import isfinite
 from typing import NamedTuple
@@ -47,7 +48,7 @@ class _Record(NamedTuple):
 
 
 def read_table(
-    body: bytes,
+    body: bytes | list[list[str]],
     columns: Mapping[str, Sequence[str]],
     *,
     required: Collection[str],
@@ -57,16 +58,21 @@ def read_table(
 ) -> ParsedTable:
     """Read a table whose cells are separated by commas, semicolons, tabs or, failing those, spaces.
 
+    `body` may also be the cells themselves, each row of which then counts as a line.
     `columns` gives the other headings that each column may have, the preferred first; case, spaces and
     punctuation do not matter. The headings are the first row that has every `required` column. If there is
     none, the columns are taken to be in `order`, or without one the table is `Unreadable`.
     `headings` are the user's own for some columns: those must be there, and no other heading will do.
     """
-    lines = _lines(body, encoding)
+    if isinstance(body, bytes):
+        lines = _lines(body, encoding)
+        split: Callable[..., Iterator[_Record]] = partial(_records, lines)
+    else:
+        lines, split = [""] * len(body), partial(_given_records, body)
     names = {column: [heading] for column, heading in (headings or {}).items()}
     required = list(dict.fromkeys((*required, *names)))
     names |= {column: [column, *others] for column, others in columns.items() if column not in names}
-    heads = {delimiter: _head(lines, delimiter) for delimiter in (*_DELIMITERS, _SPACE)}
+    heads = {d: list(islice(split(d), _HEAD_ROWS)) for d in (*_DELIMITERS, _SPACE)}
     full = {d: [r for r in head if sum(map(bool, r.cells)) >= len(required)] for d, head in heads.items()}
     # Titles and names hold spaces too, so those separate the cells only if nothing else makes half the rows.
     delimiter = max(full, key=lambda d: len(full[d]) / (2 if d == _SPACE else 1))
@@ -77,7 +83,7 @@ def read_table(
         _refuse_repeated(first, places)
         found = {column: first.cells[place] for column, place in places.items()}
         width = len(first.cells)
-        records = _records(lines, delimiter, first.line, lines[first.line - 1])
+        records = split(delimiter, first.line, lines[first.line - 1])
         records = (record for record in records if record.cells != first.cells)
     elif order and full[delimiter]:
         first = full[delimiter][0]
@@ -86,7 +92,7 @@ def read_table(
         found = dict.fromkeys(places, "")
         # A row with one filled cell above the first full one is a title; any other is a faulty row.
         above = [r for r in heads[delimiter] if r.line < first.line and sum(map(bool, r.cells)) != 1]
-        records = chain(above, _records(lines, delimiter, first.line - 1, lines[first.line - 1]))
+        records = chain(above, split(delimiter, first.line - 1, lines[first.line - 1]))
         widths = [len(record.cells) for record in full[delimiter]]
         width = max(margin + len(order), max(set(widths), key=widths.count))
     else:
@@ -121,8 +127,9 @@ def _lines(body: bytes, encoding: str) -> list[str]:
         raise Unreadable(f'line {line} is not {name} text. Save the table as "CSV UTF-8"') from None
 
 
-def _head(lines: list[str], delimiter: str) -> list[_Record]:
-    return list(islice(_records(lines, delimiter), _HEAD_ROWS))
+def _given_records(rows: list[list[str]], _: str, skip: int = 0, *__: str) -> Iterator[_Record]:
+    """As `_records`, for rows that need no splitting."""
+    return (_Record(line, cells) for line, cells in enumerate(rows[skip:], skip + 1) if any(cells))
 
 
 def _records(lines: list[str], delimiter: str, skip: int = 0, sample: str = "") -> Iterator[_Record]:

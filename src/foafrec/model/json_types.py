@@ -8,6 +8,9 @@ writes its JSON Schema, with the docstrings as descriptions. A field that is add
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
+from foafrec.logic import Opinion
+from foafrec.logic.words import EXPERTISE
+from foafrec.model.derivations import Ranked
 from foafrec.model.subjects import Relation, Step, Subject
 from foafrec.settings import METHODS
 
@@ -86,3 +89,49 @@ class DocumentProblemJson(ProblemJson):
 
 def document_problem_json(url: str, problem: "Problem") -> DocumentProblemJson:
     return {"url": url, **problem_json(problem)}
+
+
+CONTESTED = 0.05
+"""The contradiction from which a result is marked."""
+
+
+def is_contested(result: Ranked) -> bool:
+    return result.contradiction >= CONTESTED
+
+
+class MassesJson(TypedDict):
+    belief: Share
+    disbelief: Share
+    uncertainty: Share
+
+
+def masses_json(opinion: Opinion) -> MassesJson:
+    return {"belief": opinion.belief, "disbelief": opinion.disbelief, "uncertainty": opinion.uncertainty}
+
+
+class OpinionJson(MassesJson):
+    base_rate: Share
+    expectation: Share
+
+
+def opinion_json(opinion: Opinion) -> OpinionJson:
+    return {**masses_json(opinion), "base_rate": opinion.base_rate, "expectation": opinion.expectation}
+
+
+class ResultJson(OpinionJson):
+    word: str
+    contradiction: Share
+    contested: bool
+    total_conflict: bool
+    estimated: bool
+
+
+def result_json(result: Ranked) -> ResultJson:
+    return {
+        **opinion_json(result.opinion),
+        "word": EXPERTISE.word(result.opinion.expectation),
+        "contradiction": result.contradiction,
+        "contested": is_contested(result),
+        "total_conflict": result.total_conflict,
+        "estimated": result.estimated,
+    }
