@@ -48,7 +48,7 @@ def counters(past: dict[str, list[Change]], cut: float) -> dict[str, Ranker]:
     return {
         "counting commits": counting(lambda c: c.authors[:1], 100),
         "counting every role for a year": counting(lambda c: {*c.authors, *c.reviewers, c.acceptor}, 1),
-        "counting reviews": counting(lambda c: c.reviewers, 100),
+        "counting reviews for three years": counting(lambda c: c.reviewers, 3),
         "counting reviews for a year": counting(lambda c: c.reviewers, 1),
     }
 

@@ -18,7 +18,7 @@ from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
 from foafrec.identity.people import Person
 from foafrec.model.documents import SourceKind
-from foafrec.model.repositories import PROJECT, Evidence, Folder, unpack_evidence, with_ancestors
+from foafrec.model.repositories import PROJECT, Folder, PairEvidence, unpack_evidence, with_ancestors
 from foafrec.sources.git.opinions import MOST_OPINIONS, draw_opinions
 from foafrec.sources.git.source import FolderSource
 from foafrec.store import Store
@@ -52,7 +52,7 @@ class FolderHistory(RepositoryPeople):
         return FolderSource(self.repository, self.path, opinions, people, commits)
 
     @cached_property
-    def evidence(self) -> dict[int, list[Evidence]]:
+    def evidence(self) -> dict[int, list[PairEvidence]]:
         """By the person whom it is about."""
         found, folder = defaultdict(list), next(self.with_parents())
         for evidence in unpack_evidence(folder.opinions + folder.referrals):

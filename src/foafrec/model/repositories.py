@@ -29,7 +29,7 @@ class Contributor(NamedTuple):
         return HASHED + mailbox_hash(self.mailbox) if self.mailbox else self.name
 
 
-class Evidence(NamedTuple):
+class PairEvidence(NamedTuple):
     """All that one folder's commits give one rater to think of one person."""
 
     rater: int
@@ -81,9 +81,9 @@ class Repository(NamedTuple):
     coauthored: int
 
 
-def unpack_evidence(packed: bytes) -> Iterator[Evidence]:
+def unpack_evidence(packed: bytes) -> Iterator[PairEvidence]:
     for row in PACKED_EVIDENCE.iter_unpack(packed):
-        yield Evidence._make((*row[:-EXAMPLES], tuple(filter(None, row[-EXAMPLES:]))))
+        yield PairEvidence._make((*row[:-EXAMPLES], tuple(filter(None, row[-EXAMPLES:]))))
 
 
 def parent_of(path: str) -> str:

@@ -10,7 +10,7 @@ from foafrec.dates import day
 from foafrec.identity.opinions import is_thing
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Chain, Derivation, Fusion, Scaling
-from foafrec.model.documents import PRIVATE
+from foafrec.model.documents import PRIVATE, SourceKind
 from foafrec.model.json_types import is_contested
 from foafrec.report.experts import distinct_names
 from foafrec.report.opinions import masses
@@ -96,7 +96,10 @@ class Reasoning:
         labels = self._explained.labels
         date = f", {day(source.date)}" if source.date else ""
         notes = [f"in {_place(source.url)}{date}{' (stale)' if source.stale else ''}"]
-        if comment and source.comment:
+        if source.url.startswith(SourceKind.GIT.url("")):
+            counts, *commits = source.comment.split("\n")
+            notes = [f"{counts}, {notes[0]}", *(commits if comment else commits[:1])]
+        elif comment and source.comment:
             notes.append(f"“{source.comment}”")
         if source.works:
             notes.append(

@@ -13,7 +13,7 @@ from foafrec.report.terminal import counted, print_note, print_table, print_text
 _NAMED = 3
 
 
-class EvidenceJson(TypedDict):
+class CommitCountsJson(TypedDict):
     """How many commits gave each kind of evidence, besides their authorship."""
 
     reviewed: Count
@@ -28,7 +28,7 @@ class RepositoryJson(TypedDict):
     commits: Count
     people: Count
     folders: Count
-    evidence: EvidenceJson
+    evidence: CommitCountsJson
     imported_at: Timestamp
 
 

@@ -99,7 +99,7 @@ def test_explain_gives_counts_and_commits(foafrec, project):
     foafrec("import", project.done())
     newest = project.git("log", "-1", "--author=Ann", "--format=%H").decode()[:12]
     text = foafrec("explain", "rita", "--subject", "src/parser").out
-    assert all(part in text for part in ("reviewed 8 commits", newest, "Read numbers"))
+    assert all(part in text for part in ("reviewed 8 commits", "accepted 10 commits", newest, "Read numbers"))
     voices = foafrec("explain", "Rita", "-s", "src/parser", "--json").checked("explain")["voices"]
     assert {voice["name"] for voice in voices} == {"Meg", "Ann"}
     assert all(newest in voice["source"]["comment"] for voice in voices)

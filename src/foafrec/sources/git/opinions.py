@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from foafrec.logic import Opinion
-from foafrec.model.repositories import PROJECT, Evidence, Folder, unpack_evidence
+from foafrec.model.repositories import PROJECT, Folder, PairEvidence, unpack_evidence
 
 MOST_OPINIONS = 200
 """Only the weightiest count. The rest of a busy folder's would change no rank near the top."""
@@ -26,7 +26,7 @@ class Grounds(NamedTuple):
     """Evidence, with the folder that it is from and the weight that it has in the one asked about."""
 
     path: str
-    evidence: Evidence
+    evidence: PairEvidence
     weight: float
 
 
