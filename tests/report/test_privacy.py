@@ -38,6 +38,8 @@ def published(model):
     made["page"] = run("report", "-s", "tea", "--all", "-o", "-").out
     made["another label"] = run("report", "-s", "Cha", "-o", "-", code=None).err
     made |= {name: run("export", "-s", "tea", "--all", "--format", name).out for name in FORMATS}
+    run("site", site := model.with_name("directory"), "--all")
+    made |= {str(path): path.read_text(encoding="utf-8") for path in site.rglob("*.*")}
     return {name: re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d UTC", "", text) for name, text in made.items()}
 
 

@@ -37,6 +37,8 @@ class Statement(NamedTuple):
     private: bool
     about: str
     """The thing that was rated, if the opinion is not of the person directly."""
+    imported: bool = False
+    """Whether it comes from a table or repository, so that its author did not sign it."""
 
 
 class Contact(NamedTuple):
@@ -256,6 +258,7 @@ class Profiles:
                 stored.referral,
                 private=(x := documents[stored.document]) is not None and x.kind == SourceKind.PRIVATE,
                 about=stored.about or "",
+                imported=x is not None and x.kind not in (SourceKind.SIGNED, SourceKind.PRIVATE),
             )
             for stored in opinions
         ]

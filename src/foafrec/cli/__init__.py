@@ -27,6 +27,7 @@ SECTIONS = {
         "subjects": ("subjects", "List, search and map subjects."),
         "weigh": ("weigh", "Weigh competing hypotheses."),
         "report": ("report", "Write a ranking as one HTML page."),
+        "site": ("site", "Write the whole directory as static pages."),
     },
     "Take part": {
         "init": ("publish", "Start your own signed document."),

@@ -31,7 +31,11 @@ def answer(experts: Sequence[Expert]) -> Answer:
     best = believed[0].opinion
     near = [x for x in believed if best.expectation - x.opinion.expectation <= NEAR_TIE]
     leaders = [x for x in near if f"{x.opinion.expectation:.2f}" == f"{best.expectation:.2f}"]
+    return answer_for(leaders, near[len(leaders) :])
+
+
+def answer_for(leaders: list[Expert], close: list[Expert]) -> Answer:
     uncertainty = round(max(x.opinion.uncertainty for x in leaders), 9)
     _, sureness, evidence = next(level for level in _SURENESS if uncertainty <= level[0])
     contested = any(is_contested(x.result) or x.result.total_conflict for x in leaders)
-    return Answer(leaders, near[len(leaders) :], sureness, evidence, contested)
+    return Answer(leaders, close, sureness, evidence, contested)

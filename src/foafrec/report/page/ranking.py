@@ -8,14 +8,11 @@ from markupsafe import Markup
 from foafrec.ask import Inquiry
 from foafrec.ask.results import Expert
 from foafrec.crawl import status
-from foafrec.identity.opinions import is_thing
-from foafrec.report.experts import distinct_names
-from foafrec.report.opinions import in_words, is_contested
 from foafrec.report.page import layout
 from foafrec.report.page.answer import answer
 from foafrec.report.page.health import health
 from foafrec.report.page.network import sketch
-from foafrec.report.page.reasons import levels_of_detail, reasons
+from foafrec.report.page.reasons import fitted, is_unsigned
 from foafrec.report.page.redaction import Redactor, import_kind
 from foafrec.report.page.rendering import render
 from foafrec.store import Store
@@ -48,7 +45,7 @@ def ranking_page(
         redactor = Redactor(store, private=private)
         network = sketch(inquiry.graph, inquiry.viewer.id, [x.person.id for x in experts])
         people = [*map(inquiry.person, network.people), *(x.person for x in ranking.experts)]
-        rows = _Rows(inquiry, experts, distinct_names(map(redactor.person, people)), redactor, private)
+        rows = _Rows(inquiry, experts, redactor.names(people), redactor, private)
         explained = list(_within(EXPLAINED_BYTES, map(rows.explained, experts[:MAX_EXPLAINED])))
         listed = list(_within(LISTED_BYTES, map(rows.listed, experts[len(explained) :])))
         shown = experts[: len(explained) + len(listed)]
@@ -58,7 +55,6 @@ def ranking_page(
             viewer=inquiry.viewer.id,
             method=ranking.method,
             answer=answer(ranking.experts),
-            contested=any(is_contested(expert.result) for expert in shown),
             unsigned=rows.any_unsigned,
             explained=explained,
             listed=listed,
@@ -67,7 +63,6 @@ def ranking_page(
             as_asked=len(shown) == top,
             include_distrusted=include_distrusted,
             network=network,
-            things=set(filter(is_thing, network.people)),
             layouts=layout.layouts(network),
             layout=layout,
             offline_since=offline_since(store),
@@ -99,20 +94,16 @@ class _Rows:
         self._ranks = {inquiry.viewer.id: 0} | {x.person.id: x.rank for x in experts}
         self._room = EXPLAINED_BYTES // max(min(len(experts), MAX_EXPLAINED), 20)
         links = {x.person.id: f"#p{x.rank}" for x in experts}
-        self.render = partial(render, private=private, names=names, links=links, in_words=in_words)
+        self.render = partial(render, private=private, names=names, links=links)
         self.any_unsigned = False
 
     def explained(self, expert: Expert) -> Markup:
         """With as much detail as fits, so that one person's many recommenders leave room for the rest."""
         # Strangers could otherwise write on the user's page, and blocks would show among the reasons.
         explained = self._inquiry.explain_node(expert.person.id, strangers=self._private)
-        for most in levels_of_detail(explained):
-            why = reasons(explained, self._redactor, most)
-            row = self.render("explained.html", expert=expert, why=why)
-            if len(row.encode()) <= self._room:
-                break
-        self.any_unsigned |= why.unsigned
-        return row
+        self.any_unsigned |= is_unsigned(explained)
+        row = partial(self.render, "explained.html", expert=expert)
+        return fitted(explained, self._redactor, self._room, lambda why: row(why=why))
 
     def listed(self, expert: Expert) -> Markup:
         """With who is for and against, the best ranked first. That needs no evaluation, so it is quick."""

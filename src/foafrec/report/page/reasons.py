@@ -1,8 +1,12 @@
 """Why someone has their result, as a page shows it: who is for, who is against, and how it adds up."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from foafrec.ask.results import Explained
+from foafrec.identity.people import Person
 from foafrec.model.derivations import Voice
 from foafrec.report.opinions import masses
 from foafrec.report.page.redaction import Redactor, import_kind
@@ -15,7 +19,6 @@ class Testimony(NamedTuple):
     """One recommender's opinion of the person."""
 
     author: str
-    name: str
     said: str
     counts_as: str
     """What it is worth to the viewer, or empty if that is what was said."""
@@ -29,27 +32,39 @@ class Side(NamedTuple):
 
 
 class Reasons(NamedTuple):
+    """In its sentences, each name is a place in `people` between two NULs, so that it can become a link."""
+
+    people: list[Person]
     in_favour: Side
     against: Side
     conclusions: list[str]
     tree: TreeNode | None
     set_aside: list[TreeNode]
     complete: bool
-    unsigned: bool
-    """Whether any opinion that counts comes from an import."""
 
 
 def reasons(explained: Explained, redactor: Redactor, most: int | None = None) -> Reasons:
     """With up to `most` opinions on each side, and a tree in proportion. None sets no limit."""
-    unsigned = any(import_kind(source.url) for source in explained.sources.values())
     explained = redactor.explained(explained)
-    reasoning = Reasoning(explained)
+    everyone = (explained.viewer, explained.person, *explained.people.values())
+    names = redactor.names([*everyone, *(x.author for x in explained.omitted)])
+    marked = {node: Person(node, f"\0{number}\0") for number, node in enumerate(names)}
+    reasoning = Reasoning(
+        explained._replace(
+            viewer=marked[explained.viewer.id],
+            person=marked[explained.person.id],
+            people={
+                node: marked[x.id]._replace(url=redactor.person(x).url)
+                for node, x in explained.people.items()
+            },
+            omitted=tuple(x._replace(author=marked[x.author.id]) for x in explained.omitted),
+        )
+    )
 
     def testimony(voice: Voice) -> Testimony:
         source = explained.sources.get((voice.recommender, explained.person.id))
         said, worth = masses(voice.said), masses(voice.worth)
         return Testimony(
-            str(voice.recommender),
             reasoning.name(voice.recommender),
             said,
             worth if worth != said else "",
@@ -62,16 +77,27 @@ def reasons(explained: Explained, redactor: Redactor, most: int | None = None) -
         return Side(list(map(testimony, voices[:most])), len(voices))
 
     return Reasons(
+        [Person(*named) for named in names.items()],
         side(against=False),
         side(against=True),
         reasoning.conclusions(),
         reasoning.tree(most),
         reasoning.set_aside(most),
         complete=most is None,
-        unsigned=unsigned,
     )
 
 
-def levels_of_detail(explained: Explained) -> tuple[int | None, ...]:
-    """The values of `most` to try, from the fullest down, until the reasons fit their room."""
-    return (None, 30, 10, 3, 1) if len(explained.sources) <= _EDGES_IN_A_WHOLE_TREE else (30, 10, 3, 1)
+def is_unsigned(explained: Explained) -> bool:
+    """Whether any opinion that counts comes from an import."""
+    return any(import_kind(source.url) for source in explained.sources.values())
+
+
+def fitted(
+    explained: Explained, redactor: Redactor, room: int, render: Callable[[Reasons], Markup]
+) -> Markup:
+    """The reasons in as much detail as fits in `room` bytes, or else in the least."""
+    for most in (None, 30, 10, 3, 1)[len(explained.sources) > _EDGES_IN_A_WHOLE_TREE :]:
+        html = render(reasons(explained, redactor, most))
+        if len(html.encode()) <= room:
+            break
+    return html

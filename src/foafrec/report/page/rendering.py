@@ -4,12 +4,16 @@ import time
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from foafrec import __version__
 from foafrec.dates import moment
+from foafrec.identity.opinions import is_thing
+from foafrec.model.json_types import is_contested
+from foafrec.report.opinions import in_words
 from foafrec.report.page import triangle
 from foafrec.report.page.redaction import publishable
 from foafrec.report.terminal import counted, printable
@@ -20,6 +24,16 @@ MAX_TEXT = 2_100
 
 def render(template: str, *, private: bool, **values: object) -> Markup:
     return Markup(_environment(private).get_template(template).render(values))
+
+
+def macros(template: str) -> Any:
+    """A template's macros, as functions that give HTML for a public page."""
+    return _environment(False).get_template(template).module
+
+
+def _is_linkable(url: str) -> bool:
+    """Whether it is an HTTP(S) URL that can be published as it is."""
+    return url.lower().startswith(("http://", "https://")) and url == publishable(printable(url))[:MAX_TEXT]
 
 
 @cache
@@ -35,15 +49,18 @@ def _environment(private: bool) -> Environment:
 
     loader = PackageLoader(__name__.rpartition(".")[0])
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=finalize)
-    style = loader.get_source(environment, "page.css")[0]
+    for name, file in (("style", "page.css"), ("script", "search.js")):
+        source = loader.get_source(environment, file)[0]
+        digest = b64encode(sha256(source.encode()).digest()).decode()
+        environment.globals.update({name: Markup(source), f"{name}_hash": Markup(digest)})
     environment.globals.update(
         private=private,
-        style=Markup(style),
-        style_hash=Markup(b64encode(sha256(style.encode()).digest()).decode()),
         version=__version__,
         triangle=triangle,
         counted=counted,
+        in_words=in_words,
         now=time.time,
     )
     environment.filters.update(share=lambda x: f"{x:.2f}", percent=lambda x: f"{100 * x:.1f}%", moment=moment)
+    environment.tests.update(contested=is_contested, thing=is_thing, linkable=_is_linkable)
     return environment
