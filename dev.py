@@ -2,7 +2,7 @@
 
 python3 dev.py example       crawl the example web and show its experts
 python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
-python3 dev.py check         run ruff, mypy and import-linter
+python3 dev.py check         run ruff, import-linter, and mypy for Linux, macOS and Windows
 """
 
 import subprocess
@@ -13,25 +13,26 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if sys.platform == "win32" else "bin")
 LOCK = ROOT / "requirements-dev.lock"
 
 
 def run(program, *arguments):
-    if code := subprocess.run([ENVIRONMENT / "bin" / program, *arguments], cwd=ROOT, check=False).returncode:
+    if code := subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT, check=False).returncode:
         sys.exit(code)
 
 
 def set_up(*requirements):
     """Install once, so that later runs need no network."""
-    wanted = f"{requirements}\n{LOCK.read_text()}{(ROOT / 'pyproject.toml').read_text()}"
+    wanted = repr(requirements).encode() + LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
     stamp = ENVIRONMENT / f"installed-{len(requirements)}"
-    if stamp.exists() and stamp.read_text() == wanted:
+    if stamp.exists() and stamp.read_bytes() == wanted:
         return
-    print("Setting up .venv…", file=sys.stderr)
-    if not (ENVIRONMENT / "bin/pip").exists():
+    print("Setting up .venv...", file=sys.stderr)
+    if not any(PROGRAMS.glob("pip*")):
         venv.create(ENVIRONMENT, with_pip=True)
     run("python", "-m", "pip", "install", "--quiet", "--constraint", LOCK, "--editable", ".", *requirements)
-    stamp.write_text(wanted)
+    stamp.write_bytes(wanted)
 
 
 def example():
@@ -51,7 +52,8 @@ def check():
     set_up("--requirement", LOCK)
     run("ruff", "check", ".")
     run("ruff", "format", "--check", ".")
-    run("mypy")
+    for platform in ("linux", "darwin", "win32"):
+        run("mypy", "--platform", platform, "--cache-dir", f".mypy_cache/{platform}")
     run("lint-imports")
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from foafrec.lazy import on_first_use
+from foafrec.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from foafrec.ask.loaded import Snapshot
@@ -24,5 +25,4 @@ else:
         },
     )
 
-__version__ = "0.1.0"
 __all__ = ["FoafrecError", "Opinion", "Settings", "Snapshot", "Store", "rank_experts"]

@@ -7,11 +7,10 @@ from foafrec.ask.context import Context
 from foafrec.errors import InvalidValue, NotFound, Unreadable
 from foafrec.identity.key_bindings import USER
 from foafrec.identity.lookup import identifier_typed
-from foafrec.identity.people import Person
 from foafrec.model.addresses import document_url
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Key, invalidity
-from foafrec.model.people import HASHED, as_fingerprint, mailbox_hash
+from foafrec.model.people import HASHED, Person, as_fingerprint, mailbox_hash
 from foafrec.store import Store, decisions
 from foafrec.store.decisions import Pin
 

@@ -3,7 +3,7 @@
 import re
 
 from foafrec.ask.results import Experts
-from foafrec.identity.people import Person
+from foafrec.model.people import Person
 from foafrec.model.triples import Literal, Triple
 
 _FOLDER = re.compile(r"\bfile:/(?:[^\s<>?#]*/)?", re.IGNORECASE)

@@ -2,21 +2,13 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import NamedTuple
 
 from foafrec.identity.key_bindings import USER, Binding
 from foafrec.identity.opinions import Rated, is_thing
 from foafrec.identity.walk import Walk
 from foafrec.model.documents import SourceKind
 from foafrec.model.people import Mention
-
-
-class Person(NamedTuple):
-    id: str
-    """Their key's fingerprint, or else a mailbox's `sha1:HASH`, a WebID, or their name in a table."""
-    name: str
-    url: str = ""
-    """Their own document, once their key is established."""
+from foafrec.model.people import Person as Person
 
 
 class Identities:

@@ -6,17 +6,15 @@ writes its JSON Schema, with the docstrings as descriptions. A field that is add
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.derivations import Ranked
+from foafrec.model.documents import Problem
+from foafrec.model.people import Person
 from foafrec.model.subjects import Relation, Step, Subject
 from foafrec.settings import METHODS
-
-if TYPE_CHECKING:
-    from foafrec.identity.people import Person
-    from foafrec.model.documents import Problem
 
 
 class Constraint:
@@ -42,7 +40,7 @@ class PersonJson(TypedDict):
     url: str
 
 
-def person_json(person: "Person") -> PersonJson:
+def person_json(person: Person) -> PersonJson:
     return {"id": person.id, "name": person.name, "url": person.url}
 
 
@@ -79,7 +77,7 @@ class ProblemJson(TypedDict):
     message: str
 
 
-def problem_json(problem: "Problem") -> ProblemJson:
+def problem_json(problem: Problem) -> ProblemJson:
     return {"kind": problem.kind, "message": problem.message}
 
 
@@ -87,7 +85,7 @@ class DocumentProblemJson(ProblemJson):
     url: str
 
 
-def document_problem_json(url: str, problem: "Problem") -> DocumentProblemJson:
+def document_problem_json(url: str, problem: Problem) -> DocumentProblemJson:
     return {"url": url, **problem_json(problem)}
 
 

@@ -30,6 +30,16 @@ class Mention(NamedTuple):
     """The documents that the person's `rdfs:seeAlso` and WebID point at, as `document_url` spells them."""
 
 
+class Person(NamedTuple):
+    """A person as results show them, once it is settled who is who."""
+
+    id: str
+    """Their key's fingerprint, or else a mailbox's `sha1:HASH`, a WebID, or their name in a table."""
+    name: str
+    url: str = ""
+    """Their own document, once their key is established."""
+
+
 def as_fingerprint(text: str) -> str | None:
     """A full OpenPGP fingerprint in upper case, however it was grouped."""
     found = _FINGERPRINT.fullmatch(

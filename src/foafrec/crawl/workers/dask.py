@@ -13,11 +13,11 @@ import uuid
 from contextlib import suppress
 from typing import Any
 
-from foafrec import __version__
 from foafrec.crawl.workers.channel import Channel, ChannelClosed, Coordinator, Message
 from foafrec.crawl.workers.worker import worker_channel
 from foafrec.errors import FoafrecError
 from foafrec.settings import Settings
+from foafrec.version import __version__
 from foafrec.web import Client
 
 _log = logging.getLogger(__name__)
