@@ -9,7 +9,7 @@ import networkx as nx
 db = sqlite3.connect(sys.argv[1])
 people = dict(db.execute("SELECT links, id FROM mentions WHERE links != ''"))
 copies = db.execute("SELECT id, url, author FROM copies ORDER BY id")
-authors = {copy: people.get(url, author) for copy, url, author in copies}  # a table's rows have no address
+authors = {copy: people.get(url, author) for copy, url, author in copies}  # a table's rows have no URL
 rows = db.execute("SELECT copy, person, belief FROM recommendations WHERE subject = 1")
 graph = nx.DiGraph()
 graph.add_weighted_edges_from((authors[copy], person, belief) for copy, person, belief in rows)

@@ -30,7 +30,7 @@ JOBS = {
 }
 
 
-def address(person: int) -> str:
+def url_of(person: int) -> str:
     return f"http://p{person}.example/foaf.ttl"
 
 
@@ -43,7 +43,7 @@ def document(person: int, friends: list[int]) -> bytes:
     lines.append(f'<#work> dct:title "Work {person}" ; foaf:maker <#me> .')
     lines += [
         f"[] a rec:Recommendation ; rec:field <{SUBJECT}> ; rec:belief 0.{5 + friend % 5} ;"
-        f" rec:expert [ {who(friend)} ; rdfs:seeAlso <{address(friend)}> ] ."
+        f" rec:expert [ {who(friend)} ; rdfs:seeAlso <{url_of(friend)}> ] ."
         for friend in friends
     ]
     return "\n".join(lines).encode()
@@ -53,9 +53,9 @@ def fill(path: Path, size: int) -> None:
     chance = random.Random(0)
     with Store(path) as store, store.transaction() as db:
         writer = CopyWriter(store)
-        db.execute("INSERT INTO seeds (url) VALUES (?)", (address(0),))
+        db.execute("INSERT INTO seeds (url) VALUES (?)", (url_of(0),))
         for person in range(size):
-            url, body = address(person), document(person, chance.sample(range(size), 5))
+            url, body = url_of(person), document(person, chance.sample(range(size), 5))
             key = Key(f"{person:040X}", b"", mailboxes=(f"p{person}@example.org",))
             content = RdfDocument(parse(body, url, "text/turtle", store.settings).triples, url).content(key)
             save_key(store, key)

@@ -80,7 +80,7 @@ def test_the_keyring_supplies_a_missing_key(gpg_bob, web, site):
 
 @pytest.mark.parametrize(("first", "verdict"), [(200, "valid"), (403, "valid"), (404, "no-key")])
 def test_web_key_directory(bob, web, site, public, monkeypatch, first, verdict):
-    """The second address is tried only if the first cannot be reached."""
+    """The second URL is tried only if the first cannot be reached."""
     monkeypatch.setenv("FOAFREC_KEY_DIRECTORY", "true")
     places = [public.put("advanced", (first, {}, bob.key.public)), public.put("direct", bob.key.public)]
     monkeypatch.setattr(
@@ -95,7 +95,9 @@ def test_web_key_directory(bob, web, site, public, monkeypatch, first, verdict):
 def test_no_key_directory_is_sought_under_a_reserved_name(bob, web, site, monkeypatch):
     hosts, send = set(), Client.send
     monkeypatch.setenv("FOAFREC_KEY_DIRECTORY", "true")
-    monkeypatch.setattr(Client, "send", lambda self, hop: hosts.add(host_of(hop.url)) or send(self, hop))
+    monkeypatch.setattr(
+        Client, "send", lambda self, request: hosts.add(host_of(request.url)) or send(self, request)
+    )
     web.publish()
     site.remove("bob.key")
     web.crawl()
@@ -334,7 +336,7 @@ def test_a_pin_confirms_a_new_key_without_a_crawl(bob, web, foafrec):
     assert not is_waiting(web)
 
 
-def test_a_key_pinned_for_someone_else_does_not_take_the_address(bob, web, foafrec):
+def test_a_key_pinned_for_someone_else_does_not_take_the_url(bob, web, foafrec):
     eve = web.person("eve")
     web.person("alice").knows(eve)
     change_key(bob, eve.key)
@@ -365,7 +367,7 @@ def test_the_keyring_confirms_a_new_key(bob, web):
     assert not is_waiting(web)
 
 
-def test_a_stranger_who_redirects_to_an_honest_address_does_it_no_harm(bob, web, site):
+def test_a_stranger_who_redirects_to_an_honest_url_does_it_no_harm(bob, web, site):
     web.person("alice").knows("eve")
     web.crawl()
     site.put("eve.ttl", (301, {"Location": "/bob.ttl"}, b""))

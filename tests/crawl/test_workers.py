@@ -163,8 +163,8 @@ def cluster(tmp_path_factory):
         workers = [dask("worker", "--no-nanny", "--nthreads", "1", "--preload", preload) for _ in range(2)]
         with distributed.Client(scheduler_file=folder / "scheduler.json", timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
-            address = client.scheduler.address
-        yield address, workers
+            url = client.scheduler.address
+        yield url, workers
 
 
 def test_a_cluster_gives_the_same_store_and_keeps_the_manners(cluster, seed, hosts, tmp_path, monkeypatch):
@@ -193,9 +193,9 @@ def test_the_guard_holds_on_a_cluster_and_files_are_read_here(cluster, site, sit
 
 
 def test_a_killed_dask_worker_loses_nothing_and_costs_one_line(cluster, seed, hosts, tmp_path):
-    address, (victim, _) = cluster
+    url, (victim, _) = cluster
     monitor = RequestMonitor(hosts, lambda: monitor.count > 60 and victim.kill())
-    with start(seed, "--scheduler", address) as process:
+    with start(seed, "--scheduler", url) as process:
         (line,) = process.stderr.read().splitlines()
     assert "was lost" in line
     assert (process.returncode, victim.poll() is not None) == (0, True)
@@ -207,10 +207,9 @@ def test_a_scheduler_that_is_not_there_is_named(sites, web, foafrec, monkeypatch
     monkeypatch.setenv("FOAFREC_TIMEOUT", "0.3")
     closed = sites()
     closed.close()
-    address = closed.origin.replace("http", "tcp")
+    url = closed.origin.replace("http", "tcp")
     assert (
-        f"{address} cannot be reached"
-        in foafrec("crawl", web.site.url("a.ttl"), "--scheduler", address, code=1).err
+        f"{url} cannot be reached" in foafrec("crawl", web.site.url("a.ttl"), "--scheduler", url, code=1).err
     )
 
 

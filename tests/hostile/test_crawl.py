@@ -231,8 +231,8 @@ def test_control_characters_reach_no_terminal(mallory, web, foafrec):
     web.person("alice").says(f'[] a rec:Recommendation ; rec:expert <#x> ; rec:belief "{CONTROLS}" .')
     host = mallory.site
     broken = host.put("broken.ttl", "<a> <b> \x1b[2J\x07 .")
-    astray = host.put("astray", moved("/\xc2\x9b31m\xe2\x80\xae"))
-    shown = [lead_to(mallory, [broken, astray])]
+    redirected = host.put("redirected", moved("/\xc2\x9b31m\xe2\x80\xae"))
+    shown = [lead_to(mallory, [broken, redirected])]
     subject = ("--subject", "urn:example:tea")
     for command in (["status"], ["experts", *subject], ["explain", "eve@example.org", *subject]):
         outcome = foafrec(*command)

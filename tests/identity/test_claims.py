@@ -159,7 +159,7 @@ def test_a_stranger_cannot_take_a_name_or_make_it_ambiguous(web, bob, foafrec, n
     assert means_bob(web, foafrec, name)
 
 
-def test_a_stranger_cannot_take_an_address_or_a_hash(web, bob, foafrec):
+def test_a_stranger_cannot_take_a_mailbox_or_a_hash(web, bob, foafrec):
     stranger, digest = web.person("stranger"), sha1(b"mailto:bob@example.org").hexdigest()
     stranger.says(f'<{bob.url}> a foaf:Person ; wot:fingerprint "{stranger.key.fingerprint}" .')
     stranger.says(f'[] a foaf:Person ; wot:fingerprint "{digest}" .')

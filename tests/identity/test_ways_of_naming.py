@@ -74,7 +74,7 @@ def test_a_friend_in_the_viewers_other_file_is_not_the_viewer(web):
     assert list(web.beliefs().values()) == approx([0.5, 0.5])
 
 
-def test_local_files_vouch_as_addresses_do(web, foafrec, tmp_path, monkeypatch):
+def test_local_files_vouch_as_urls_do(web, foafrec, tmp_path, monkeypatch):
     web.person("alice").recommends("bob", 0.8, link="bob.ttl")
     web.person("bob").recommends("dave", 0.5, link=False)
     web.publish()

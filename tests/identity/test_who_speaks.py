@@ -15,9 +15,9 @@ def impostor_of(web, name, handle="impostor"):
     return web.person(handle, name=name)
 
 
-def mend(foafrec, remarks):
-    """Run the command that the remarks offer."""
-    [command] = [line for line in remarks.splitlines() if line.strip().startswith("foafrec keys pin")]
+def apply_remedy(foafrec, warnings):
+    """Run the command that the warnings offer."""
+    [command] = [line for line in warnings.splitlines() if line.strip().startswith("foafrec keys pin")]
     foafrec(*shlex.split(command)[1:])
 
 
@@ -156,9 +156,9 @@ def test_a_key_that_only_someone_else_vouches_for_is_heard_no_louder_than_they_a
     web.crawl()
     assert web.beliefs() == approx({"Bobby": 0.9, "carol": 0.5, "dave": 0.4})
 
-    remarks = foafrec("explain", "dave", "-s", TEA).err
-    assert "no louder than carol" in remarks
-    mend(foafrec, remarks)
+    warnings = foafrec("explain", "dave", "-s", TEA).err
+    assert "no louder than carol" in warnings
+    apply_remedy(foafrec, warnings)
     assert web.beliefs() == approx({"bob": 0.9, "carol": 0.5, "dave": 0.72})
 
 
@@ -208,7 +208,7 @@ def test_someone_unheard_for_want_of_a_voucher_is_reported_with_the_remedy(web, 
     assert "breaks at bob" in explained.out
     assert f"foafrec keys pin bob@example.org {bob.key.fingerprint}" in explained.err
 
-    mend(foafrec, foafrec("experts", "-s", TEA).err)
+    apply_remedy(foafrec, foafrec("experts", "-s", TEA).err)
     assert web.beliefs()["dave"] == approx(0.4)
     foafrec("keys", "unpin", "bob@example.org")
     assert "dave" not in web.beliefs()
@@ -250,7 +250,7 @@ def test_a_link_to_a_friend_who_describes_the_person_is_no_vouch(web):
     assert web.beliefs() == approx({"bob": 0.9})
 
 
-def test_a_fingerprint_outweighs_whoever_now_holds_the_address(web):
+def test_a_fingerprint_outweighs_whoever_now_holds_the_url(web):
     bob = web.person("bob")
     web.person("alice").recommends(bob, 0.9, fingerprint=True)
     bob.key = Signer("bob", "bob@example.org")
@@ -279,7 +279,7 @@ def test_someone_with_no_key_goes_by_their_most_trusted_recommenders_name(web):
 
 @pytest.fixture
 def rekeyed(web):
-    """Bob's address, once crawled, comes to hold another key and another opinion."""
+    """Bob's URL, once crawled, comes to hold another key and another opinion."""
     bob = web.person("bob").recommends("carol", 0.5)
     web.person("alice").recommends(bob, 0.8)
     web.crawl()
@@ -291,9 +291,9 @@ def rekeyed(web):
 
 def test_a_new_key_waits_until_the_user_pins_it(web, rekeyed, foafrec):
     assert web.beliefs() == approx({"bob": 0.8, "carol": 0.4})
-    remarks = foafrec("experts", "-s", TEA).err
-    assert "their key has changed" in remarks
-    mend(foafrec, remarks)
+    warnings = foafrec("experts", "-s", TEA).err
+    assert "their key has changed" in warnings
+    apply_remedy(foafrec, warnings)
     assert web.beliefs() == approx({"bob": 0.8, "dave": 0.4})
 
 

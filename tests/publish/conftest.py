@@ -42,7 +42,7 @@ class Me:
 
     @property
     def graph(self):
-        """As another parser reads it, from another address."""
+        """As another parser reads it, from another URL."""
         syntax = "turtle" if self.path.suffix == ".ttl" else "xml"
         return Graph().parse(
             data=self.path.read_bytes(), format=syntax, publicID=PUBLISHED_AT + self.path.name

@@ -82,7 +82,7 @@ def test_a_locked_key_fails_at_once_or_takes_a_passphrase_file(foafrec, home):
     foafrec(*recommend, "--passphrase-file", home / "secret")
 
 
-def test_the_users_own_key_is_used_and_its_other_addresses_stay_private(foafrec, home):
+def test_the_users_own_key_is_used_and_its_other_mailboxes_stay_private(foafrec, home):
     GpgKey("Alice (lapsed) <alice@example.org>", expires="1y")
     GpgKey("Malice <malice@example.org>")
     key = GpgKey("Alice <Alice@Example.org>")
@@ -126,7 +126,7 @@ def test_an_existing_foaf_file_is_left_alone(foafrec, home, name):
 @pytest.mark.parametrize(
     "option, value, cause",
     [
-        ("--email", "alice", "not a mail address"),
+        ("--email", "alice", "not a mailbox"),
         ("--name", "A <b>", "must not"),
         ("--name", "A\x1b[2J", "control character"),
         ("--file", "foaf.json", ".ttl"),

@@ -8,7 +8,7 @@ import pysequoia
 from foafrec import Opinion
 from tests.support.command import run
 
-TEA = "urn:example:tea"  # not a web address, so a crawl has nothing to look up
+TEA = "urn:example:tea"  # not a web URL, so a crawl has nothing to look up
 PREFIXES = """\
 @prefix rec: <https://w3id.org/foafrec/ns#> .
 @prefix foaf: <http://xmlns.com/foaf/0.1/> .
@@ -52,7 +52,7 @@ class Person:
         self._published = None
 
     def described(self, *, link=True, fingerprint=False, mailbox=None, hashed=False, name=None):
-        """A blank node for this person. `link` may also be another address."""
+        """A blank node for this person. `link` may also be another URL."""
         mailto = f"mailto:{mailbox or self.mailboxes[0]}"
         digest = hashlib.sha1(mailto.encode()).hexdigest()
         parts = ["a foaf:Person", f'foaf:name "{name or self.name}"']
@@ -101,7 +101,7 @@ class Person:
             self.site.put(f"{self.handle}.key", self.key.public)
 
     def copied_to(self, site):
-        """Put the document as it is now, with its signature and key, on another site. Gives its address."""
+        """Put the document as it is now, with its signature and key, on another site. Gives its URL."""
         self.publish()
         for suffix in ("ttl", "ttl.asc", "key"):
             site.put(f"{self.handle}.{suffix}", self.site.pages[f"/{self.handle}.{suffix}"])

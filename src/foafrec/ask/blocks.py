@@ -7,8 +7,8 @@ from foafrec.ask.contributors import find_contributor
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.identity.lookup import identifier_typed, is_named
 from foafrec.identity.people import Identities
-from foafrec.model.addresses import document_url
 from foafrec.model.hosts import host_of
+from foafrec.model.urls import document_url
 from foafrec.store import Store, decisions
 from foafrec.store.decisions import Block
 

@@ -11,10 +11,10 @@ from foafrec.ask.results import Explained, Omitted, Provenance
 from foafrec.errors import NotFound
 from foafrec.identity.omissions import Omissions
 from foafrec.identity.opinions import thing_node
-from foafrec.model.addresses import document_url
 from foafrec.model.derivations import Chain, Derivation, Explanation, Fusion, Scaling
 from foafrec.model.facts import StoredOpinion
 from foafrec.model.subjects import Route, Subject
+from foafrec.model.urls import document_url
 from foafrec.store import Store
 from foafrec.store.statements import comment_on, things_rated
 from foafrec.subjects import label_of

@@ -7,10 +7,10 @@ from foafrec.ask.context import Context
 from foafrec.errors import InvalidValue, NotFound, Unreadable
 from foafrec.identity.key_bindings import USER
 from foafrec.identity.lookup import identifier_typed
-from foafrec.model.addresses import document_url
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Key, invalidity
 from foafrec.model.people import HASHED, Person, as_fingerprint, mailbox_hash
+from foafrec.model.urls import document_url
 from foafrec.store import Store, decisions
 from foafrec.store.decisions import Pin
 
@@ -106,7 +106,7 @@ def pin(store: Store, person: str, fingerprint: str) -> Pin:
 
 
 def _identifier(context: Context, person: str) -> str:
-    """The mailbox or WebID that a pin is for. A name or an address goes by what recommenders call them."""
+    """The mailbox or WebID that a pin is for. A name or a URL goes by what recommenders call them."""
     directory = context.directory
     typed = identifier_typed(directory, person)
     mentions = map(directory.facts.mentions.__getitem__, directory.facts.mentions_with[typed or ""])

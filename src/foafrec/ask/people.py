@@ -4,9 +4,9 @@ from itertools import chain
 
 from foafrec.ask.context import Context
 from foafrec.identity.lookup import identifier_typed
-from foafrec.model.addresses import document_url
 from foafrec.model.documents import SourceKind
 from foafrec.model.people import HASHED, Mention, as_fingerprint, mention_of
+from foafrec.model.urls import document_url
 from foafrec.store import Store
 from foafrec.store.signatures import waiting_keys
 

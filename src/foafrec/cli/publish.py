@@ -72,10 +72,10 @@ def init_command(settings: Settings, **details: Any) -> None:
             except MissingDetail as error:
                 if not on_terminal():
                     raise
-                question = {"name": "Name", "email": "Mail address"}[error.argument]
+                question = {"name": "Name", "email": "Email"}[error.argument]
                 details[error.argument] = click.prompt(question, err=True)
             except NoKeyYet:
-                if not confirmed("Your GnuPG keyring has no key for that address. Make one?", default=True):
+                if not confirmed("Your GnuPG keyring has no key for that mailbox. Make one?", default=True):
                     raise
                 details["create_key"] = True
             except WouldSwitch as error:
@@ -123,7 +123,7 @@ def move_command(settings: Settings, url: str, folder: str, agent: "publish.Agen
 @click.option("--name", help="What to call the person.")
 @click.option("--fingerprint", metavar="KEY", help="The key that you know to be theirs.")
 @click.option(
-    "--from", "table", metavar="TABLE", help="Recommend everyone in a table. Options fill its gaps."
+    "--from", "table", metavar="TABLE", help="Recommend everyone in a table. Options fill empty cells."
 )
 @click.option("--scale", type=float, nargs=2, metavar="WORST BEST", help="Of the table's numeric ratings.")
 @click.option("--column", "columns", multiple=True, metavar="COLUMN=HEADING", help="Such as rated=Speaker.")

@@ -14,7 +14,7 @@ from foafrec.crawl.failures import new_failures
 from foafrec.crawl.lock import crawl_lock, refuse_if_damaged
 from foafrec.crawl.summary import Summary
 from foafrec.crawl.visit import Visit
-from foafrec.crawl.walk import Progress, Walk
+from foafrec.crawl.walk import CrawlWalk, Progress
 from foafrec.crawl.workers.pool import PoolClient, WorkerPool
 from foafrec.errors import FoafrecError
 from foafrec.model.crawl import UNREAD
@@ -195,7 +195,7 @@ async def _crawl(
 
         if idle is None:
             admission = Admission(store, writer)
-            walk = Walk(store, pool, budget, admission, started)
+            walk = CrawlWalk(store, pool, budget, admission, started)
             await walk.run(progress, finish_trusted)
             newly_full, strangers_left = admission.finish(), len(walk.strangers_left)
             left, not_due = len(walk.left) + walk.frontier.overflow, len(walk.not_due)

@@ -7,7 +7,7 @@ from foafrec.model.documents import Problem, Verdict
 from foafrec.store.status import DocumentStatus
 
 
-class Change(NamedTuple):
+class DocumentChange(NamedTuple):
     """A document that has been edited or withdrawn, or whose verdict is not what it was."""
 
     url: str
@@ -23,7 +23,7 @@ class Summary(NamedTuple):
     unchanged: int
     not_due: int
     """How many documents the walk passed without asking for them. 0 if nothing was due, and so no walk."""
-    changes: tuple[Change, ...]
+    changes: tuple[DocumentChange, ...]
     left: int
     """How many URLs a limit left for the next run. More may lie behind them."""
     too_deep: bool
@@ -55,7 +55,7 @@ class ChangeCounter:
     def __init__(self) -> None:
         self._new: set[str] = set()
         self._known: set[str] = set()
-        self._changes: dict[str, Change] = {}
+        self._changes: dict[str, DocumentChange] = {}
         self._edited: set[str] = set()
 
     def note(self, before: UrlState, after: UrlState, downloaded: bool, withdrawn: bool = False) -> None:
@@ -70,11 +70,11 @@ class ChangeCounter:
             self._edited.add(url)
         first = self._changes.pop(url).before if url in self._changes else before.verdict
         if first is not after.verdict or url in self._edited:
-            self._changes[url] = Change(url, first, after.verdict, after.reason)
+            self._changes[url] = DocumentChange(url, first, after.verdict, after.reason)
 
     def was_read(self, url: str) -> bool:
         return url in self._new or url in self._edited
 
-    def tally(self) -> tuple[int, int, tuple[Change, ...]]:
+    def tally(self) -> tuple[int, int, tuple[DocumentChange, ...]]:
         """How many are new, how many are unchanged, and the changes."""
         return len(self._new), len(self._known) - len(self._changes), tuple(sorted(self._changes.values()))

@@ -55,7 +55,7 @@ def plan_visit(store: Store, state: UrlState, scope: NetworkScope) -> VisitPlan:
     return VisitPlan(state.url, scope, target.versions)
 
 
-class Walk:
+class CrawlWalk:
     """All that it needs to go on is in the store after each batch, so it may be killed at any moment."""
 
     def __init__(

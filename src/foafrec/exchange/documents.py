@@ -79,7 +79,7 @@ def as_quads(triples: Iterable[Triple], nodes: Nodes, graph: str | None = None) 
         try:
             term = _literal(value) if isinstance(value, Literal) else nodes[value]
             yield ox.Quad(nodes[subject], _iri(predicate), term, name)
-        except ValueError:  # an IRI that no escaping mends
+        except ValueError:  # an IRI that no escaping repairs
             continue
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from foafrec import ask
 from foafrec.ask.results import Expert, Experts
 from foafrec.ask.snapshot import Snapshot
-from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
+from foafrec.model.urls import LONGEST_IRI
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index, as_iri
 from foafrec.sources.rdf.extract.people import DescribedPeople

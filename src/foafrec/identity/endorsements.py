@@ -2,8 +2,8 @@
 
 from foafrec.identity.directory import Directory
 from foafrec.identity.opinions import HeldOpinion, OpinionSelector, is_thing
-from foafrec.model.addresses import document_url
 from foafrec.model.facts import NamedOpinion
+from foafrec.model.urls import document_url
 
 
 class Endorsements:

@@ -4,7 +4,7 @@ import re
 from hashlib import sha1
 from typing import NamedTuple
 
-from foafrec.model.addresses import document_url
+from foafrec.model.urls import document_url
 
 HASHED = "sha1:"
 FINGERPRINT_LENGTHS = (40, 64)
@@ -19,7 +19,7 @@ class Mention(NamedTuple):
 
     name: str = ""
     mailboxes: tuple[str, ...] = ()
-    """Addresses as written, without `mailto:`."""
+    """As written, without `mailto:`."""
     hashes: tuple[str, ...] = ()
     """`foaf:mbox_sha1sum` values, in lower case."""
     fingerprints: tuple[str, ...] = ()
@@ -49,7 +49,7 @@ def as_fingerprint(text: str) -> str | None:
 
 
 def as_mailbox(text: str) -> str | None:
-    """One mail address, without `mailto:`."""
+    """One mailbox, without `mailto:`."""
     found = _MAILBOX.fullmatch(text.strip())
     return found[1] if found else None
 
@@ -102,14 +102,14 @@ def same_person(one: Mention | None, other: Mention) -> bool:
     return bool(mine & theirs if mine and theirs else set(one.links) & set(other.links))
 
 
-def mailbox_hash(address: str) -> str:
+def mailbox_hash(mailbox: str) -> str:
     """The one hash that stands for a mailbox, in whatever letter case it is written."""
-    return _sha1(f"mailto:{address.lower()}")
+    return _sha1(f"mailto:{mailbox.lower()}")
 
 
-def mailbox_spellings(address: str) -> set[str]:
-    """Every hash that people publish for this address: with or without `mailto:`, in either case."""
-    return {_sha1(prefix + text) for prefix in ("mailto:", "") for text in {address, address.lower()}}
+def mailbox_spellings(mailbox: str) -> set[str]:
+    """Every hash that people publish for this mailbox: with or without `mailto:`, in either case."""
+    return {_sha1(prefix + text) for prefix in ("mailto:", "") for text in {mailbox, mailbox.lower()}}
 
 
 def _sha1(text: str) -> str:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from foafrec.ask.people import find_person
 from foafrec.errors import FoafrecError, InvalidValue, NotFound, Refused
-from foafrec.model.addresses import document_url
 from foafrec.model.people import Mention, as_mailbox, mailbox_hash, mention_of, same_person
 from foafrec.model.triples import Literal
+from foafrec.model.urls import document_url
 from foafrec.publish.agent import Agent
 from foafrec.publish.document import SYNTAXES, OwnDocument, syntax_of, writable
 from foafrec.publish.folder import publishable
@@ -158,9 +158,9 @@ def _checked_name(name: str | None) -> str:
 
 
 def _checked_mailbox(email: str | None) -> str:
-    mailbox = as_mailbox(writable(email or "", "mail address"))
+    mailbox = as_mailbox(writable(email or "", "mailbox"))
     if email is not None and not mailbox:
-        raise InvalidValue(f'"{email}" is not a mail address, such as alice@example.org.')
+        raise InvalidValue(f'"{email}" is not a mailbox, such as alice@example.org.')
     return mailbox or ""
 
 
@@ -216,7 +216,7 @@ def _check_author(document: OwnDocument, mailbox: str, group: bool) -> None:
         and not same_person(Mention(mailboxes=(mailbox,)), author)
     ):
         raise Refused(
-            f"{whose}, whose mail address is not {mailbox}. Nothing was changed. "
+            f"{whose}, whose mailbox is not {mailbox}. Nothing was changed. "
             "To start another document, name a new file with --file."
         )
 
@@ -244,7 +244,7 @@ def _may_configure(
         return True
     if group and is_me:
         raise Refused(
-            "A group needs a mail address and a key that are not your own. Change --email, or leave it out."
+            "A group needs a mailbox and a key that are not your own. Change --email, or leave it out."
         )
     if group:
         return False

@@ -124,7 +124,7 @@ def _existing_key(agent: Agent, keys: list[SecretKey], request: KeyRequest) -> S
     if len(meant) > 1:
         listing = "".join(f"\n  {key.fingerprint}" for key in meant)
         raise FoafrecError(f"You have several keys that can sign{as_whom}. Choose one with --key:{listing}")
-    # With GnuPG, a missing key may only be a mistyped mail address.
+    # With GnuPG, a missing key may only be a mistyped mailbox.
     if not meant and mailbox and agent.has_gnupg and not request.create_key:
         faults = "".join(f" The key {key.fingerprint} cannot: {key.fault}." for key in own)
         raise NoKeyYet(

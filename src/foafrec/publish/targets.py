@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 from foafrec.ask.people import find_person
 from foafrec.crawl import Verification, take_in, verify_document
 from foafrec.errors import FoafrecError, InvalidValue, NotFound
-from foafrec.model.addresses import document_url
 from foafrec.model.documents import Verdict
 from foafrec.model.hosts import is_reserved
 from foafrec.model.people import (
@@ -23,6 +22,7 @@ from foafrec.model.people import (
     mention_of,
 )
 from foafrec.model.people import same_person as same_person
+from foafrec.model.urls import document_url
 from foafrec.publish.folder import publishable
 from foafrec.store import Store
 from foafrec.store.usage import named_expert
@@ -134,7 +134,7 @@ class Finder:
             raise FoafrecError(
                 f"{source} is signed by {key.fingerprint}, but {doubt}. Nothing was recorded.\n"
                 "If they tell you that this key is theirs, add --fingerprint with it. "
-                "If it is an impostor's, give the fingerprint in place of the address, to rate the key alone."
+                "If it is an impostor's, give the fingerprint in place of the URL, to rate the key alone."
             )
         return person
 
@@ -182,7 +182,7 @@ def as_thing(text: str) -> str:
     path, mark, fragment = text.partition("#")
     if os.path.isfile(path):  # noqa: PTH113
         return as_url(path) + mark + fragment
-    raise InvalidValue(f'"{text}" is not an IRI. Give a full address, such as https://example.org/article.')
+    raise InvalidValue(f'"{text}" is not an IRI. Give a full one, such as https://example.org/article.')
 
 
 def public_iri(iri: str, folder: Path) -> str:
@@ -190,12 +190,12 @@ def public_iri(iri: str, folder: Path) -> str:
         return public
     raise InvalidValue(
         f"{iri} cannot be published: it would give away a local path, a mailbox or a password. "
-        "Give a public address, or use --private."
+        "Give a public URL, or use --private."
     )
 
 
 def public_person(person: Mention, folder: Path, remarks: list[str]) -> Mention:
-    """With hashes for mailboxes, and no address that makes sense only on this machine."""
+    """With hashes for mailboxes, and no URL that makes sense only on this machine."""
     links = [publishable(link, folder) for link in person.links]
     webid = publishable(person.webid, folder) if _IRI.fullmatch(person.webid) else None
     public = Mention(
@@ -207,7 +207,7 @@ def public_person(person: Mention, folder: Path, remarks: list[str]) -> Mention:
     )
     if not (handles_of(public) or public.links or public.webid):
         raise InvalidValue(
-            f"{person.name or 'That person'} has no mailbox, key or public address to be known by. "
+            f"{person.name or 'That person'} has no mailbox, key or public URL to be known by. "
             "Give one, or use --private."
         )
     if not public.name:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NotRequired, TypedDict
 
-from foafrec.crawl.summary import Change, Summary
+from foafrec.crawl.summary import DocumentChange, Summary
 from foafrec.dates import day
 from foafrec.model.documents import Verdict
 from foafrec.model.json_types import (
@@ -66,7 +66,7 @@ def print_summary(summary: Summary, settings: Settings) -> None:
         print_note(f"The limit on depth, {settings.max_depth}, cut off some links. --max-depth raises it.")
 
 
-def _what_changed(change: Change) -> str:
+def _what_changed(change: DocumentChange) -> str:
     if change.before is change.verdict:
         return "withdrawn" if change.verdict is Verdict.GONE else "edited"
     return f"was {change.before}, now {change.verdict}"

@@ -194,7 +194,7 @@ def print_vocabularies(sources: Sequence[StoredVocabulary]) -> None:
         print_note("There are no vocabularies yet. A crawl finds them, and `foafrec subjects add` loads one.")
         return
     rows = [(s.authority.value, f"{s.labels:,}", f"{s.mappings:,}", s.address) for s in sources]
-    print_table(("Kind", ">Labels", ">Mappings", "Address"), rows)
+    print_table(("Kind", ">Labels", ">Mappings", "URL"), rows)
 
 
 class LoadedJson(TypedDict):

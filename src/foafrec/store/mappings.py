@@ -82,7 +82,7 @@ def count_claims(store: Store, subject: str, others: Collection[str]) -> int:
 
 
 def broader_terms(store: Store, terms: Collection[str]) -> list[tuple[str, str, Authority, str]]:
-    """Each term with a parent that its own vocabulary gives, and that vocabulary's authority and address."""
+    """Each term with a parent that its own vocabulary gives, and that vocabulary's authority and URL."""
     return store.db.execute(
         f"SELECT source, target, authority, address FROM {_GIVEN}"
         f" WHERE source {AMONG} AND relation = ? AND authority IN (?, ?) AND for_source",

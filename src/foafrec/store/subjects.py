@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from foafrec.model.addresses import document_url
 from foafrec.model.hosts import is_on_host
 from foafrec.model.subjects import Authority, Label, Mapping, Vocabulary, label_key, last_part
+from foafrec.model.urls import document_url
 from foafrec.store.database import AMONG, Store, listed
 from foafrec.store.decisions import blocked_hosts
 
@@ -19,6 +19,7 @@ _LARGE = 10_000
 class StoredVocabulary(NamedTuple):
     authority: Authority
     address: str
+    """Its URL."""
     labels: int
     mappings: int
 
@@ -26,7 +27,7 @@ class StoredVocabulary(NamedTuple):
 def save_vocabulary(
     db: sqlite3.Connection,
     authority: Authority,
-    address: str,
+    url: str,
     vocabulary: Vocabulary,
     *,
     origin: str = "",
@@ -35,10 +36,10 @@ def save_vocabulary(
     """Put `vocabulary` in place of the last from this URL. `owns` picks the terms that it may describe."""
     if len(vocabulary.labels) + len(vocabulary.mappings) > _LARGE:
         db.execute("PRAGMA cache_size = -65536")  # 64 MB, so that the indexes are built in memory
-    drop_vocabulary(db, authority, address)
+    drop_vocabulary(db, authority, url)
     row = db.execute(
         "INSERT INTO vocabularies (authority, address, origin) VALUES (?, ?, ?)",
-        (authority, address, origin or address),
+        (authority, url, origin or url),
     )
     labels, mappings, definitions, prefixes = vocabulary
     if owns:
@@ -116,9 +117,9 @@ def _save_definitions(db: sqlite3.Connection, number: int | None, pairs: Iterabl
     db.executemany("INSERT OR IGNORE INTO definitions VALUES (?, ?, ?)", rows)
 
 
-def drop_vocabulary(db: sqlite3.Connection, authority: Authority, address: str) -> None:
+def drop_vocabulary(db: sqlite3.Connection, authority: Authority, url: str) -> None:
     db.execute(
-        "DELETE FROM vocabularies WHERE address = ? AND authority = ? AND copy IS NULL", (address, authority)
+        "DELETE FROM vocabularies WHERE address = ? AND authority = ? AND copy IS NULL", (url, authority)
     )
 
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from foafrec.errors import FoafrecError, InvalidValue, NotFound, Refused, Unreadable
-from foafrec.model.addresses import document_url
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import Authority, Vocabulary
 from foafrec.model.triples import Triple
+from foafrec.model.urls import document_url
 from foafrec.settings import Settings
 from foafrec.sources.decoding import in_utf8, other_kind, unpacked
 from foafrec.sources.rdf.extract.namespaces import wrong_namespaces

@@ -7,7 +7,7 @@ from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import urljoin
 
-from foafrec.model.addresses import MOST_POINTERS, link_from, points_at_rdf
+from foafrec.model.urls import MOST_POINTERS, link_from, points_at_rdf
 
 Headers = Mapping[str, str]
 

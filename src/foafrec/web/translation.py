@@ -12,8 +12,8 @@ from urllib.parse import quote
 import httpx
 
 from foafrec.errors import Refused
-from foafrec.model.addresses import document_url
 from foafrec.model.hosts import host_of
+from foafrec.model.urls import document_url
 from foafrec.version import __version__
 from foafrec.web import robots
 from foafrec.web.headers import by_name, content_type, freshness, rdf_links, retry_after, validators

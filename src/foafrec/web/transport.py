@@ -61,7 +61,7 @@ class CurlTransport(httpx.AsyncBaseTransport):
         self._timeout, self._clock, self._resolver = timeout, Clock(), Resolver()
         self._route = lru_cache(maxsize=1024)(_find_route)
         self._scope_of = lru_cache(maxsize=1024)(guard.scope_of)
-        # Two pools, so that a connection to a private address is never reused for a public document.
+        # Two pools, so that a connection to a private IP address is never reused for a public document.
         self._guarded, self._unguarded = _connection_pool(), _connection_pool()
         self._idle_handles: list[pycurl.Curl] = []
 
@@ -186,7 +186,7 @@ class _Transfer:
                 raise guard.forbidden(host)
             case pycurl.E_COULDNT_CONNECT | pycurl.E_ABORTED_BY_CALLBACK | pycurl.E_OPERATION_TIMEDOUT:
                 errno = curl.getinfo(pycurl.OS_ERRNO)
-                cause = os.strerror(errno).lower() if errno else "no address of it answers"
+                cause = os.strerror(errno).lower() if errno else "no IP address of it answers"
                 raise TransientError(
                     f"cannot connect to {'the proxy' if self.route.proxy else host}: {cause}"
                 )

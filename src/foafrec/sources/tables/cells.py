@@ -13,10 +13,10 @@ from foafrec.errors import InvalidValue, Unreadable
 from foafrec.logic import Opinion
 from foafrec.logic.masses import completed
 from foafrec.logic.words import EXPERTISE
-from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.people import Mention, mention_of
 from foafrec.model.subjects import is_uri
 from foafrec.model.text import tidy
+from foafrec.model.urls import LONGEST_IRI
 from foafrec.settings import DAY
 from foafrec.sources.tables.reader import number
 
@@ -30,7 +30,7 @@ COUNTS = ("positive", "negative")
 
 _LONGEST_LEVEL = 200
 _BETWEEN_SUBJECTS = re.compile(r"[;|\n]")
-_NAME_AND_ADDRESS = re.compile(r"([^<>]*)<([^<>]+)>")
+_NAME_AND_IDENTIFIER = re.compile(r"([^<>]*)<([^<>]+)>")
 _NOBODY = re.compile(r"[-–—?]*|#?n/a|#[a-z]+[!?]|null", re.IGNORECASE)
 _UNIX_TIME = re.compile(r"\d{9,10}([.,]\d+)?|(\d{12,13})")
 _DAY_NUMBER = re.compile(r"\d{5}([.,]\d+)?")
@@ -95,15 +95,15 @@ def _level_key(name: str) -> str:
 
 
 def person_in(cell: str) -> Mention:
-    """A mailbox, hash, fingerprint, IRI or name, or `Name <address>`."""
+    """A mailbox, hash, fingerprint, IRI or name, or `Name <mailbox>`."""
     if len(cell) > LONGEST_IRI:
         raise InvalidValue(f"a person's name is over {LONGEST_IRI:,} characters long")
     text = tidy(unicodedata.normalize("NFC", cell), LONGEST_IRI)
-    found = _NAME_AND_ADDRESS.fullmatch(text)
-    name, address = (found[1].strip(' "'), found[2].strip()) if found else ("", text)
-    if _NOBODY.fullmatch(address) or address.startswith("<"):
+    found = _NAME_AND_IDENTIFIER.fullmatch(text)
+    name, identifier = (found[1].strip(' "'), found[2].strip()) if found else ("", text)
+    if _NOBODY.fullmatch(identifier) or identifier.startswith("<"):
         raise InvalidValue(f'"{text}" names nobody' if text else "the rater or the rated is missing")
-    person = mention_of(address)
+    person = mention_of(identifier)
     return person._replace(name=name) if name else person
 
 

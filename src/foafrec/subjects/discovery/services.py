@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote, urlencode
 
 from foafrec.errors import Refused, Unreadable
-from foafrec.model.addresses import document_url
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import ANY_SUBJECT, RELATIONS, Authority, Vocabulary
+from foafrec.model.urls import document_url
 from foafrec.settings import Settings
 from foafrec.sources.rdf.extract.vocabulary import LABELS, OVERLAP_PARTS, extract_vocabulary
 from foafrec.store import Store

@@ -9,10 +9,10 @@ from math import inf
 from typing import NamedTuple
 
 from foafrec.errors import Refused, Unreadable
-from foafrec.model.addresses import document_url
 from foafrec.model.documents import Problem
 from foafrec.model.hosts import host_of, is_on_host, is_reserved
 from foafrec.model.subjects import ANY_SUBJECT, Authority, Vocabulary
+from foafrec.model.urls import document_url
 from foafrec.sources.rdf.extract.vocabulary import extract_vocabulary
 from foafrec.store import Store
 from foafrec.store.decisions import blocked_hosts

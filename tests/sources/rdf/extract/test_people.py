@@ -40,7 +40,7 @@ def test_ways_to_give_a_mailbox(properties):
     assert friend(properties).mailboxes == ("bob@example.org",)
 
 
-def test_two_addresses_in_one_mailto():
+def test_two_mailboxes_in_one_mailto():
     assert friend("foaf:mbox <mailto:b@example.org, a@example.org>").mailboxes == (
         "a@example.org",
         "b@example.org",

@@ -265,14 +265,14 @@ def test_a_relative_base():
 def test_nothing_is_fetched(site, tmp_path):
     secret = tmp_path / "secret"
     secret.write_text("<!ENTITY broken")
-    for address in (site.put("x", '{"@context": {}}'), secret.as_uri()):
-        for context in (address, {"@import": address}, {"a": {"@id": "urn:a", "@context": [address]}}):
-            with pytest.raises(Refused, match=address):
+    for url in (site.put("x", '{"@context": {}}'), secret.as_uri()):
+        for context in (url, {"@import": url}, {"a": {"@id": "urn:a", "@context": [url]}}):
+            with pytest.raises(Refused, match=url):
                 read(json.dumps({"@context": context, "a": 1}))
         with pytest.raises(Unreadable):
-            read(f'<!DOCTYPE rdf:RDF [<!ENTITY e SYSTEM "{address}">]>' + rdf_xml(PERSON.replace("ë", "&e;")))
-        assert NAMED in read(f'<!DOCTYPE rdf:RDF SYSTEM "{address}">' + rdf_xml(PERSON)).triples
-        assert NAMED in read(RDFA + f'<p vocab="{address}" property="a">b</p>').triples
+            read(f'<!DOCTYPE rdf:RDF [<!ENTITY e SYSTEM "{url}">]>' + rdf_xml(PERSON.replace("ë", "&e;")))
+        assert NAMED in read(f'<!DOCTYPE rdf:RDF SYSTEM "{url}">' + rdf_xml(PERSON)).triples
+        assert NAMED in read(RDFA + f'<p vocab="{url}" property="a">b</p>').triples
     assert site.requests == []
 
 
@@ -322,6 +322,6 @@ sys.exit("rdflib" in sys.modules)"""
 
 
 @pytest.mark.parametrize("typed", [" urn:x:tea", "urn:x:tea ", "\n  urn:x:tea\n"])
-def test_space_around_an_address_in_xml_is_no_part_of_it(typed):
+def test_space_around_a_url_in_xml_is_no_part_of_it(typed):
     node = f'<rdf:Description rdf:about="{typed}"><foaf:page rdf:resource="{typed}"/></rdf:Description>'
     assert read(rdf_xml(node)).triples == [("urn:x:tea", FOAF + "page", "urn:x:tea")]

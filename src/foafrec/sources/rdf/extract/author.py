@@ -59,8 +59,8 @@ class Authorship:
 
     def _matching(self, key: Key) -> set[str]:
         people = self._people
-        addresses = {address.lower() for address in key.mailboxes}
-        hashes = {spelling for address in key.mailboxes for spelling in mailbox_spellings(address)}
+        mailboxes = {mailbox.lower() for mailbox in key.mailboxes}
+        hashes = {spelling for mailbox in key.mailboxes for spelling in mailbox_spellings(mailbox)}
         by_key, by_mailbox = set(), set()
         for node in people.nodes | self.declared:
             person = people[node]
@@ -69,7 +69,7 @@ class Authorship:
             ):
                 by_key.add(node)
             elif not (
-                hashes.isdisjoint(person.hashes) and addresses.isdisjoint(map(str.lower, person.mailboxes))
+                hashes.isdisjoint(person.hashes) and mailboxes.isdisjoint(map(str.lower, person.mailboxes))
             ):
                 by_mailbox.add(node)
         matched = by_key | {node for node in by_mailbox if not people[node].fingerprints} or by_mailbox
@@ -80,7 +80,7 @@ class Authorship:
         if person.fingerprints:
             return matched | (by_mailbox & self.likely)
         if self.declared and not matched:
-            return self.likely  # people often sign with a key made for another of their addresses
+            return self.likely  # people often sign with a key made for another of their mailboxes
         unclaimed = not (person.mailboxes or person.hashes) and self._index.is_here(likely)
         return matched | self.likely if unclaimed and (self.declared or not matched) else matched
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.documents import Details
 from foafrec.model.keys import Key
 from foafrec.model.text import tidy
 from foafrec.model.triples import Triple
+from foafrec.model.urls import LONGEST_IRI
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index, Value, as_iri
 from foafrec.sources.rdf.extract.people import DescribedPeople

@@ -23,7 +23,7 @@ _MOST_LOOK_UPS = 4  # of signatures, keys or mailboxes: each costs the crawl a r
 _MOST_PROBLEMS = 100
 _MOST_CHARACTERS = 20_000_000
 _VOCABULARIES = (read_native, read_konfidi, read_golbeck, read_reviews)
-_ASSURANCE, _KEY_ADDRESS = WOT + "assurance", WOT + "pubkeyAddress"
+_ASSURANCE, _KEY_URL = WOT + "assurance", WOT + "pubkeyAddress"
 
 
 class RdfDocument(OpinionSource[Key | None]):
@@ -66,17 +66,17 @@ class RdfDocument(OpinionSource[Key | None]):
         index = self._index
         holders = self._authorship.likely | self._authorship.document_nodes
         own = self._with_keys(holders)
-        if found := self._urls(own, _KEY_ADDRESS) or self._urls(holders, HAS_KEY):
+        if found := self._urls(own, _KEY_URL) or self._urls(holders, HAS_KEY):
             return found
         friends = self._with_keys(index.objects(*SPOKEN_OF))
-        anyone = index.having(_KEY_ADDRESS).keys()
+        anyone = index.having(_KEY_URL).keys()
         # Friends who know each other may leave no telling who the author is.
-        return self._urls(anyone - friends if self._authorship.likely else anyone, _KEY_ADDRESS)
+        return self._urls(anyone - friends if self._authorship.likely else anyone, _KEY_URL)
 
     @cached_property
     def mailboxes(self) -> tuple[str, ...]:
         """Its author's mailboxes, for Web Key Directory."""
-        found = {address for node in self._authorship.likely for address in self._people[node].mailboxes}
+        found = {mailbox for node in self._authorship.likely for mailbox in self._people[node].mailboxes}
         return tuple(sorted(found)[:_MOST_LOOK_UPS])
 
     @cached_property

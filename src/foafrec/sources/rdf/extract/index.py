@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from urllib.parse import urljoin
 
-from foafrec.model.addresses import LONGEST_IRI, document_url, link_from
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
+from foafrec.model.urls import LONGEST_IRI, document_url, link_from
 from foafrec.sources.rdf.extract.terms import INVERSES, SYNONYMS, TYPE
 
 Value = str | Literal

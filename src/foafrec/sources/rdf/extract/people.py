@@ -7,10 +7,10 @@ from itertools import chain
 from typing import TypeVar
 from urllib.parse import unquote
 
-from foafrec.model.addresses import LONGEST_IRI
 from foafrec.model.people import Mention, as_fingerprint, as_mailbox, handles_of, mailbox_spellings
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal
+from foafrec.model.urls import LONGEST_IRI
 from foafrec.sources.rdf.extract.index import Index, Value, as_iri, best_text
 from foafrec.sources.rdf.extract.terms import (
     EXPERT,

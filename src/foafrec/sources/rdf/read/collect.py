@@ -6,8 +6,8 @@ import pyoxigraph
 from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat
 from pyoxigraph import Literal as ParsedLiteral
 
-from foafrec.model.addresses import document_url
 from foafrec.model.triples import Literal, Triple
+from foafrec.model.urls import document_url
 from foafrec.settings import Settings
 from foafrec.sources.rdf.read.limits import blows_up, most_text, too_many
 

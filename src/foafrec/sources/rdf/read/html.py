@@ -9,9 +9,9 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from foafrec.errors import FoafrecError, Unreadable
-from foafrec.model.addresses import LONGEST_IRI, MOST_POINTERS, document_url, link_from, points_at_rdf
 from foafrec.model.documents import Problem
 from foafrec.model.triples import Parsed
+from foafrec.model.urls import LONGEST_IRI, MOST_POINTERS, document_url, link_from, points_at_rdf
 from foafrec.sources.rdf.read.collect import Collector
 from foafrec.sources.rdf.read.jsonld import JsonLdReader, RemoteContext
 from foafrec.sources.rdf.read.limits import NotRdf, too_many

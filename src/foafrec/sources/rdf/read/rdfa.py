@@ -12,7 +12,7 @@ from pyRdfa import pyRdfa
 from pyRdfa.options import Options
 
 from foafrec.errors import FoafrecError, Refused
-from foafrec.model.addresses import LONGEST_IRI
+from foafrec.model.urls import LONGEST_IRI
 from foafrec.settings import Settings
 from foafrec.sources.rdf.read.collect import STRING, Collector
 from foafrec.sources.rdf.read.limits import blows_up, most_text, text_size, too_deep, unreadable

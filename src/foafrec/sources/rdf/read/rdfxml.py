@@ -14,7 +14,7 @@ from foafrec.errors import FoafrecError
 from foafrec.settings import Settings
 from foafrec.sources.rdf.read.collect import Collector
 from foafrec.sources.rdf.read.limits import SMALL, NotRdf, blows_up, most_text, too_deep, too_many, unreadable
-from foafrec.sources.rdf.read.repair import RDF, XML, mend
+from foafrec.sources.rdf.read.repair import RDF, XML, repair
 
 _SIGNS_OF_RDF = {RDF.strip("{}"), "http://xmlns.com/foaf/0.1/", "https://w3id.org/foafrec/ns#"}
 _OTHER_ROOTS = {"feed", "rss", "svg", "opml"}
@@ -40,7 +40,7 @@ def read_rdfxml(body: bytes, url: str, found: Collector) -> None:
     except SyntaxError:
         found.start_again()
         try:
-            found.parse(_written(mend(root)), RdfFormat.RDF_XML, url)
+            found.parse(_written(repair(root)), RdfFormat.RDF_XML, url)
         except SyntaxError as error:
             raise unreadable("RDF/XML", None, error.msg) from None
 

@@ -1,4 +1,4 @@
-"""Mending the slips that hand-written RDF/XML makes, where only one thing can have been meant."""
+"""Repairing the slips that hand-written RDF/XML makes, where only one thing can have been meant."""
 
 import re
 from copy import copy
@@ -17,19 +17,19 @@ _SYNTAX = {
 } | {"lang": XML + "lang"}
 
 
-def mend(root: etree._Element) -> etree._Element:
+def repair(root: etree._Element) -> etree._Element:
     """Make `root` valid RDF/XML in place. What has no meaning, such as stray text, is left out."""
     if root.tag == RDF + "RDF":
         _qualify(root)
         _keep_only(root, ())
         for node in _children(root):
-            _mend_node(node)
+            _repair_node(node)
     else:
-        _mend_node(root)
+        _repair_node(root)
     return root
 
 
-def _mend_node(node: etree._Element) -> None:
+def _repair_node(node: etree._Element) -> None:
     _qualify(node)
     if _ID in node.attrib:
         node.set(_ABOUT, node.get(_ABOUT, f"#{node.get(_ID)}"))
@@ -38,10 +38,10 @@ def _mend_node(node: etree._Element) -> None:
     if _ABOUT in node.attrib:
         _drop(node, _NODE_ID)
     for child in _children(node):
-        _mend_property(child)
+        _repair_property(child)
 
 
-def _mend_property(element: etree._Element) -> None:
+def _repair_property(element: etree._Element) -> None:
     _qualify(element)
     _rename(element, _ABOUT, _RESOURCE)
     if _RESOURCE in element.attrib:
@@ -53,11 +53,11 @@ def _mend_property(element: etree._Element) -> None:
         _keep_only(element, (_PARSE_TYPE,))
         if parse_type in ("Resource", "Collection"):
             for child in _children(element):
-                (_mend_property if parse_type == "Resource" else _mend_node)(child)
+                (_repair_property if parse_type == "Resource" else _repair_node)(child)
         elif not (len(element) or (element.text or "").strip()):
             _drop(element, _PARSE_TYPE)  # pyoxigraph rejects an empty XML literal
     elif any(child.tag.startswith("{") for child in element) and not _is_prose(element):
-        _mend_objects(element)
+        _repair_objects(element)
     else:
         text = "".join(map(str, element.itertext()))
         del element[:]
@@ -76,13 +76,13 @@ def _is_prose(element: etree._Element) -> bool:
     )
 
 
-def _mend_objects(element: etree._Element) -> None:
+def _repair_objects(element: etree._Element) -> None:
     """Give each node inside a property a property of its own. The first takes the IRI that it names."""
     nodes = _children(element)
     iri = element.get(_RESOURCE)
     _keep_only(element, ())
     for node in nodes:
-        _mend_node(node)
+        _repair_node(node)
     if iri is not None and not {_ABOUT, _NODE_ID} & set(nodes[0].keys()):
         nodes[0].set(_ABOUT, iri)
     if len(nodes) > 1:

@@ -4,7 +4,7 @@ import re
 
 from pyoxigraph import RdfFormat
 
-from foafrec.model.addresses import LONGEST_IRI
+from foafrec.model.urls import LONGEST_IRI
 from foafrec.settings import Settings
 from foafrec.sources.rdf.read.collect import Collector
 from foafrec.sources.rdf.read.limits import SMALL, blows_up, too_deep, unreadable

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foafrec.model.addresses import document_url, link_from
+from foafrec.model.urls import document_url, link_from
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_one_spelling(written, spelled):
         "http://a/" + "x" * 3000,
     ],
 )
-def test_not_an_address(iri):
+def test_not_a_url(iri):
     assert document_url(iri) is None
 
 
