@@ -2,27 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from foafrec.lazy import on_first_use
+from foafrec.lazy import lazy_exports
 from foafrec.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from foafrec.ask.loaded import Snapshot
-    from foafrec.errors import FoafrecError
-    from foafrec.logic import Opinion
-    from foafrec.ranking import rank_experts
-    from foafrec.settings import Settings
-    from foafrec.store import Store
+    from foafrec.ask.loaded import Snapshot as Snapshot
+    from foafrec.errors import FoafrecError as FoafrecError
+    from foafrec.logic import Opinion as Opinion
+    from foafrec.ranking import rank_experts as rank_experts
+    from foafrec.settings import Settings as Settings
+    from foafrec.store import Store as Store
 else:
-    __getattr__ = on_first_use(
-        __name__,
-        {
-            "ask.loaded": ["Snapshot"],
-            "errors": ["FoafrecError"],
-            "ranking": ["rank_experts"],
-            "logic": ["Opinion"],
-            "settings": ["Settings"],
-            "store": ["Store"],
-        },
-    )
-
-__all__ = ["FoafrecError", "Opinion", "Settings", "Snapshot", "Store", "rank_experts"]
+    __getattr__, __all__ = lazy_exports(__name__)

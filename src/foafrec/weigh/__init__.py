@@ -2,15 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from foafrec.lazy import on_first_use
+from foafrec.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from foafrec.weigh.analysis import analyse
-    from foafrec.weigh.live import look_up
-    from foafrec.weigh.reading import read_model
+    from foafrec.weigh.analysis import analyse as analyse
+    from foafrec.weigh.live import look_up as look_up
+    from foafrec.weigh.reading import read_model as read_model
 else:
-    __getattr__ = on_first_use(
-        __name__, {"analysis": ["analyse"], "live": ["look_up"], "reading": ["read_model"]}
-    )
-
-__all__ = ["analyse", "look_up", "read_model"]
+    __getattr__, __all__ = lazy_exports(__name__)
