@@ -35,13 +35,12 @@ class Snapshot(Facts):
         self.has_tables = facts.has_tables(store)
         self.private = facts.private_documents(store)
 
+        no_keys = facts.is_empty(store, "keys")
         self.documents = LazyDict(partial(facts.documents, store), None)
         self.contents = LazyDict(partial(facts.contents, store), Contents())
         self.mentions = LazyDict(partial(facts.mentions, store), StoredMention())
-        self.keys = LazyDict(self._keys, None)
-        self.signed_by = LazyDict(
-            partial(self._by_author, facts.signed_by), (), empty=facts.is_empty(store, "keys")
-        )
+        self.keys = LazyDict(self._keys, None, empty=no_keys)
+        self.signed_by = LazyDict(partial(self._by_author, facts.signed_by), (), empty=no_keys)
         self.tables_by = LazyDict(partial(self._by_author, facts.tables_by), (), empty=not self.has_tables)
         self.signings = LazyDict(partial(facts.signings, store), ())
         self.redirects = LazyDict(

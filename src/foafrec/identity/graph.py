@@ -46,7 +46,7 @@ class OpinionGraph:
         """Keep one opinion of each node, now that it is known which keys and identifiers are one person."""
         people, blocked = self.people, self.walk.directory.blocked
         merging = people.merged or people.apart
-        nodes = list(map(people.node_rated, held.rated)) if merging else [rated.id for rated in held.rated]
+        nodes = list(map(people.node_rated, held.rated)) if merging else held.ids
         distinct = not merging or len({node for node in nodes if node not in blocked}) == len(nodes)
         if distinct and author not in self._said and author not in nodes:
             self._said[author] = (nodes, held)

@@ -15,7 +15,7 @@ from foafrec.model.facts import OpinionBatch, StoredDocument, StoredOpinion
 from foafrec.model.subjects import ANY_SUBJECT, Relevance, Route, reexpress
 
 _ITSELF = Route(1.0)
-_ID, _IDENTIFIER, _HANDLES = attrgetter("id"), attrgetter("identifier"), attrgetter("id", "identifier")
+_HANDLES = attrgetter("id", "identifier")
 
 
 @dataclass(slots=True, eq=False)
@@ -61,12 +61,14 @@ class HeldOpinions(NamedTuple):
     """One author's opinions, by column: most authors never need a `HeldOpinion` made for each."""
 
     rated: Sequence[Rated]
+    ids: list[str]
     opinions: Sequence[Opinion]
     source: OpinionBatch | list[HeldOpinion]
 
     @classmethod
     def of(cls, rows: list[HeldOpinion]) -> "HeldOpinions":
-        return cls([held.rated for held in rows], [held.opinion for held in rows], rows)
+        rated = [held.rated for held in rows]
+        return cls(rated, [x.id for x in rated], [held.opinion for held in rows], rows)
 
     def row(self, number: int) -> HeldOpinion:
         if isinstance(self.source, list):
@@ -127,8 +129,9 @@ class OpinionSelector:
             self._siblings |= {document.id: documents for document in documents}
         if batch := self._only_batch(documents):
             meant = whom(batch.people)
-            if all(meant) and _distinct(found := cast("list[Rated]", meant)):
-                return HeldOpinions(found, batch.opinions, batch)  # there is nothing to choose between
+            found = cast("list[Rated]", meant)
+            if all(meant) and _distinct(found, ids := [rated.id for rated in found]):
+                return HeldOpinions(found, ids, batch.opinions, batch)  # there is nothing to choose between
         people, things = [], []
         for stored in chain.from_iterable(self.stored.in_document(document.id) for document in documents):
             if not (opinion := self.reexpressed(stored)):
@@ -150,7 +153,7 @@ class OpinionSelector:
 
     def _once_each(self, opinions: list[HeldOpinion]) -> list[HeldOpinion]:
         """One opinion for each key and each identifier: the one that takes precedence."""
-        if _distinct([held.rated for held in opinions]):
+        if _distinct([held.rated for held in opinions], [held.rated.id for held in opinions]):
             return opinions
         standing: list[HeldOpinion] = []
         places: dict[str, int] = {}
@@ -184,8 +187,8 @@ class OpinionSelector:
         return (self.closeness(stored), document.kind == SourceKind.PRIVATE, not held.works, *age, *last_word)
 
 
-def _distinct(rated: Sequence[Rated]) -> bool:
-    return len(set(map(_ID, rated))) == len(set(map(_IDENTIFIER, rated))) == len(rated)
+def _distinct(rated: Sequence[Rated], ids: Sequence[str]) -> bool:
+    return len(set(ids)) == len({x.identifier for x in rated}) == len(rated)
 
 
 def _evidence_on_makers(ratings: list[HeldOpinion], whom: Whom) -> list[HeldOpinion]:

@@ -104,6 +104,7 @@ class Walk:
         self._unloaded = set()
         facts.signed_by.load(authors)
         self._tables_by.load(authors)
+        facts.keys.load(authors if self.unvouched else ())  # to tell whether a keyless mention is their own
         found = chain(*map(self.directory.signed_by, authors), *map(self._tables_by.__getitem__, authors))
         numbers = [document.id for document in chain(found, self.private)]
         self.selector.stored.load(numbers)
@@ -210,5 +211,5 @@ class Walk:
                     self._offer(bindings[0].key, min(worth, bindings[0].trust))
         elif worth:
             self._offer(whom, worth)
-        if worth and rated.mention is not None and self._tables_by[rated.identifier]:
+        if worth and rated.mention and not self._tables_by.empty and self._tables_by[rated.identifier]:
             self._offer(rated.identifier, worth)

@@ -27,11 +27,11 @@ class LazyDict(dict[_K, _V]):
         self, fetch: Callable[[list[_K]], Mapping[_K, _V]], default: _V, *, empty: bool = False
     ) -> None:
         self._fetch: Callable[[list[_K]], Mapping[_K, _V]] = fetch
-        self._default, self._empty = default, empty
+        self._default, self.empty = default, empty
 
     def load(self, keys: Iterable[_K]) -> Mapping[_K, _V]:
         """Fetch many values at once, which is far quicker. Returns those that were newly found."""
-        if self._empty or not (missing := sorted(filterfalse(self.__contains__, set(keys)))):
+        if self.empty or not (missing := sorted(filterfalse(self.__contains__, set(keys)))):
             return {}
         found = self._fetch(missing)
         self.update(found)
@@ -40,7 +40,7 @@ class LazyDict(dict[_K, _V]):
         return found
 
     def __missing__(self, key: _K) -> _V:
-        return self._default if self._empty else self.load([key]).get(key, self._default)
+        return self._default if self.empty else self.load([key]).get(key, self._default)
 
 
 class StoredMention(NamedTuple):

@@ -37,6 +37,7 @@ class CopyWriter:
 
     def __init__(self, store: Store) -> None:
         self._db = store.db
+        self._db.execute("PRAGMA cache_size = -32000")  # KiB: room for the indexes, which grow at random
         self._mentions: dict[bytes, int] = {}  # by digest, since a stranger chooses how large one is
         self._subjects: dict[str, int] = {}
 
