@@ -68,8 +68,15 @@ class Directory:
         urls.update(*facts.redirects.load(urls).values())
         keys = {signing.signer for found in facts.signings.load(urls).values() for signing in found}
         keys.update(*[person.fingerprints for person in mentions])
-        facts.mentions.load(x.author for found in facts.signed_by.load(keys).values() for x in found)
-        facts.tables_by.load(chain(keys, *[person.identifiers for person in mentions]))
+        facts.signed_by.load(keys)
+        if not facts.tables_by.empty:
+            facts.tables_by.load(chain(keys, *[person.identifiers for person in mentions]))
+
+    def preload_claims(self, keys: Collection[str]) -> None:
+        """Read at once what these keys say of their owners."""
+        self.facts.keys.load(keys)
+        self.facts.signed_by.load(keys)
+        self.facts.mentions.load(document.author for key in keys for document in self.facts.signed_by[key])
 
     def counts(self, document: StoredDocument) -> bool:
         """Not if it has expired, is revoked, has been stale for too long, or is on a blocked host."""
@@ -235,8 +242,8 @@ class Directory:
         return max((document.signed_at for document in self.signed_by(key)), default=0), key
 
     def _claims_any(self, key: str, identifiers: Sequence[str]) -> bool:
-        for document in self.signed_by(key):  # the usual case, which needs no hashing
-            if identifiers[0] in self.facts.mentions[document.author].identifiers:
+        for document in self.signed_by(key):  # the usual case, which needs nothing more to be read
+            if identifiers[0].removeprefix(HASHED) in document.author_handles.split():
                 return True
         return not self.claims(key).isdisjoint(identifiers)
 

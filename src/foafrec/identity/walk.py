@@ -1,8 +1,10 @@
 """Going out from the viewer, most trusted first, to learn who is heard and who vouches for which key."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from heapq import heappop, heappush
+from heapq import heapify, heappop, heappush
 from itertools import chain
+from math import log2
 
 from foafrec.identity.authoritative import authoritative_documents
 from foafrec.identity.directory import Directory
@@ -17,25 +19,32 @@ _FAINTEST = 1e-300  # a long chain fades, but never to nothing
 
 
 class _Queue:
-    """Authors by trust, the highest first, and then by name. A heap of plain numbers is the quickest kind."""
+    """Authors by trust, the highest first, and then by name.
+
+    Only the highest band of trust is kept as a heap, which is then small enough to be quick.
+    """
 
     def __init__(self) -> None:
-        self.levels: list[float] = []
-        self._authors: dict[float, list[str]] = {}
+        self._heap: list[tuple[float, str]] = []
+        self._band = -1
+        self._later: dict[int, list[tuple[float, str]]] = defaultdict(list)
+
+    def __bool__(self) -> bool:
+        return bool(self._heap or self._later)
 
     def push(self, trust: float, author: str) -> None:
-        if tied := self._authors.get(trust):
-            heappush(tied, author)
+        if (band := int(64 * log2(1 - log2(trust)))) <= self._band:
+            heappush(self._heap, (-trust, author))
         else:
-            self._authors[trust] = [author]
-            heappush(self.levels, -trust)
+            self._later[band].append((-trust, author))
 
     def pop(self) -> tuple[float, str]:
-        tied = self._authors[trust := -self.levels[0]]
-        if len(tied) == 1:
-            heappop(self.levels)
-            del self._authors[trust]
-        return trust, heappop(tied)
+        if not self._heap:
+            self._band = min(self._later)
+            heapify(heap := self._later.pop(self._band))
+            self._heap = heap
+        trust, author = heappop(self._heap)
+        return -trust, author
 
 
 class Walk:
@@ -81,8 +90,8 @@ class Walk:
         self.trust[viewer] = 1.0
         self._hear(viewer, last_chance=True)
         # Once everyone has been heard, the queue holds only offers that were bettered.
-        while (self._queue.levels or self._without_url.levels) and len(self.heard) < len(self._offered):
-            last_chance = not self._queue.levels
+        while (self._queue or self._without_url) and len(self.heard) < len(self._offered):
+            last_chance = not self._queue
             offered, author = (self._without_url if last_chance else self._queue).pop()
             if author not in self.heard and (author in self.trust or self._admit(author, offered)):
                 self._hear(author, last_chance=last_chance)
@@ -104,7 +113,8 @@ class Walk:
         self._unloaded = set()
         facts.signed_by.load(authors)
         self._tables_by.load(authors)
-        facts.keys.load(authors if self.unvouched else ())  # to tell whether a keyless mention is their own
+        if self.unvouched:  # a mention with no key may be of its own author
+            self.directory.preload_claims(authors)
         found = chain(*map(self.directory.signed_by, authors), *map(self._tables_by.__getitem__, authors))
         numbers = [document.id for document in chain(found, self.private)]
         self.selector.stored.load(numbers)

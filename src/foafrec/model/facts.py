@@ -67,6 +67,8 @@ class StoredDocument(NamedTuple):
     expires: float | None
     key_expires: float | None
     key_revoked: bool | None
+    author_handles: str = ""
+    """The author's hashes and WebID, as they are stored, with spaces between."""
 
 
 class Contents(NamedTuple):

@@ -19,7 +19,9 @@ from foafrec.store.database import AMONG, Store, checksum, listed
 _record = tuple.__new__  # a named tuple's constructor costs three times as much, and these loops are long
 
 _WANTED = "json_each(?) AS wanted CROSS JOIN"
-_DOCUMENT = "copies.id, url, signer, kind, signed_at, waiting, author, stale_until, copies.expires"
+_DOCUMENT = """copies.id, url, signer, kind, signed_at, waiting, author, stale_until, copies.expires,
+    keys.expires, revoked,
+    iif(kind = 'signed', (SELECT hashes || ' ' || webid FROM mentions WHERE id = author), '')"""
 
 
 def _grouped(rows: Iterable[Sequence[Any]]) -> dict[Any, Any]:
@@ -31,7 +33,7 @@ def _grouped(rows: Iterable[Sequence[Any]]) -> dict[Any, Any]:
 
 
 def _documents(store: Store, tables: str, *values: str) -> list[StoredDocument]:
-    query = f"SELECT {_DOCUMENT}, keys.expires, revoked FROM {tables} LEFT JOIN keys ON fingerprint = signer"
+    query = f"SELECT {_DOCUMENT} FROM {tables} LEFT JOIN keys ON fingerprint = signer"
     return [_record(StoredDocument, row) for row in store.db.execute(query, values)]
 
 
