@@ -69,9 +69,10 @@ def test_one_that_was_given_before_init_is_still_the_users(web, foafrec, home, m
     distrust_dave(foafrec)
     identity = ["--name", "Alice", "--email", "alice@example.org", "--switch"]
     foafrec("init", *identity, "--file", home / "site/foaf.ttl", "--create-key", "--no-passphrase")
-    assert [opinion.disbelief for opinion in web.experts().values()] == approx([0.9])
+    alice = foafrec("verify", home / "site/foaf.ttl", "--json").json["fingerprint"]
+    assert [opinion.disbelief for opinion in web.experts("--as", alice).values()] == approx([0.9])
     foafrec("withdraw", "dave@example.org", "--subject", TEA)
-    assert all(opinion.disbelief == 0 for opinion in web.experts().values())
+    assert all(opinion.disbelief == 0 for opinion in web.experts("--as", alice).values())
 
 
 def test_people_who_share_a_store_keep_their_private_opinions_apart(web, foafrec, monkeypatch):

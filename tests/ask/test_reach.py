@@ -1,5 +1,6 @@
 """A question reads only what its viewer can reach. Work is counted in SQLite's instructions, not timed."""
 
+import gc
 import hashlib
 
 import pytest
@@ -61,3 +62,11 @@ def work(strangers, question):
 )
 def test_strangers_add_no_work(question):
     assert work(600, question) <= 1.05 * work(10, question)
+
+
+def test_a_question_leaves_the_garbage_collector_running(web, monkeypatch):
+    web.person("alice").recommends("bob", 0.5)
+    web.crawl()
+    monkeypatch.delattr(gc, "disable")
+    with Store() as store:
+        assert explain(store, "bob", TEA).opinion

@@ -59,6 +59,7 @@ def rows(path, layout):
 def test_every_row_survives(old):
     layout = columns(old)
     del layout["rest"]  # only a note that nothing is due, which a crawl makes again
+    layout["addresses"].remove("versions")  # cleared for refused documents, so that they are read again
     before = rows(old, layout)
     Store().close()
     assert version(old) == len(MIGRATIONS)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -48,11 +49,13 @@ def ratings_in(store: Store, name: str) -> Iterator[tuple[Mention, Recommendatio
 def only_table_in(store: Store, subjects: Collection[str]) -> str | None:
     """The URL of the table that gives every opinion in these subjects, private ones aside."""
     rows = store.db.execute(
-        "SELECT DISTINCT url, kind FROM copies WHERE kind != 'private' AND id IN (SELECT copy FROM batches"
-        f" WHERE subject IN (SELECT id FROM subjects WHERE uri {AMONG})) LIMIT 2",
+        "SELECT DISTINCT url, kind FROM batches CROSS JOIN copies ON id = copy"
+        f" WHERE +subject IN (SELECT id FROM subjects WHERE uri {AMONG}) AND kind != 'private'",
         (listed(subjects),),
-    ).fetchall()
-    return rows[0][0] if len(rows) == 1 and rows[0][1] == SourceKind.TABLE else None
+    )
+    with closing(rows):  # the search stops at the first source that settles it
+        url, kind = next(rows, (None, None))
+        return url if kind == SourceKind.TABLE and next(rows, None) is None else None
 
 
 def raters_in_table(store: Store, url: str) -> list[int]:
