@@ -20,7 +20,7 @@ RESULTS = {
     "block": "blocks:BlocksJson",
     "crawl": "crawl:SummaryJson",
     "experts": "experts:ExpertsJson",
-    "explain": "explain:ExplanationJson",
+    "explain": "combined:CombinedJson",
     "import": "tables:ImportJson",
     "keys": "keys:KeysJson",
     "query": "query:AnswerWithOneResultJson",

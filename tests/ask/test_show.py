@@ -11,6 +11,7 @@ from foafrec.model.people import Mention
 from foafrec.model.subjects import ANY_SUBJECT
 from foafrec.ranking import Evaluation
 from foafrec.store.private import save_private
+from tests.support.command import ROOT
 from tests.support.web import TEA
 
 COFFEE, GREEN = "urn:example:coffee", "urn:example:green"
@@ -177,3 +178,21 @@ def test_other_peoples_text_stays_text(web, foafrec):
     assert "[bold]x[/bold]" in printed
     assert not {"\x1b", "\u202e", "\r"} & set(printed)
     assert "\nforged" not in printed
+
+
+def test_a_subject_is_listed_if_a_mapping_ranks_the_person_in_it(foafrec, shown):
+    foafrec("crawl", ROOT / "examples/web/alice.ttl")
+    assert {"Coffee", "Espresso", "Tea"} <= {row["subject"]["label"] for row in shown("oscar")["subjects"]}
+
+
+def test_a_table_is_the_viewer_for_people_whom_only_it_has(web, foafrec, shown, tmp_path):
+    table = tmp_path / "club.csv"
+    table.write_text("rater,rated,belief\nAnn,Ben,0.9\nBen,Cat,0.8\n")
+    foafrec("import", table, "--subject", "Chess")
+    assert names(shown("Cat")["introduction"]) == ["the table club", "Ben", "Cat"]
+    web.person("alice").recommends("bob", 0.9)
+    web.crawl()
+    assert (shown("Cat")["viewer"]["id"], shown("bob")["viewer"]["name"]) == ("table:club", "alice")
+    foafrec("import", table, "--subject", "Go", "--name", "other")
+    assert "--as table:club or --as table:other" in foafrec("show", "Cat", code=1).err
+    assert names(shown("Cat", "--as", "table:other")["recommended_by"]) == ["Ben"]

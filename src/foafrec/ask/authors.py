@@ -18,13 +18,19 @@ def is_favourable(opinion: Opinion) -> bool:
     return opinion.belief > 0 and opinion.belief >= opinion.disbelief
 
 
+def handles(network: SubjectNetwork, node: str) -> list[str]:
+    """The node, its key, and the identifiers that are firmly vouched for as that key's."""
+    people, key = network.people, network.people.key(node)
+    names = [name for name in people.best_vouched_names(key) if (name, key) not in people.apart]
+    return list(dict.fromkeys([node, key, *names]))
+
+
 def own_documents(network: SubjectNetwork, node: str) -> list[StoredDocument]:
     """The documents that speak for someone, whether or not the viewer hears them."""
     walk, directory, key = network.walk, network.walk.directory, network.people.key(node)
     if key in directory.blocked:
         return []
-    tables = directory.facts.tables_by
-    rows = [x for name in (key, *network.people.best_vouched_names(key)) for x in tables[name]]
+    rows = [x for name in handles(network, node) for x in directory.facts.tables_by[name]]
     if (documents := walk.documents.get(key)) is None:
         found = authoritative_documents(directory, key, walk.bindings.by_key.get(key, ()), last_chance=True)
         documents = found[0] if found else []
@@ -70,5 +76,5 @@ def meant(network: SubjectNetwork, person: StoredMention) -> str:
     people, key = network.people, network.walk.directory.key_of(person)
     if apart := next((x for x in person.identifiers if (x, key) in people.apart), None):
         return people.node(apart)
-    handles = [key] if key else person.identifiers or person.links
-    return next(filter(None, map(people.find, handles)), next(iter(handles), ""))
+    given = [key] if key else person.identifiers or person.links
+    return next(filter(None, map(people.find, given)), next(iter(given), ""))

@@ -1,15 +1,26 @@
 """One ranking from those in several subjects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from itertools import islice
 
+from foafrec.ask.authors import handles
 from foafrec.ask.inquiry import Inquiry, believed
-from foafrec.ask.results import Expert, Experts
+from foafrec.ask.network import find_in
+from foafrec.ask.results import Expert, Experts, Explained
 from foafrec.logic import Opinion, conjunction, disjunction
-from foafrec.model.derivations import Ranked
+from foafrec.model.derivations import Explanation, Ranked
+from foafrec.model.subjects import Subject
 
 
-def combine(inquiries: Sequence[Inquiry], match: str, *, top: int, include_distrusted: bool) -> Experts:
+def combine(
+    inquiries: Sequence[Inquiry],
+    match: str,
+    kept: Callable[[Iterable[Ranked]], Iterable[Ranked]],
+    *,
+    top: int,
+    include_distrusted: bool,
+) -> Experts:
     """The conjunction of each person's results if `match` is "all", and else their disjunction."""
     rankings = [inquiry.evaluation.ranking() for inquiry in inquiries]
     columns = _by_person(inquiries, rankings)
@@ -24,6 +35,7 @@ def combine(inquiries: Sequence[Inquiry], match: str, *, top: int, include_distr
             ranking.append(Ranked(node, opinion, contradiction, any(result.estimated for result in found)))
     ranking = ranking if include_distrusted else believed(ranking)
     ranking.sort(key=lambda result: result.opinion.order, reverse=True)
+    ranking = list(islice(kept(ranking), top + 1 if top else None))
 
     ranks = [{x.person: rank for rank, x in enumerate(results, 1)} for results in rankings]
     experts, by_subject = [], {}
@@ -47,6 +59,44 @@ def combine(inquiries: Sequence[Inquiry], match: str, *, top: int, include_distr
         unheard=tuple(dict.fromkeys(remark for answer in answers for remark in answer.unheard)),
         rivalries=tuple(dict.fromkeys(rivalry for answer in answers for rivalry in answer.rivalries)),
     )
+
+
+def explain_combined(inquiries: Sequence[Inquiry], match: str, text: str) -> Explained:
+    """One person's combined result, with the explanation of each subject's."""
+    network, node = find_in(inquiries, text)[0]
+    names = handles(network, node)
+    nodes = [
+        next((x for x in map(each.people.find, names) if x and x in each.graph), node) for each in inquiries
+    ]
+    parts = tuple(inquiry.explain_node(its) for inquiry, its in zip(inquiries, nodes, strict=True))
+
+    def kept(ranking: Iterable[Ranked]) -> Iterable[Ranked]:
+        return (result for result in ranking if result.person in (*names, *nodes))
+
+    answer = combine(inquiries, match, kept, top=1, include_distrusted=True)
+    row, person = next(iter(answer.experts), None), network.person(node)
+    unrated = " or ".join(f'"{part.subject.label}"' for part in parts if not part.opinion)
+    label = f" {'and' if match == 'all' else 'or'} ".join(part.subject.label for part in parts)
+    return Explained(
+        answer.viewer,
+        Subject("", label),
+        answer.method,
+        person,
+        Explanation(row.result if row else None),
+        people={},
+        sources={},
+        referrals=frozenset(),
+        labels={},
+        why_none="" if row else f"{person.name} has no result in {unrated}.",
+        unheard=tuple(dict.fromkeys(remark for part in parts for remark in part.unheard)),
+        parts=tuple(x._replace(rank=_rank(inquiry, x)) for inquiry, x in zip(inquiries, parts, strict=True)),
+        match=match,
+    )
+
+
+def _rank(inquiry: Inquiry, explained: Explained) -> int | None:
+    ranking = inquiry.evaluation.ranking()
+    return next((rank for rank, x in enumerate(ranking, 1) if x.person == explained.person.id), None)
 
 
 def _by_person(inquiries: Sequence[Inquiry], rankings: Sequence[Sequence[Ranked]]) -> list[dict[str, Ranked]]:

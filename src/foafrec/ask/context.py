@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from typing import Any, TypedDict, Unpack
 
 from foafrec.ask.snapshot import Snapshot
+from foafrec.dates import When, parse_time
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
@@ -35,6 +36,8 @@ class Options(TypedDict, total=False):
     method: str | None
     mapping_rule: str | None
     base_rate: float | None
+    since: When | None
+    """Count only the opinions from then on. Default: all."""
 
 
 @contextmanager
@@ -79,6 +82,7 @@ class Context:
             known = ", ".join(Options.__annotations__)
             raise TypeError(f"There is no argument {unknown[0]!r}. The options of any question are: {known}.")
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+        self.since = parse_time(given.pop("since"), now) if "since" in given else None
         self.settings = replace(snapshot.store.settings, **given)
         self.snapshot, self.store = snapshot, snapshot.store
         self.directory = Directory(snapshot, decided, now)

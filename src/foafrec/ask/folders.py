@@ -90,7 +90,7 @@ class FolderContext(Context):
             history.people[history.numbers[x]].identifier for x in decided.blocked if x in history.numbers
         ]
         decided = decided._replace(pins={}, keyring={}, blocked=blocked, own_document="")
-        super().__init__(Snapshot(store), decided, outer.directory.now, {})
+        super().__init__(Snapshot(store), decided, outer.directory.now, {"since": outer.since})
         project = SourceKind.GIT.url(history.repository)
         self.author = project if viewer == PROJECT else history.people[viewer].identifier
 

@@ -1,14 +1,15 @@
 """Questions about one subject, from one viewer."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from foafrec.ask import explanations, warnings
-from foafrec.ask.context import Context, met_as
+from foafrec.ask.conflicts import Screen
+from foafrec.ask.context import Context
 from foafrec.ask.network import SubjectNetwork
-from foafrec.ask.results import Expert, Experts, Explained
-from foafrec.identity import lookup
+from foafrec.ask.results import Expert, Experts, Explained, People
+from foafrec.dates import When
 from foafrec.model.derivations import Ranked
-from foafrec.model.people import as_fingerprint
 from foafrec.store import Store
 
 
@@ -16,7 +17,7 @@ class Inquiry(SubjectNetwork):
     """Loads the subject's opinions once, for any number of questions. The store must stay open meanwhile.
 
     With `private=False` the user's private opinions are left out, for results that others will see.
-    Inquiries into several subjects may share one `context`, which then settles that.
+    Inquiries into several subjects may share one `context`, which then settles that, and `since`.
     """
 
     def __init__(
@@ -26,38 +27,49 @@ class Inquiry(SubjectNetwork):
         viewer: str | None = None,
         *,
         private: bool = True,
+        since: When | None = None,
         context: Context | None = None,
     ) -> None:
         with store.transaction(write=False):
-            super().__init__(context or Context.of(store, private=private), subject, viewer)
+            super().__init__(context or Context.of(store, private=private, since=since), subject, viewer)
 
-    def experts(self, *, top: int = 20, include_distrusted: bool = False) -> Experts:
+    def experts(
+        self,
+        *,
+        top: int = 20,
+        include_distrusted: bool = False,
+        exclude: People = (),
+        conflicts_with: People = (),
+    ) -> Experts:
         """The best `top` people, or with 0 all of them."""
+        with self.store.transaction(write=False):
+            return self.listed(Screen([self], exclude, conflicts_with), top, include_distrusted)
+
+    def listed(self, screen: Screen, top: int, include_distrusted: bool) -> Experts:
+        """The best of those whom the screen keeps. Call it in a transaction."""
         wanted = top + 1 if top else None
         ranking = self.evaluation.ranking(wanted)
-        shown = ranking if include_distrusted else believed(ranking)
+        shown = best(ranking, screen, wanted, include_distrusted)
         if len(shown) < len(ranking) == wanted:
-            shown = believed(self.evaluation.ranking())
+            shown = best(self.evaluation.ranking(), screen, wanted, include_distrusted)
         rows = shown[: top or None]
-        with self.store.transaction(write=False):
-            self.load_names(str(result.person) for result in rows)
-            return Experts(
-                self.viewer,
-                (self.subject,),
-                self.settings.method,
-                tuple(
-                    Expert(rank, self.person(result.person), result) for rank, result in enumerate(rows, 1)
-                ),
-                more=0 < top < len(shown),
-                why_empty="" if shown else warnings.why_empty(self, len(ranking)),
-                unheard=warnings.unheard(self),
-                rivalries=warnings.rivalries(self),
-            )
+        self.load_names(str(result.person) for result in rows)
+        answer = Experts(
+            self.viewer,
+            (self.subject,),
+            self.settings.method,
+            tuple(Expert(rank, self.person(result.person), result) for rank, result in enumerate(rows, 1)),
+            more=0 < top < len(shown),
+            why_empty="" if shown else warnings.why_empty(self, len(ranking)),
+            unheard=warnings.unheard(self),
+            rivalries=warnings.rivalries(self),
+        )
+        return screen.annotated(answer)
 
     def explain(self, person: str) -> Explained:
         """Why a person has their result, or has none."""
         with self.store.transaction(write=False):
-            return self.explain_node(self._node(person))
+            return self.explain_node(self.node(person))
 
     def assess(self, thing: str) -> Explained:
         """The viewer's opinion of a document, recommendation or claim, from those who rated it."""
@@ -68,27 +80,12 @@ class Inquiry(SubjectNetwork):
         with self.store.transaction(write=False):
             return explanations.explain(self, node, strangers=strangers)
 
-    def _node(self, text: str) -> str:
-        if text in self.graph:
-            return text
-        people, context, directory = self.people, self.context, self.walk.directory
-        identifier = lookup.identifier_typed(directory, text)
-        if identifier and (node := people.find(identifier)):
-            return node
-        if not identifier and (named := self._named(text)):
-            return context.only(text, named)
-        found = context.candidates(text, directory)
-        if not identifier:
-            found |= {name for name, key in people.apart if key in found and key != as_fingerprint(text)}
-        rated = {x for x in found if people.find(x) in self.graph}
-        met = met_as(text, rated or found, people)
-        return context.only(text, met) if met else context.find(text)
 
-    def _named(self, text: str) -> set[str]:
-        """Those in the graph who best answer to this name, which spares a search of the whole store."""
-        self.load_names(self.graph)
-        names = ((node, self.people.person(node).name) for node in self.graph if self.people.was_met(node))
-        return lookup.best_named(text, {node: name for node, name in names if lookup.is_named(text, name)})
+def best(
+    ranking: Iterable[Ranked], screen: Screen, most: int | None, include_distrusted: bool
+) -> list[Ranked]:
+    """The first so many who are to be listed."""
+    return list(islice(screen.kept(ranking if include_distrusted else believed(ranking)), most))
 
 
 def believed(ranking: Iterable[Ranked]) -> list[Ranked]:

@@ -1,17 +1,19 @@
 """One subject's network, as one viewer sees it: what rankings, explanations and warnings are made from."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 import networkx as nx
 
-from foafrec.ask.context import Context
+from foafrec.ask.context import Context, met_as
 from foafrec.ask.standpoint import find_standpoint
+from foafrec.errors import NotFound
+from foafrec.identity import lookup
 from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.opinions import OpinionSelector, is_thing
 from foafrec.identity.people import Person
 from foafrec.identity.unheard import Diagnosis, diagnose
-from foafrec.model.people import HASHED
+from foafrec.model.people import HASHED, as_fingerprint
 from foafrec.ranking import Evaluation
 from foafrec.subjects import relevance
 
@@ -23,7 +25,14 @@ class SubjectNetwork:
         context, author, self.subject, near = find_standpoint(context, subject, viewer)
         self.context, self.store, self.settings = context, context.store, context.settings
         routes = relevance(self.store, self.subject.uri, near=near)
-        selector = OpinionSelector(context.directory, self.subject.uri, routes, self.settings.mapping_rule)
+        selector = OpinionSelector(
+            context.directory,
+            self.subject.uri,
+            routes,
+            self.settings.mapping_rule,
+            since=context.since,
+            own=near,
+        )
         self.walk, changes = context.walk(author, selector)
         self.opinions = OpinionGraph(self.walk, changes.heirs)
         self.people = self.opinions.people
@@ -63,3 +72,39 @@ class SubjectNetwork:
         person = self.people.person(node) if met else self.context.described(node)
         unnamed = person.name == node and node.startswith(HASHED)
         return person._replace(name=self.context.mailbox(node)) if unnamed else person
+
+    def node(self, text: str) -> str:
+        """The node of whomever `text` means, or if the viewer never met them, their key or identifier."""
+        if text in self.graph:
+            return text
+        people, context, directory = self.people, self.context, self.walk.directory
+        identifier = lookup.identifier_typed(directory, text)
+        if identifier and (node := people.find(identifier)):
+            return node
+        if not identifier and (named := self._named(text)):
+            return context.only(text, named)
+        found = context.candidates(text, directory)
+        if not identifier:
+            found |= {name for name, key in people.apart if key in found and key != as_fingerprint(text)}
+        rated = {x for x in found if people.find(x) in self.graph}
+        met = met_as(text, rated or found, people)
+        return context.only(text, met) if met else context.find(text)
+
+    def _named(self, text: str) -> set[str]:
+        """Those in the graph who best answer to this name, which spares a search of the whole store."""
+        self.load_names(self.graph)
+        names = ((node, self.people.person(node).name) for node in self.graph if self.people.was_met(node))
+        return lookup.best_named(text, {node: name for node, name in names if lookup.is_named(text, name)})
+
+
+def find_in(networks: Sequence[SubjectNetwork], text: str) -> list[tuple[SubjectNetwork, str]]:
+    """Whom `text` means in each network that has them, or else in each that can tell."""
+    places, errors = [], []
+    for network in networks:
+        try:
+            places.append((network, network.node(text)))
+        except NotFound as error:
+            errors.append(error)
+    if not places:
+        raise errors[0]
+    return [(network, node) for network, node in places if node in network.graph] or places

@@ -1,5 +1,6 @@
 """One person across all subjects, as one viewer sees them."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, partial
 from math import log
@@ -8,10 +9,11 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from foafrec.ask import warnings
-from foafrec.ask.authors import is_favourable, own_details, own_documents, own_opinions, targets
+from foafrec.ask.authors import handles, is_favourable, own_details, own_documents, own_opinions, targets
 from foafrec.ask.context import Context
 from foafrec.ask.inquiry import Inquiry
 from foafrec.ask.results import Expert, SubjectResultJson, Unheard, subject_result_json
+from foafrec.errors import NotFound
 from foafrec.identity import lookup
 from foafrec.identity.omissions import Omissions
 from foafrec.identity.opinions import is_thing
@@ -22,6 +24,7 @@ from foafrec.model.documents import SourceKind
 from foafrec.model.facts import StoredOpinion
 from foafrec.model.subjects import ANY_SUBJECT, Subject
 from foafrec.store.statements import comment_on
+from foafrec.store.tables import imported_tables
 from foafrec.store.usage import subjects_in
 from foafrec.subjects import label_of, relevance
 
@@ -87,8 +90,11 @@ class Profiles:
 
     def __init__(self, context: Context, viewer: str | None = None) -> None:
         self._context, self._store = context, context.store
+        if not viewer and context.snapshot.has_tables and not context.user_if_known:
+            tables = _tables(context)
+            viewer = tables[0] if len(tables) == 1 else None
         self._general = general = Inquiry(self._store, ANY_SUBJECT, viewer, context=context)
-        self.viewer, self._as = general.viewer, viewer and general.walk.viewer
+        self.viewer, self._as = general.viewer, general.walk.viewer
         self._inquiries = {ANY_SUBJECT: general}
         self._near = subjects_in(self._store, _heard_documents(general))
         """Those of the viewer, and of the people whom they hear in every subject."""
@@ -120,12 +126,15 @@ class Profiles:
 
     def find(self, text: str) -> str:
         """The ID of whomever `text` means. Those whom the viewer has met come before strangers."""
-        context, directory = self._context, self._general.walk.directory
+        return self._context.only(text, met) if (met := self.met_as(text)) else self._context.find(text)
+
+    def met_as(self, text: str) -> set[str]:
+        """The IDs of those who best answer to `text`, among the people whom the viewer has met."""
+        directory = self._general.walk.directory
         if (identifier := lookup.identifier_typed(directory, text)) and self._places(identifier):
-            return self.person(identifier).id
-        met = [self.person(x) for x in sorted(context.candidates(text, directory)) if self._places(x)]
-        named = lookup.best_named(text, {person.id: person.name for person in met})
-        return context.only(text, named) if named else context.find(text)
+            return {self.person(identifier).id}
+        met = [self.person(x) for x in sorted(self._context.candidates(text, directory)) if self._places(x)]
+        return lookup.best_named(text, {person.id: person.name for person in met})
 
     def of(self, node: str) -> Profile:
         """The profile of someone who is given as for `person`."""
@@ -177,9 +186,10 @@ class Profiles:
     def _find_networks(self, handle: str) -> list[Inquiry]:
         """Those in which an opinion of this key or identifier may count."""
         stated = {stored.subject for _, stored in self._opinions_of(handle)}
+        related = map(self._counting_in, filter(self._may_reach, stated))
         subjects = {
             subject
-            for subject in (self._near | stated if stated else ())
+            for subject in (self._near.union(stated, *related) if stated else ())
             if subject in stated or ANY_SUBJECT in stated or not stated.isdisjoint(self._counting_in(subject))
         }
         return [self._general, *map(self.inquiry, filter(self._may_reach, sorted(subjects - {ANY_SUBJECT})))]
@@ -190,13 +200,13 @@ class Profiles:
         if not met:
             return []
         network, node = met[0]
-        key = network.people.key(node)
-        names = [x for x in network.people.best_vouched_names(key) if (x, key) not in network.people.apart]
-        handles = list(dict.fromkeys([node, key, *names]))
-        networks = dict.fromkeys(x for name in handles for x in self._networks(name))
-        keys = network.walk.directory.facts.signed_by
+        names, has_key = (
+            handles(network, node),
+            network.walk.directory.facts.signed_by[network.people.key(node)],
+        )
+        networks = dict.fromkeys(x for name in names for x in self._networks(name))
         # Another key that goes by the same mailbox is a rival, and not the same person.
-        return [(x, its) for x, its in _met(networks, handles) if its in handles or not keys[key]]
+        return [(x, its) for x, its in _met(networks, names) if its in names or not has_key]
 
     def _home(self, handle: str) -> Place:
         return next(iter(self._places(handle)), (self._general, handle))
@@ -215,7 +225,11 @@ class Profiles:
         by_subject = {network.subject.uri: network for network, _ in places}
         heard, strangers = [], set()
         for author, stored in found.values():
-            if author in nodes or author in home.walk.directory.blocked:
+            if (
+                author in nodes
+                or author in home.walk.directory.blocked
+                or home.walk.selector.is_too_old(stored)
+            ):
                 continue
             network = by_subject.get(stored.subject, home)
             if author not in network.walk.heard:
@@ -232,7 +246,8 @@ class Profiles:
     def _given(self, places: Sequence[Place], home: Inquiry, node: str) -> list[Contact]:
         """The person's own opinions, by name."""
         network, node = next(((x, its) for x, its in places if own_documents(x, its)), (home, node))
-        given = [(self._named(network, target), stored) for target, stored in own_opinions(network, node)]
+        said = (x for x in own_opinions(network, node) if not network.walk.selector.is_too_old(x[1]))
+        given = [(self._named(network, target), stored) for target, stored in said]
         return self._contacts(sorted(given, key=lambda x: (x[0].name.casefold(), x[0].id)))
 
     def _named(self, network: Inquiry, node: str) -> Person:
@@ -295,16 +310,32 @@ class Profiles:
             return None
 
 
+def profiles_with(context: Context, person: str) -> Profiles:
+    """The user's, unless they have not met this person and an imported table has."""
+    own = Profiles(context) if context.user_if_known else None
+    if own and (not context.snapshot.has_tables or own.met_as(person)):
+        return own
+    tables = [x for x in (Profiles(context, table) for table in _tables(context)) if x.met_as(person)]
+    if len(tables) > 1:
+        choices = " or ".join(f"--as {shlex.quote(x.viewer.id)}" for x in tables)
+        raise NotFound(f'Several tables have "{person}". Choose one with {choices}.')
+    return tables[0] if tables else own or Profiles(context)
+
+
+def _tables(context: Context) -> list[str]:
+    return [SourceKind.TABLE.url(table.name) for table in imported_tables(context.store)]
+
+
 def _heard_documents(network: Inquiry) -> list[int]:
     return [document.id for documents in network.walk.documents.values() for document in documents]
 
 
-def _met(networks: Iterable[Inquiry], handles: Sequence[str]) -> list[Place]:
+def _met(networks: Iterable[Inquiry], names: Sequence[str]) -> list[Place]:
     """The node of the first of these handles that each network has, by the trust in its best recommender."""
     found = []
     for network in networks:
         walk, people = network.walk, network.people
-        for node in filter(None, map(people.find, handles)):
+        for node in filter(None, map(people.find, names)):
             if node in network.graph:
                 trust = 2.0 if node == network.viewer.id else walk.first_recommender.get(node, (0.0,))[0]
                 found.append(((-trust, node not in walk.heard), network, node))

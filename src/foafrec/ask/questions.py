@@ -1,15 +1,17 @@
 """Each question as one call."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Unpack
 
 import networkx as nx
 
-from foafrec.ask.combining import combine
-from foafrec.ask.context import Options, asking
-from foafrec.ask.inquiry import Inquiry, believed
-from foafrec.ask.profiles import Profile, Profiles
-from foafrec.ask.results import Comparison, Expert, Experts, Explained
+from foafrec.ask.combining import combine, explain_combined
+from foafrec.ask.conflicts import Screen
+from foafrec.ask.context import Context, Options, asking
+from foafrec.ask.inquiry import Inquiry, best
+from foafrec.ask.profiles import Profile, Profiles, profiles_with
+from foafrec.ask.results import Comparison, Expert, Experts, Explained, People
 from foafrec.errors import InvalidValue
 from foafrec.identity.people import Person
 from foafrec.settings import METHODS
@@ -24,19 +26,30 @@ def experts(
     top: int = 20,
     include_distrusted: bool = False,
     match: str = "all",
+    exclude: People = (),
+    conflicts_with: People = (),
     **options: Unpack[Options],
 ) -> Experts:
     """Rank the experts in a subject, or in all or any of several. A `top` of 0 sets no limit."""
+    with asking(store, options) as context:
+        inquiries = _inquiries(context, subjects, viewer, match)
+        screen = Screen(inquiries, exclude, conflicts_with)
+        if len(inquiries) == 1:
+            return inquiries[0].listed(screen, top, include_distrusted)
+        return screen.annotated(
+            combine(inquiries, match, screen.kept, top=top, include_distrusted=include_distrusted)
+        )
+
+
+def _inquiries(
+    context: Context, subjects: str | Sequence[str], viewer: str | None, match: str
+) -> list[Inquiry]:
     names = [subjects] if isinstance(subjects, str) else subjects
     if match not in ("all", "any") or not names:
         raise InvalidValue('Give at least one subject, and a match of "all" or "any".')
-    with asking(store, options) as context:
-        asked = (Inquiry(store, name, viewer, context=context) for name in names)
-        # Neither operator is idempotent, so a subject that is named twice must count once.
-        inquiries = list({inquiry.subject.uri: inquiry for inquiry in asked}.values())
-        if len(inquiries) == 1:
-            return inquiries[0].experts(top=top, include_distrusted=include_distrusted)
-        return combine(inquiries, match, top=top, include_distrusted=include_distrusted)
+    asked = (Inquiry(context.store, name, viewer, context=context) for name in names)
+    # Neither operator is idempotent, so a subject that is named twice must count once.
+    return list({inquiry.subject.uri: inquiry for inquiry in asked}.values())
 
 
 def compare_methods(
@@ -46,6 +59,8 @@ def compare_methods(
     viewer: str | None = None,
     top: int = 20,
     include_distrusted: bool = False,
+    exclude: People = (),
+    conflicts_with: People = (),
     **options: Unpack[Options],
 ) -> Comparison:
     """Everyone who is in the top under some calculus, with their place under each."""
@@ -53,28 +68,40 @@ def compare_methods(
         inquiry = Inquiry(store, subject, viewer, context=context)
         rankings = {context.settings.method: inquiry.evaluation.ranking()}
         rankings |= {x: inquiry.evaluation_by(x).ranking() for x in METHODS if x not in rankings}
+        screen = Screen([inquiry], exclude, conflicts_with)
         shown = {
             result.person
             for ranking in rankings.values()
-            for result in (ranking if include_distrusted else believed(ranking))[: top or None]
+            for result in best(ranking, screen, top or None, include_distrusted)
         }
         people = {node: inquiry.person(node) for node in shown}
         places: dict[Person, dict[str, Expert]] = {}
         for method, ranking in rankings.items():
-            for rank, result in enumerate(ranking, 1):
-                if person := people.get(result.person):
-                    places.setdefault(person, {})[method] = Expert(rank, person, result)
-        return Comparison(
-            inquiry.experts(top=top, include_distrusted=include_distrusted), tuple(places.items())
-        )
+            rows = ((rank, x) for rank, x in enumerate(screen.kept(ranking), 1) if x.person in shown)
+            for rank, result in islice(rows, len(shown)):
+                person = people[result.person]
+                places.setdefault(person, {})[method] = Expert(rank, person, result)
+        default = screen.annotated(inquiry.listed(screen, top, include_distrusted), map(str, shown))
+        return Comparison(default, tuple(places.items()))
 
 
 def explain(
-    store: Store, person: str, subject: str, *, viewer: str | None = None, **options: Unpack[Options]
+    store: Store,
+    person: str,
+    subject: str | Sequence[str],
+    *,
+    viewer: str | None = None,
+    match: str = "all",
+    **options: Unpack[Options],
 ) -> Explained:
-    """Why a person has their result, or has none."""
+    """Why a person has their result, or has none. With several subjects, each is explained in `parts`."""
     with asking(store, options) as context:
-        return Inquiry(store, subject, viewer, context=context).explain(person)
+        inquiries = _inquiries(context, subject, viewer, match)
+        return (
+            inquiries[0].explain(person)
+            if len(inquiries) == 1
+            else explain_combined(inquiries, match, person)
+        )
 
 
 def show(
@@ -82,7 +109,7 @@ def show(
 ) -> Profile:
     """One person across all subjects. With no `person`, the viewer."""
     with asking(store, options) as context:
-        profiles = Profiles(context, viewer)
+        profiles = Profiles(context, viewer) if viewer or person is None else profiles_with(context, person)
         return profiles.of(profiles.viewer.id if person is None else profiles.find(person))
 
 

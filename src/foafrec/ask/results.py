@@ -1,6 +1,6 @@
 """The answers, each of which can be shown as text, JSON or HTML."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from foafrec.identity.people import Person
@@ -24,6 +24,9 @@ from foafrec.model.json_types import (
 from foafrec.model.subjects import Route, Subject
 from foafrec.settings import METHODS
 
+People = str | Iterable[str]
+"""One person or several, as a user would type them."""
+
 Rank = Annotated[int, Constraint(minimum=1)]
 
 
@@ -37,6 +40,8 @@ class ExpertJson(PersonJson, ResultJson):
     subjects: NotRequired[list[SubjectResultJson]]
     """With several subjects: the result in each that has one. The row's `word` is then that of the weakest,
     or with --match any that of the strongest."""
+    ties: NotRequired[list[str]]
+    """With --conflicts-with: any ties that the person has not declared themselves."""
 
 
 class ComparedJson(PersonJson):
@@ -121,6 +126,14 @@ class Rivalry(NamedTuple):
     rivals: tuple[Rival, ...]
 
 
+class Tie(NamedTuple):
+    """Why someone was left out of a list, or a tie that is only marked."""
+
+    person: Person
+    reason: str
+    excludes: bool
+
+
 class Experts(NamedTuple):
     viewer: Person
     subjects: tuple[Subject, ...]
@@ -134,6 +147,10 @@ class Experts(NamedTuple):
     rivalries: tuple[Rivalry, ...] = ()
     by_subject: Mapping[str, Mapping[Subject, Expert]] = {}
     """With several subjects: for each listed person's ID, their row in each subject that ranks them."""
+    left_out: tuple[Tie, ...] = ()
+    """Those who would have been listed, but for `exclude` and `conflicts_with`."""
+    ties: tuple[Tie, ...] = ()
+    """Those of listed people."""
 
     def records(self) -> list[ExpertJson]:
         """The `experts` of `--json`."""
@@ -194,6 +211,11 @@ class Explained(NamedTuple):
     omitted: tuple[Omitted, ...] = ()
     why_none: str = ""
     unheard: tuple[Unheard, ...] = ()
+    parts: tuple["Explained", ...] = ()
+    """With several subjects: the explanation in each. The rest is then of the combined result."""
+    match: str = "all"
+    rank: int | None = None
+    """In a part."""
 
     @property
     def opinion(self) -> Opinion | None:
@@ -224,11 +246,17 @@ def subject_result_json(subject: Subject, expert: Expert) -> SubjectResultJson:
 def _row_json(answer: Experts, expert: Expert) -> ExpertJson:
     row = _expert_json(expert)
     if parts := answer.by_subject.get(expert.person.id):
-        # The words grade one subject. On a product of two good results, they would say "unproven".
         row["subjects"] = [subject_result_json(subject, part) for subject, part in parts.items()]
-        deciding = min if answer.match == "all" else max
-        row["word"] = deciding(row["subjects"], key=lambda part: part["expectation"])["word"]
+        row["word"] = combined_word(row["subjects"], answer.match)
+    if ties := [tie.reason for tie in answer.ties if tie.person.id == expert.person.id]:
+        row["ties"] = ties
     return row
+
+
+def combined_word(parts: list[SubjectResultJson], match: str) -> str:
+    """The words grade one subject. On a product of two good results, they would say "unproven"."""
+    deciding = min if match == "all" else max
+    return deciding(parts, key=lambda part: part["expectation"])["word"]
 
 
 def source_json(source: Provenance | None) -> SourceJson | None:

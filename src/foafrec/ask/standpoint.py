@@ -10,10 +10,13 @@ from foafrec.errors import NotFound
 from foafrec.model.documents import SourceKind
 from foafrec.model.repositories import PROJECT
 from foafrec.model.subjects import Subject
+from foafrec.store import Store
 from foafrec.store.repositories import imported_repositories
 from foafrec.store.tables import TABLE, only_table_in, raters_in_table
 from foafrec.subjects import find_subject, relevance
 from foafrec.subjects.folders import folder_of
+from foafrec.subjects.naming import SubjectFinder
+from foafrec.subjects.search import near_misses
 
 _TABLE_REMARK = "Every rater in the table is heard alike, so fakes among them count. Try --as someone."
 
@@ -34,7 +37,7 @@ def find_standpoint(context: Context, subject: str, viewer: str | None) -> Stand
     else:
         author = context.viewer(viewer)
     near = _own_documents(context, author) if author else []
-    found = find_subject(store, subject, allow_new=True, near=near)
+    found = _subject(store, subject, near)
     if (folder := folder_of(store, found.uri)) and (
         inner := _in_folder(context, folder, found, viewer, author)
     ):
@@ -43,6 +46,16 @@ def find_standpoint(context: Context, subject: str, viewer: str | None) -> Stand
         found = found._replace(note=f"{found.note} {_TABLE_REMARK}".strip())
         return Standpoint(table_context(context, table), table, found, near)
     return Standpoint(context, author or context.viewer(viewer), found, near)
+
+
+def _subject(store: Store, text: str, near: list[int]) -> Subject:
+    """A URI that nobody uses will do, since opinions in any subject apply to it, unless it looks mistyped."""
+    found = find_subject(store, text, allow_new=True, near=near)
+    if SubjectFinder(store, near).is_known(found.uri):
+        return found
+    if near_misses(store, found.uri):
+        return find_subject(store, found.uri)  # which raises, with those hints
+    return found._replace(note=f"No document uses {found.uri}. `foafrec subjects` lists those in use.")
 
 
 def _own_documents(context: Context, author: str) -> list[int]:

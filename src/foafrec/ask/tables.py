@@ -44,7 +44,7 @@ class _TableSnapshot(Snapshot):
 def table_context(outer: Context, url: str) -> Context:
     """A context in which the table at `url` can be the viewer, under that ID."""
     context = Context(_TableSnapshot(outer.store, url), outer.directory.decisions, outer.directory.now, {})
-    context.settings = outer.settings
+    context.settings, context.since = outer.settings, outer.since
     return context
 
 

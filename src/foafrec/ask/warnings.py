@@ -6,6 +6,7 @@ from foafrec.ask.context import Context
 from foafrec.ask.folders import FolderContext
 from foafrec.ask.network import SubjectNetwork
 from foafrec.ask.results import Rival, Rivalry, Unheard
+from foafrec.dates import day
 from foafrec.identity.unheard import Cause, Diagnosis
 from foafrec.model.documents import Verdict
 from foafrec.store.statements import subjects_used
@@ -77,6 +78,8 @@ def rivalries(network: SubjectNetwork) -> tuple[Rivalry, ...]:
 def why_empty(network: SubjectNetwork, distrusted: int) -> str:
     name = network.viewer.name
     opening = f'No experts in "{network.subject.label}" for {name}'
+    if network.context.since is not None:
+        return f"{opening}, by the opinions since {day(network.context.since)}.\nTry an earlier date."
     if distrusted:
         return (
             f"{opening}: everyone who is reached is more disbelieved than believed.\nAdd --all to list them."

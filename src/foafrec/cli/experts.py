@@ -1,12 +1,16 @@
 """`foafrec experts`"""
 
+from typing import Any
+
 import click
 
 from foafrec.cli.options import (
     all_option,
+    choosing_options,
     configured,
     evaluation_options,
     json_option,
+    match_option,
     subject_option,
     top_option,
 )
@@ -15,14 +19,10 @@ from foafrec.settings import Settings
 
 @click.command("experts")
 @subject_option(multiple=True)
-@click.option(
-    "--match",
-    type=click.Choice(["all", "any"]),
-    default="all",
-    help="With several subjects: an expert in all of them (the default), or in any.",
-)
+@match_option
 @top_option
 @all_option
+@choosing_options
 @evaluation_options
 @click.option("--compare", is_flag=True, help="Show the top people under all five calculi, side by side.")
 @json_option
@@ -36,12 +36,14 @@ def experts_command(
     viewer: str | None,
     compare: bool,
     as_json: bool,
+    **choices: Any,
 ) -> None:
     """Rank the experts in a subject, according to the people you trust.
 
     \b
     foafrec experts --subject tea
     foafrec experts -s tea -s coffee --match any --as bob@example.org
+    foafrec experts -s tea --conflicts-with author@example.org --since 5y
     """
     from foafrec import ask
     from foafrec.report import experts as report
@@ -55,12 +57,18 @@ def experts_command(
         print_outage(store)
         if compare:
             comparison = ask.compare_methods(
-                store, subjects[0], viewer=viewer, top=top, include_distrusted=include_distrusted
+                store, subjects[0], viewer=viewer, top=top, include_distrusted=include_distrusted, **choices
             )
             answer = comparison.default
         else:
             answer = ask.experts(
-                store, subjects, viewer=viewer, top=top, include_distrusted=include_distrusted, match=match
+                store,
+                subjects,
+                viewer=viewer,
+                top=top,
+                include_distrusted=include_distrusted,
+                match=match,
+                **choices,
             )
     if as_json:
         print_json(report.comparison_json(comparison) if compare else report.experts_json(answer))
@@ -68,4 +76,5 @@ def experts_command(
         report.print_comparison(comparison)
     else:
         report.print_experts(answer)
+    report.print_left_out(answer, with_ties=False)
     report.print_notes(answer.subjects, answer.unheard, answer.rivalries)

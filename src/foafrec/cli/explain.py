@@ -4,7 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from foafrec.cli.options import configured, evaluation_options, json_option, subject_option
+from foafrec.cli.options import (
+    configured,
+    evaluation_options,
+    json_option,
+    match_option,
+    since_option,
+    subject_option,
+)
 from foafrec.settings import Settings
 
 if TYPE_CHECKING:
@@ -15,13 +22,22 @@ _full_option = click.option("--full", is_flag=True, help="Show every voice and e
 
 @click.command("explain")
 @click.argument("person")
-@subject_option()
+@subject_option(multiple=True)
+@match_option
+@since_option
 @evaluation_options
 @_full_option
 @json_option
 @configured
 def explain_command(
-    settings: Settings, person: str, subject: str, viewer: str | None, full: bool, as_json: bool
+    settings: Settings,
+    person: str,
+    subjects: tuple[str, ...],
+    match: str,
+    since: str | None,
+    viewer: str | None,
+    full: bool,
+    as_json: bool,
 ) -> None:
     """Show why PERSON has their result in a subject, or has none.
 
@@ -36,18 +52,27 @@ def explain_command(
 
     with Store(settings=settings, create=False) as store:
         print_outage(store)
-        _print(explain(store, person, subject, viewer=viewer), settings, full, as_json)
+        _print(
+            explain(store, person, subjects, viewer=viewer, match=match, since=since), settings, full, as_json
+        )
 
 
 @click.command("assess")
 @click.argument("thing")
 @subject_option()
+@since_option
 @evaluation_options
 @_full_option
 @json_option
 @configured
 def assess_command(
-    settings: Settings, thing: str, subject: str, viewer: str | None, full: bool, as_json: bool
+    settings: Settings,
+    thing: str,
+    subject: str,
+    since: str | None,
+    viewer: str | None,
+    full: bool,
+    as_json: bool,
 ) -> None:
     """Give the network's opinion of THING, weighing each rater as an expert in the subject.
 
@@ -63,16 +88,19 @@ def assess_command(
 
     with Store(settings=settings, create=False) as store:
         print_outage(store)
-        _print(assess(store, thing, subject, viewer=viewer), settings, full, as_json)
+        _print(assess(store, thing, subject, viewer=viewer, since=since), settings, full, as_json)
 
 
 def _print(explained: "Explained", settings: Settings, full: bool, as_json: bool) -> None:
+    from foafrec.report.combined import combined_json, print_combined
     from foafrec.report.experts import print_notes
     from foafrec.report.explain import explanation_json, print_explanation
     from foafrec.report.terminal import print_json
 
     if as_json:
-        print_json(explanation_json(explained, settings.base_rate))
+        print_json((combined_json if explained.parts else explanation_json)(explained, settings.base_rate))
+    elif explained.parts:
+        print_combined(explained, full=full)
     else:
         print_explanation(explained, full=full)
-    print_notes([explained.subject], explained.unheard)
+    print_notes([x.subject for x in explained.parts or [explained]], explained.unheard)

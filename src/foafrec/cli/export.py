@@ -1,11 +1,19 @@
 """`export`: the graph, a ranking or the documents, as a file."""
 
 import sys
+from typing import Any
 
 import click
 
 from foafrec import exchange
-from foafrec.cli.options import all_option, best_only_option, configured, evaluation_options, subject_option
+from foafrec.cli.options import (
+    all_option,
+    best_only_option,
+    choosing_options,
+    configured,
+    evaluation_options,
+    subject_option,
+)
 from foafrec.cli.report import private_option
 from foafrec.errors import InvalidValue
 from foafrec.report.terminal import counted, print_note
@@ -25,6 +33,7 @@ from foafrec.store import Store
 @evaluation_options
 @best_only_option
 @all_option
+@choosing_options
 @private_option
 @configured
 def export_command(
@@ -37,6 +46,7 @@ def export_command(
     top: int,
     include_distrusted: bool,
     private: bool,
+    **choices: Any,
 ) -> None:
     """Write the graph, a ranking or the data to FILE, or to standard output.
 
@@ -60,6 +70,7 @@ def export_command(
             top=top,
             include_distrusted=include_distrusted,
             private=private,
+            **choices,
         )
     what = "the verified documents"
     if ranking:

@@ -101,6 +101,27 @@ def evaluation_options(command: Command) -> Command:
     return command
 
 
+since_option = click.option(
+    "--since", metavar="DATE", help="Count only opinions from then on, such as 2025-06-01 or 2y."
+)
+match_option = click.option(
+    "--match",
+    type=click.Choice(["all", "any"]),
+    default="all",
+    help="With several subjects: an expert in all of them (the default), or in any.",
+)
+
+
+def choosing_options(command: Command) -> Command:
+    """`--exclude`, `--conflicts-with` and `--since`, which the library takes under the same names."""
+    for name, text in (
+        ("--conflicts-with", "Leave them out, and whoever declares a tie to them."),
+        ("--exclude", "Leave them out of the list. They are still heard."),
+    ):
+        command = click.option(name, metavar="PERSON", multiple=True, help=f"{text} May repeat.")(command)
+    return since_option(command)
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 top_option = click.option(
     "--top", type=click.IntRange(0), default=20, metavar="N", help="How many to show; 0 for all. Default: 20."

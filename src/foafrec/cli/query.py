@@ -1,6 +1,7 @@
 """`query`: SPARQL over the verified documents."""
 
 import os
+from typing import Any
 
 import click
 
@@ -8,6 +9,7 @@ from foafrec import exchange
 from foafrec.cli.options import (
     all_option,
     best_only_option,
+    choosing_options,
     configured,
     evaluation_options,
     json_option,
@@ -25,6 +27,7 @@ from foafrec.store import Store
 @evaluation_options
 @best_only_option
 @all_option
+@choosing_options
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @json_option
 @configured
@@ -37,6 +40,7 @@ def query_command(
     include_distrusted: bool,
     as_csv: bool,
     as_json: bool,
+    **choices: Any,
 ) -> None:
     """Run SPARQL over the verified documents, one named graph each.
 
@@ -56,7 +60,13 @@ def query_command(
     text = _query_text(sparql)
     with Store(settings=settings, create=False) as store:
         answer = exchange.query(
-            store, text, subject=subject, viewer=viewer, top=top, include_distrusted=include_distrusted
+            store,
+            text,
+            subject=subject,
+            viewer=viewer,
+            top=top,
+            include_distrusted=include_distrusted,
+            **choices,
         )
     if as_json:
         print_json(answer_json(answer))

@@ -1,10 +1,18 @@
 """`foafrec report`"""
 
 import sys
+from typing import Any
 
 import click
 
-from foafrec.cli.options import all_option, configured, evaluation_options, subject_option, top_option
+from foafrec.cli.options import (
+    all_option,
+    choosing_options,
+    configured,
+    evaluation_options,
+    subject_option,
+    top_option,
+)
 from foafrec.report import page
 from foafrec.report.terminal import print_note
 from foafrec.settings import Settings
@@ -33,6 +41,7 @@ def deliver(html: str, output: str) -> None:
 @click.option("--output", "-o", metavar="FILE", required=True, help="Where to write the page; - for stdout.")
 @top_option
 @all_option
+@choosing_options
 @private_option
 @evaluation_options
 @configured
@@ -44,14 +53,24 @@ def report_command(
     include_distrusted: bool,
     private: bool,
     viewer: str | None,
+    **choices: Any,
 ) -> None:
     """Write a ranking as one self-contained HTML page, which is safe to publish.
 
     \b
     foafrec report --subject tea -o tea.html
     """
+    from foafrec.report.experts import print_left_out
+
     with Store(settings=settings, create=False) as store:
         html = page.ranking_page(
-            store, subject, viewer=viewer, top=top, include_distrusted=include_distrusted, private=private
+            store,
+            subject,
+            viewer=viewer,
+            top=top,
+            include_distrusted=include_distrusted,
+            private=private,
+            on_ranking=print_left_out,
+            **choices,
         )
     deliver(html, output)

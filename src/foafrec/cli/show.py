@@ -2,18 +2,19 @@
 
 import click
 
-from foafrec.cli.options import configured, evaluation_options, json_option
+from foafrec.cli.options import configured, evaluation_options, json_option, since_option
 from foafrec.settings import Settings
 
 
 @click.command("show")
 @click.argument("person", required=False)
 @evaluation_options
+@since_option
 @click.option("--full", is_flag=True, help="List everyone, however many there are.")
 @json_option
 @configured
 def show_command(
-    settings: Settings, person: str | None, viewer: str | None, full: bool, as_json: bool
+    settings: Settings, person: str | None, viewer: str | None, since: str | None, full: bool, as_json: bool
 ) -> None:
     """Show PERSON across all subjects: their results, who recommends them, and who could introduce you.
 
@@ -32,9 +33,9 @@ def show_command(
 
     with Store(settings=settings, create=False) as store:
         print_outage(store)
-        profile = show(store, person, viewer=viewer)
+        profile = show(store, person, viewer=viewer, since=since)
     if as_json:
         print_json(show_json(profile))
     else:
         print_profile(profile, full=full)
-    print_notes([], profile.unheard)
+    print_notes([subject for subject, _ in profile.subjects[:1]], profile.unheard)

@@ -9,7 +9,8 @@ from typing import IO
 import pyoxigraph as ox
 
 from foafrec.ask import Inquiry
-from foafrec.ask.results import Experts
+from foafrec.ask.results import Experts, People
+from foafrec.dates import When
 from foafrec.errors import InvalidValue
 from foafrec.exchange.documents import Nodes, as_quads, verified
 from foafrec.exchange.formats import as_csv, as_rdf, one_line
@@ -42,6 +43,9 @@ def export(
     top: int = 0,
     include_distrusted: bool = False,
     private: bool = False,
+    exclude: People = (),
+    conflicts_with: People = (),
+    since: When | None = None,
 ) -> Experts | None:
     """Write the graph (graphml, dot), the ranking (csv, turtle, rdfxml) or the documents (nquads).
 
@@ -51,9 +55,10 @@ def export(
     format = format or (FORMATS.get(Path(file).suffix.lower()) if isinstance(file, str | Path) else None)
     if not format or format not in FORMATS.values():
         raise InvalidValue(f"Give --format, or a file whose name ends in one of: {', '.join(FORMATS)}.")
-    if format == "nquads" and subject:
+    if format == "nquads" and (subject or exclude or conflicts_with or since):
         raise InvalidValue(
-            "N-Quads holds the documents whole. Leave out --subject, or choose another format."
+            "N-Quads holds the documents whole. Leave out --subject and the other options of a ranking, "
+            "or choose another format."
         )
     if format != "nquads" and not subject:
         raise InvalidValue("A graph or a ranking is of one subject. Choose it with --subject.")
@@ -63,10 +68,15 @@ def export(
             for text in _documents(store, viewer, folders):
                 out.write(text.encode())
             return None
-        inquiry = Inquiry(store, subject, viewer, private=private)
+        inquiry = Inquiry(store, subject, viewer, private=private, since=since)
         find_subject(store, inquiry.subject.uri)  # a mistyped URI must not replace a good file
         whole = format in ("graphml", "dot") and not top
-        ranking = inquiry.experts(top=top, include_distrusted=include_distrusted or whole)
+        ranking = inquiry.experts(
+            top=top,
+            include_distrusted=include_distrusted or whole,
+            exclude=exclude,
+            conflicts_with=conflicts_with,
+        )
         if format in ("graphml", "dot"):
             graph = plain_graph(inquiry, ranking, lambda text: one_line(folders.text(text)), whole=whole)
             text = as_graphml(graph) if format == "graphml" else "".join(as_dot(graph))

@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeVar
 import pyoxigraph as ox
 
 from foafrec import ask
-from foafrec.ask.results import Experts
+from foafrec.ask.results import Experts, People
+from foafrec.dates import When
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.documents import Nodes, as_quads, verified
 from foafrec.exchange.imports import repository_graphs, table_graphs
@@ -75,6 +76,9 @@ def query(
     viewer: str | None = None,
     top: int = 0,
     include_distrusted: bool = False,
+    exclude: People = (),
+    conflicts_with: People = (),
+    since: When | None = None,
 ) -> QueryResult:
     """Run a query, which reads nothing but the store. With a subject, its ranking is one more graph."""
     settings = store.settings
@@ -82,11 +86,19 @@ def query(
     wanted = properties_matched(sparql, PREFIXES)
     if not subject and any(iri.startswith(RANK) for iri in wanted or ()):
         raise InvalidValue("The query asks about a ranking. Choose its subject with --subject.")
+    if not subject and (exclude or conflicts_with or since):
+        raise InvalidValue(
+            "--exclude, --conflicts-with and --since shape a ranking. Choose it with --subject."
+        )
     names_graphs = re.search("graph|from", sparql, re.IGNORECASE)
     engine = ox.Store()
     with store.transaction(write=False):
-        inquiry = ask.Inquiry(store, subject, viewer) if subject else None
-        ranking = inquiry.experts(top=top, include_distrusted=include_distrusted) if inquiry else None
+        inquiry = ranking = None
+        if subject:
+            inquiry = ask.Inquiry(store, subject, viewer, since=since)
+            ranking = inquiry.experts(
+                top=top, include_distrusted=include_distrusted, exclude=exclude, conflicts_with=conflicts_with
+            )
         if inquiry and (inquiry.store is not store or inquiry.viewer.id.startswith(TABLE)):
             viewer = None  # an imported source has no say in which documents count
         for graph, nodes, triples in _graphs(store, viewer, inquiry, ranking, wanted):

@@ -1,6 +1,7 @@
 """Whom a user might mean by a mailbox, hash, fingerprint, WebID, URL or name."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 
@@ -103,10 +104,15 @@ def given_name(directory: Directory, handle: str) -> str:
 
 
 def near_names(directory: Directory, text: str) -> list[str]:
-    wanted = _folded(text)
-    close = [(number, name) for number, name in directory.facts.names() if _closest(wanted, [_folded(name)])]
-    used = {number for number, _ in _uses(directory, [number for number, _ in close])}
-    return closest(text, (name for number, name in close if number in used))
+    """The few names that are most like `text`, whole or in one word. A mailbox goes by its local part."""
+    wanted, names = _folded(text.partition("@")[0]).replace(".", " "), dict(directory.facts.names())
+    by_part: dict[str, list[int]] = defaultdict(list)
+    for number, name in names.items():
+        for part in {_folded(name), *_folded(name).split()}:
+            by_part[part].append(number)
+    close = [number for part in _closest(wanted, by_part, 20) for number in by_part[part]]
+    used = {number for number, _ in _uses(directory, close)}
+    return list(dict.fromkeys(names[number] for number in close if number in used))[:3]
 
 
 def closest(text: str, names: Iterable[str]) -> list[str]:
@@ -115,8 +121,8 @@ def closest(text: str, names: Iterable[str]) -> list[str]:
     return [by_folded[name] for name in _closest(_folded(text), by_folded)]
 
 
-def _closest(wanted: str, names: Iterable[str]) -> list[str]:
-    return get_close_matches(wanted, names, n=3, cutoff=0.7)
+def _closest(wanted: str, names: Iterable[str], most: int = 3) -> list[str]:
+    return get_close_matches(wanted, names, n=most, cutoff=0.7)
 
 
 def best_named(text: str, names: Mapping[str, str]) -> set[str]:

@@ -75,6 +75,8 @@ class Omissions:
             return "you blocked its author"
         if people.node(author) == node or node in self._directory.claims(author):
             return "it is their opinion of themselves"
+        if walk.selector.is_too_old(stored):
+            return "it is older than --since"
         if author not in walk.heard:
             return self.why_unheard(author)
         if all(document.id != stored.document for document in walk.documents[author]):

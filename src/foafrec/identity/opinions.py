@@ -1,7 +1,7 @@
 """Which of an author's stored opinions count in the subject: one for each person or thing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from math import fsum
@@ -97,7 +97,12 @@ class OpinionSelector:
         subject: str | None = None,
         routes: Relevance | None = None,
         rule: str = "cautious",
+        *,
+        since: float | None = None,
+        own: Collection[int] = (),
     ) -> None:
+        """Opinions from before `since` are ignored, except distrust in the viewer's `own` documents."""
+        self._since, self._own = since, own
         self._directory, self.subject, self._rule = directory, subject, rule
         self._shared_routes, self._own_routes = shared, own = routes or Relevance({}, {})
         self.subjects = {subject, ANY_SUBJECT}.union(shared, *own.values()) if subject else None
@@ -119,15 +124,23 @@ class OpinionSelector:
         route = self.route(stored) or _ITSELF
         return route.proportion, stored.subject != ANY_SUBJECT, not route.steps
 
+    def is_too_old(self, stored: StoredOpinion) -> bool:
+        if self._since is None:
+            return False
+        if stored.document in self._own and stored.opinion.disbelief > stored.opinion.belief:
+            return False
+        document = self._directory.document(stored.document)
+        return (stored.date or (document and document.signed_at) or self._since) < self._since
+
     def reexpressed(self, stored: StoredOpinion) -> Opinion | None:
-        route = self.route(stored)
+        route = None if self.is_too_old(stored) else self.route(stored)
         return route and reexpress(stored.opinion, route, self._rule)
 
     def select(self, documents: Sequence[StoredDocument], whom: Whom) -> HeldOpinions:
         """What an author holds, given their documents."""
         if self._own_routes:
             self._siblings |= {document.id: documents for document in documents}
-        if batch := self._only_batch(documents):
+        if self._since is None and (batch := self._only_batch(documents)):
             meant = whom(batch.people)
             found = cast("list[Rated]", meant)
             if all(meant) and _distinct(found, ids := [rated.id for rated in found]):

@@ -39,6 +39,10 @@ class RivalryJson(TypedDict):
     keys: list[RivalKeyJson]
 
 
+class LeftOutJson(PersonJson):
+    reason: str
+
+
 class ExpertsJson(TypedDict):
     viewer: PersonJson
     subjects: list[SubjectJson]
@@ -49,6 +53,8 @@ class ExpertsJson(TypedDict):
     why_empty: str
     unheard: list[UnheardJson]
     rivals: list[RivalryJson]
+    left_out: NotRequired[list[LeftOutJson]]
+    """Those who would have been listed, but for --exclude and --conflicts-with, once for each reason."""
     comparison: NotRequired[list[ComparedJson]]
     """With --compare."""
 
@@ -68,6 +74,7 @@ def experts_json(answer: Experts) -> ExpertsJson:
         "more": answer.more,
         "why_empty": answer.why_empty,
         "unheard": [unheard_json(unheard) for unheard in answer.unheard],
+        "left_out": [{**person_json(tie.person), "reason": tie.reason} for tie in answer.left_out],
         "rivals": [
             {
                 "identifier": identifier,
@@ -89,6 +96,15 @@ def distinct_names(people: Iterable[Person]) -> dict[str, str]:
     return {node: name if counts[name] == 1 else f"{name} ({node[-8:]})" for node, name in unique.items()}
 
 
+def _marked_names(people: Iterable[Person], answer: Experts) -> dict[str, str]:
+    tied = {tie.person.id for tie in answer.ties}
+    return {node: name + " *" * (node in tied) for node, name in distinct_names(people).items()}
+
+
+def _tie_lines(answer: Experts) -> list[str]:
+    return [printable(f"* {tie.person.name}: {tie.reason}.") for tie in answer.ties]
+
+
 def _title(answer: Experts, method: str) -> str:
     subjects = f" {'and' if answer.match == 'all' else 'or'} ".join(
         subject.label for subject in answer.subjects
@@ -101,7 +117,7 @@ def print_experts(answer: Experts) -> None:
     if not answer.experts:
         print_text(answer.why_empty)
         return
-    names = distinct_names([answer.viewer, *(expert.person for expert in answer.experts)])
+    names = _marked_names([answer.viewer, *(expert.person for expert in answer.experts)], answer)
     print_text(_title(answer, answer.method) + "\n")
     if len(answer.subjects) > 1:
         _print_by_subject(answer, names)
@@ -109,6 +125,8 @@ def print_experts(answer: Experts) -> None:
         _print_one_subject(answer, names)
     if any(is_contested(expert.result) for expert in answer.experts):
         print_text("contested: people you trust disagree. `foafrec explain` names the two sides.")
+    for line in _tie_lines(answer):
+        print_text(line)
     if answer.more:
         print_text("There are more. --top 0 shows everyone.")
 
@@ -157,7 +175,7 @@ def print_comparison(comparison: Comparison) -> None:
     if not comparison.people:
         print_text(comparison.default.why_empty)
         return
-    names = distinct_names(person for person, _ in comparison.people)
+    names = _marked_names((person for person, _ in comparison.people), comparison.default)
     print_text(_title(comparison.default, "each calculus") + "\n")
     print_table(
         ["Name", *(f">{method}" for method in METHODS)],
@@ -166,11 +184,20 @@ def print_comparison(comparison: Comparison) -> None:
             for person, places in comparison.people
         ),
     )
-    print_text("\nEach cell has the rank and the expectation.")
+    print_text(
+        "\n".join(["", "Each cell has the rank and the expectation.", *_tie_lines(comparison.default)])
+    )
 
 
 def _place(expert: Expert | None) -> str:
     return f"#{expert.rank} {expert.opinion.expectation:.2f}" if expert else "-"
+
+
+def print_left_out(answer: Experts, *, with_ties: bool = True) -> None:
+    """Who was left out and why, on stderr. A table on the terminal has shown the other ties already."""
+    lines = [printable(f"Left out {tie.person.name}: {tie.reason}.") for tie in answer.left_out]
+    if lines := lines + _tie_lines(answer) * with_ties:
+        print_note("\n".join(lines))
 
 
 def print_notes(

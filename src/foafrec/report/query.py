@@ -15,6 +15,7 @@ from foafrec.model.json_types import (
     PersonJson,
     person_json,
 )
+from foafrec.report.experts import print_left_out
 from foafrec.report.terminal import print_note, print_table, print_text
 
 _FRACTIONS = (XSD + "double", XSD + "float", XSD + "decimal")
@@ -89,6 +90,7 @@ def print_answer(answer: QueryResult) -> None:
 def print_ranking_notes(ranking: Experts) -> None:
     for note in filter(None, (ranking.subjects[0].note, ranking.why_empty)):
         print_note(note)
+    print_left_out(ranking)
 
 
 def _text(term: Term | None) -> str:

@@ -1,13 +1,14 @@
 """The page for one subject's ranking."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from markupsafe import Markup
 
 from foafrec.ask import Inquiry
-from foafrec.ask.results import Expert
+from foafrec.ask.results import Expert, Experts, People
 from foafrec.crawl import status
+from foafrec.dates import When
 from foafrec.report.page import layout
 from foafrec.report.page.answer import answer
 from foafrec.report.page.health import health
@@ -33,14 +34,27 @@ def ranking_page(
     top: int = 20,
     include_distrusted: bool = False,
     private: bool = False,
+    exclude: People = (),
+    conflicts_with: People = (),
+    since: When | None = None,
+    on_ranking: Callable[[Experts], None] = lambda _: None,
 ) -> str:
-    """The HTML of one self-contained page. With `private=True` it shows what is not for publishing."""
+    """The HTML of one self-contained page. With `private=True` it shows what is not for publishing.
+
+    The page never says who was left out. `on_ranking` is given the ranking, which does.
+    """
     with reading_view(store, private=private):
-        inquiry = Inquiry(store, subject, viewer, private=private)
+        inquiry = Inquiry(store, subject, viewer, private=private, since=since)
         find_subject(store, inquiry.subject.uri)  # a mistyped URI must not replace a good page
         limit = min(top or MAX_LISTED, MAX_LISTED)
         # The opening sentence needs the near ties, even if the list is shorter.
-        ranking = inquiry.experts(top=max(limit, 20), include_distrusted=include_distrusted)
+        ranking = inquiry.experts(
+            top=max(limit, 20),
+            include_distrusted=include_distrusted,
+            exclude=exclude,
+            conflicts_with=conflicts_with,
+        )
+        on_ranking(ranking)
         experts = ranking.experts[:limit]
         redactor = Redactor(store, private=private)
         network = sketch(inquiry.graph, inquiry.viewer.id, [x.person.id for x in experts])
