@@ -46,6 +46,7 @@ class Settings:
     refresh_seconds: float = 20 * 3600.0
     max_refresh_seconds: float = 7 * DAY
     stale_seconds: float = 30 * DAY
+    history_seconds: float = 365 * DAY
 
     # Politeness
     contact: str = ""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from foafrec.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from foafrec.ask.history import changes
     from foafrec.ask.inquiry import Inquiry
     from foafrec.ask.people import accepted_changes
     from foafrec.ask.questions import assess, compare_methods, experts, explain, opinion_graph, show
@@ -13,6 +14,7 @@ __all__ = [
     "Inquiry",
     "accepted_changes",
     "assess",
+    "changes",
     "compare_methods",
     "experts",
     "explain",
@@ -24,6 +26,7 @@ __all__ = [
 __getattr__ = on_first_use(
     __name__,
     {
+        "history": ["changes"],
         "inquiry": ["Inquiry"],
         "questions": ["assess", "compare_methods", "experts", "explain", "opinion_graph", "show"],
         "people": ["accepted_changes"],

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from foafrec.ask import questions
+from foafrec.ask import history, questions
 from foafrec.ask.context import Context, LoadedStore
 from foafrec.ask.profiles import Profile
 from foafrec.ask.results import Comparison, Experts, Explained
@@ -49,6 +49,10 @@ class Snapshot:
     def show(self, person: str | None = None, **arguments: Any) -> Profile:
         """One person across all subjects."""
         return self._ask(questions.show, person, **arguments)
+
+    def changes(self, **arguments: Any) -> history.Changes:
+        """What crawls had found changed."""
+        return self._ask(history.changes, **arguments)
 
     def store_has_changed(self, store: Store | None = None) -> bool:
         """Whether it has been written to, replaced or deleted since. Pass the `store` if it is in memory."""

@@ -23,6 +23,7 @@ SECTIONS = {
         "experts": ("experts", "Rank the experts in a subject."),
         "explain": ("explain", "Show why someone has their result, or has none."),
         "show": ("show", "Show one person across all subjects, or yourself."),
+        "changes": ("changes", "List what crawls have found changed."),
         "assess": ("explain", "Give the network's opinion of a document or claim."),
         "subjects": ("subjects", "List, search and map subjects."),
         "weigh": ("weigh", "Weigh competing hypotheses."),

@@ -4,6 +4,7 @@ import time
 
 from foafrec.crawl.apply import VisitWriter
 from foafrec.crawl.frontier import CrawlPath, Tier
+from foafrec.crawl.history import record
 from foafrec.crawl.space import Space, storage_size
 from foafrec.crawl.visit import Visit
 from foafrec.model.crawl import UrlState
@@ -11,8 +12,9 @@ from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check
 from foafrec.store import Store
 from foafrec.store import space as stored
+from foafrec.store.history import trim_history
 from foafrec.store.keys import stored_among
-from foafrec.store.urls import forget_urls, load_url, save_url
+from foafrec.store.urls import forget_urls, last_visit, load_url, save_url
 
 _REASONS = {
     False: "There is no room for it: the store is full of more relevant documents (max_store_bytes).",
@@ -30,6 +32,7 @@ class Admission:
         self._store, self._writer = store, writer
         self._full_before = self._full_limits()
         self._garbage = 0
+        self._last_visit = last_visit(store)
 
     def apply(self, visit: Visit, path: CrawlPath) -> UrlState:
         """Store a visit if there is room, making room if need be. Returns the state of the URL asked for."""
@@ -76,6 +79,8 @@ class Admission:
         with self._store.transaction():
             self._refuse(self.space.place_unreached())
             self.save()
+            # The last crawl must agree that the time is up, so that one with a fast clock loses no history.
+            trim_history(self._store, min(time.time(), self._last_visit))
             garbage = stored.add_garbage(self._store, 0)
         if garbage > self.space.total * _SWEEP_AT:
             stored.sweep(self._store)
@@ -106,6 +111,8 @@ class Admission:
                     )
                     save_url(store, after, UrlState(url))
                     self._writer.changes.note(before, after, downloaded=False)
+                    if before.signer:
+                        record(store, before, after, before.signer, [])
                 else:
                     space.forget(url)
                 self.save()

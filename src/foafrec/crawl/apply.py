@@ -3,6 +3,7 @@
 import time
 
 from foafrec.crawl.decide import Decision, Stored, decide, decide_failure, decide_reading
+from foafrec.crawl.history import recording
 from foafrec.crawl.keys import KnownKeys, learn_key
 from foafrec.crawl.reading import Reading, counted_when_made, missing_issuers, read_again
 from foafrec.crawl.succession import confirmed_changes, note_hand_overs
@@ -76,10 +77,11 @@ class VisitWriter:
         superseded = stale_until is not None and before.state.visited
         if stale_until is not None and superseded:
             signatures.supersede(store, state.url, stale_until)
-        for signer in withdrawn:
-            signatures.drop_copy(store, state.url, signer)
-        if copy:
-            self._copies.save(copy)
+        with recording(store, before, decision):
+            for signer in withdrawn:
+                signatures.drop_copy(store, state.url, signer)
+            if copy:
+                self._copies.save(copy)
         if held and held.signed:
             signatures.hold(store, held.signed, state.signer, missing_issuers(held.check))
         if superseded or problems:

@@ -1,11 +1,13 @@
 """The seeds, and what they no longer lead to."""
 
 import os
+import time
 from typing import NamedTuple
 
 from foafrec.crawl.lock import crawl_lock, refuse_if_damaged
 from foafrec.errors import NotFound
 from foafrec.store import Store, schedule
+from foafrec.store.history import trim_history
 from foafrec.store.space import sweep
 from foafrec.store.status import DocumentStatus, status_of
 from foafrec.store.urls import forget_urls, unreached
@@ -43,5 +45,6 @@ def prune(store: Store, *, dry_run: bool = False) -> list[str]:
         with store.transaction():
             urls = unreached(store)
             forget_urls(store, urls)
+            trim_history(store, time.time())
         sweep(store)
     return urls

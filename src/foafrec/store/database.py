@@ -29,6 +29,7 @@ MIGRATIONS = [
         "2-repositories.sql",
         "2-space.sql",
         "2-referrals.sql",
+        "2-history.sql",
         "2-revision.sql",
         "2-reread.sql",
     ),

@@ -38,8 +38,9 @@ def _restrict_documents(store: Store) -> None:
     _filter(store, "copies", "kind != 'private'")  # first, so that no private opinion leads anywhere
     hidden = _values(store, "hidden_urls", unreached(store, _recommended_files(store)))
     _filter(store, "copies", f"kind != 'private' AND url NOT IN {hidden}")
-    for table in ("addresses", "redirects", "problems", "held"):
+    for table in ("addresses", "redirects", "problems", "held", "history"):
         _filter(store, table, f"url NOT IN {hidden}")
+    _keep(store, "edits", "event", _selected(store, "public_events", "SELECT id FROM history"))
     # Signers outlive pruning, so they are chosen by what is left.
     urls = _selected(store, "public_urls", "SELECT url FROM addresses UNION SELECT url FROM copies")
     _keep(store, "signers", "url", urls)
@@ -79,6 +80,7 @@ def _restrict_people(store: Store) -> None:
         "public_mentions",
         """SELECT author FROM copies UNION ALL SELECT value FROM copies, json_each(people)
         UNION ALL SELECT person FROM recommendations UNION ALL SELECT person FROM former_experts
+        UNION ALL SELECT person FROM edits
         UNION ALL SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL""",
     )
     _keep(store, "mentions", "id", mentions)

@@ -59,14 +59,15 @@ def sweep(store: Store) -> None:
             "DELETE FROM mentions WHERE id NOT IN (SELECT author FROM copies"
             " UNION SELECT value FROM copies, json_each(people)"
             " UNION SELECT person FROM recommendations WHERE person NOT NULL"
-            " UNION SELECT person FROM former_experts"
+            " UNION SELECT person FROM former_experts UNION SELECT person FROM edits WHERE person NOT NULL"
             " UNION SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL)"
         )
         db.execute("DELETE FROM mention_handles WHERE mention NOT IN (SELECT id FROM mentions)")
         # A subject that was once used stays known, but a flood of them does not.
         db.execute(
             "DELETE FROM subjects WHERE id IN (SELECT id FROM subjects"
-            " WHERE id NOT IN (SELECT subject FROM recommendations) ORDER BY id LIMIT -1 OFFSET ?)",
+            " WHERE id NOT IN (SELECT subject FROM recommendations UNION SELECT subject FROM edits)"
+            " ORDER BY id LIMIT -1 OFFSET ?)",
             (_UNUSED_SUBJECTS_KEPT,),
         )
         db.execute("UPDATE garbage SET size = 0")
@@ -76,7 +77,10 @@ def sweep(store: Store) -> None:
 
 
 def space_left_for_strangers(store: Store) -> int:
-    taken = store.db.execute("SELECT total(size) FROM space WHERE stranger AND NOT refused").fetchone()[0]
+    taken = store.db.execute(
+        "SELECT total(size * (NOT refused) + (SELECT total(size) FROM history WHERE url = space.url))"
+        " FROM space WHERE stranger"
+    ).fetchone()[0]
     return store.settings.max_stranger_bytes - int(taken)
 
 

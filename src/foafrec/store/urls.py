@@ -41,6 +41,10 @@ def count_urls(store: Store) -> int:
     return int(store.db.execute("SELECT count(*) FROM addresses").fetchone()[0])
 
 
+def last_visit(store: Store) -> float:
+    return float(store.db.execute("SELECT coalesce(max(visited), 0) FROM addresses").fetchone()[0])
+
+
 def save_url(store: Store, state: UrlState, before: UrlState) -> None:
     db, url = store.db, state.url
     beliefs = [f"{link}\t{belief:.3g}" for link, belief in state.recommended.items()]
@@ -71,7 +75,7 @@ def unreached(store: Store, more_seeds: Collection[str] = ()) -> list[str]:
 
 def forget_urls(store: Store, urls: Collection[str]) -> None:
     """Delete all that was fetched from these URLs. Who signed there, and when, is remembered."""
-    for table in ("addresses", "redirects", "problems", "held", "rechecks", "copies", "space"):
+    for table in ("addresses", "redirects", "problems", "held", "rechecks", "copies", "space", "history"):
         store.db.executemany(f"DELETE FROM {table} WHERE url = ?", [(url,) for url in urls])
 
 

@@ -1,0 +1,49 @@
+"""`foafrec changes`"""
+
+import click
+
+from foafrec.cli.options import configured, json_option, subject_option, viewer_option
+from foafrec.settings import Settings
+
+
+@click.command("changes")
+@click.option(
+    "--since",
+    default="1w",
+    metavar="WHEN",
+    help="A date such as 2026-03-01, or a span such as 3d. Default: 1w.",
+)
+@subject_option(required=False)
+@click.option("--person", metavar="PERSON", help="Only what they changed, and the opinions of them.")
+@viewer_option
+@click.option("--full", is_flag=True, help="List every change, however many there are.")
+@json_option
+@configured
+def changes_command(
+    settings: Settings,
+    since: str,
+    subject: str | None,
+    person: str | None,
+    viewer: str | None,
+    full: bool,
+    as_json: bool,
+) -> None:
+    """List what crawls have found changed among the people you can reach, the newest first.
+
+    \b
+    foafrec changes
+    foafrec changes --since 2026-03-01 --subject tea
+    """
+    from foafrec.ask import changes
+    from foafrec.report.changes import changes_json, print_changes
+    from foafrec.report.outage import print_outage
+    from foafrec.report.terminal import print_json
+    from foafrec.store import Store
+
+    with Store(settings=settings, create=False) as store:
+        print_outage(store)
+        found = changes(store, since=since, viewer=viewer, subject=subject, person=person)
+    if as_json:
+        print_json(changes_json(found))
+    else:
+        print_changes(found, full=full)
