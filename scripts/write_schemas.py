@@ -18,6 +18,7 @@ from foafrec.report.terminal import SCHEMA_VERSION
 RESULTS = {
     "assess": "explain:ExplanationJson",
     "block": "blocks:BlocksJson",
+    "changes": "changes:ChangesJson",
     "crawl": "crawl:SummaryJson",
     "experts": "experts:ExpertsJson",
     "explain": "combined:CombinedJson",

@@ -30,7 +30,7 @@ def club(web):
 
 
 def rows(*options):
-    return run("changes", "--json", *options).json["changes"]
+    return run("changes", "--json", *options).checked("changes")["changes"]
 
 
 def changes(*options, new=False):
