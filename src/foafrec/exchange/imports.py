@@ -6,12 +6,11 @@ from urllib.parse import quote
 
 from foafrec.ask.folders import FolderHistory
 from foafrec.dates import timestamp
-from foafrec.exchange.ranking import XSD
 from foafrec.model.documents import Recommendation, SourceKind
 from foafrec.model.people import Mention
+from foafrec.model.terms import DCT, FOAF, RDFS, REC, SAME_AS, TYPE, WOT, XSD
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.extract.index import as_iri
-from foafrec.sources.rdf.extract.terms import DCT, FOAF, RDFS, REC, TYPE, WOT
 from foafrec.store import Store
 from foafrec.store.repositories import folder_counts
 from foafrec.store.tables import imported_tables, ratings_in
@@ -70,6 +69,6 @@ def _description(node: str, person: Mention) -> Iterator[Triple]:
     if person.name:
         yield node, FOAF + "name", Literal(person.name)
     if iri := as_iri(person.webid):
-        yield node, "http://www.w3.org/2002/07/owl#sameAs", iri
+        yield node, SAME_AS, iri
     yield from ((node, FOAF + "mbox_sha1sum", Literal(digest)) for digest in person.hashes)
     yield from ((node, WOT + "fingerprint", Literal(key)) for key in person.fingerprints)

@@ -6,7 +6,7 @@ It goes by the query's tokens alone. Wherever they leave any doubt, every proper
 import re
 from collections.abc import Mapping
 
-from foafrec.sources.rdf.extract.terms import TYPE
+from foafrec.model.terms import TYPE
 
 STRING = (
     r""""{3}(?:\\.|(?!"{3})[^\\])*+(?:"{3})?|"(?:\\.|[^"\\\n])*+"?"""

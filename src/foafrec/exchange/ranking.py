@@ -7,17 +7,17 @@ from foafrec.ask.results import Expert, Experts
 from foafrec.ask.snapshot import Snapshot
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of
+from foafrec.model.terms import FOAF, SEE_ALSO, TYPE, WOT
+from foafrec.model.terms import XSD as XSD
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
 from foafrec.model.urls import LONGEST_IRI
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index, as_iri
 from foafrec.sources.rdf.extract.people import DescribedPeople
-from foafrec.sources.rdf.extract.terms import FOAF, SEE_ALSO, TYPE, WOT
 from foafrec.store import Store
 
 RANK = "https://w3id.org/foafrec/ranking#"
-XSD = "http://www.w3.org/2001/XMLSchema#"
 RANKING = RANK + "ranking"
 """The ranking itself, and in a query the name of its graph."""
 RESULT, PERSON = RANK + "Result", RANK + "person"

@@ -8,24 +8,17 @@ import pyoxigraph as ox
 
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.properties import STRING
-from foafrec.exchange.ranking import RANK, XSD
+from foafrec.exchange.ranking import RANK
+from foafrec.model import terms
 from foafrec.model.text import tidy
-from foafrec.sources.rdf.extract.terms import DCT, FOAF, RDF, RDFS, REC, REV, WOT
 
-PREFIXES = {
-    "rec": REC,
+PREFIXES = terms.PREFIXES | {
     "rank": RANK,
-    "foaf": FOAF,
-    "wot": WOT,
-    "rdf": RDF,
-    "rdfs": RDFS,
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "xsd": XSD,
-    "skos": "http://www.w3.org/2004/02/skos/core#",
-    "dct": DCT,
-    "dcterms": DCT,
-    "dc": "http://purl.org/dc/elements/1.1/",
-    "rev": REV,
+    "owl": terms.OWL,
+    "xsd": terms.XSD,
+    "dcterms": terms.DCT,
+    "dc": terms.DC,
+    "rev": terms.REV,
     "schema": "http://schema.org/",
 }
 LONGEST_QUERY = 100_000

@@ -7,8 +7,9 @@ from unicodedata import normalize
 from urllib.parse import quote, unquote
 
 from foafrec.logic import VACUOUS, Opinion, deduce
+from foafrec.model.terms import OWL, RDFS, REC, SKOS
 
-ANY_SUBJECT = "https://w3id.org/foafrec/ns#AnySubject"
+ANY_SUBJECT = REC + "AnySubject"
 PLAIN_SUBJECT = "urn:foafrec:subject:"
 """How the URI of a plain subject starts: one that is named by its label, and is in no vocabulary."""
 IGNORED_MARKS = str.maketrans("-_(),", "     ", "'’")
@@ -38,7 +39,6 @@ class Relation(StrEnum):
     RELATED = "related"
 
 
-SKOS = "http://www.w3.org/2004/02/skos/core#"
 _SKOS_2004 = "http://www.w3.org/2004/02/skos/mapping#"
 RELATIONS = {
     SKOS + "exactMatch": Relation.EXACT,
@@ -54,9 +54,9 @@ RELATIONS = {
     _SKOS_2004 + "narrowMatch": Relation.NARROWER,
     _SKOS_2004 + "majorMatch": Relation.MAJOR,
     _SKOS_2004 + "minorMatch": Relation.MINOR,
-    "http://www.w3.org/2002/07/owl#sameAs": Relation.EXACT,
-    "http://www.w3.org/2002/07/owl#equivalentClass": Relation.EXACT,
-    "http://www.w3.org/2000/01/rdf-schema#subClassOf": Relation.BROADER,
+    OWL + "sameAs": Relation.EXACT,
+    OWL + "equivalentClass": Relation.EXACT,
+    RDFS + "subClassOf": Relation.BROADER,
 }
 """The predicates that map one subject to another."""
 

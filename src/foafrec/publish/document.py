@@ -8,6 +8,7 @@ from pathlib import Path
 
 from foafrec.errors import InvalidValue, NotFound, Refused, Unreadable
 from foafrec.model.people import Mention
+from foafrec.model.terms import FOAF, TYPE
 from foafrec.model.triples import Triple
 from foafrec.publish.folder import file_at, url_of
 from foafrec.publish.rdfxml import XmlFile
@@ -18,7 +19,6 @@ from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index
 from foafrec.sources.rdf.extract.people import DescribedPeople
-from foafrec.sources.rdf.extract.terms import FOAF, TYPE
 from foafrec.sources.rdf.read import parse
 
 GROUP = FOAF + "Group"

@@ -4,6 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from foafrec.model.people import Mention, as_fingerprint
+from foafrec.model.terms import FOAF, HAS_KEY, MAKER, RDF, RDFS, SEE_ALSO, TYPE, WOT
 from foafrec.model.triples import Literal, Triple
 from foafrec.publish.document import GROUP, OwnDocument, syntax_of
 from foafrec.publish.folder import url_of
@@ -11,7 +12,6 @@ from foafrec.publish.statements import FINGERPRINT, person_properties
 from foafrec.publish.trees import ResourceTree, as_trees
 from foafrec.publish.turtle import TurtleFile
 from foafrec.settings import Settings
-from foafrec.sources.rdf.extract.terms import FOAF, HAS_KEY, MAKER, RDF, RDFS, SEE_ALSO, TYPE, WOT
 
 HOMEPAGE = FOAF + "homepage"
 

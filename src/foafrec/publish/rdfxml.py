@@ -7,10 +7,10 @@ from copy import deepcopy
 from lxml import etree
 
 from foafrec.errors import Unreadable
+from foafrec.model.terms import PREFIXES, RDF, TYPE
 from foafrec.model.triples import Literal
 from foafrec.publish.folder import relative
-from foafrec.publish.trees import PREFIXES, ResourceTree, is_blank
-from foafrec.sources.rdf.extract.terms import RDF, TYPE
+from foafrec.publish.trees import ResourceTree, is_blank
 
 _RDF = f"{{{RDF}}}"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"

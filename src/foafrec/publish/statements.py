@@ -10,15 +10,8 @@ from typing import NamedTuple
 
 from foafrec.logic import Opinion
 from foafrec.model.people import Mention, identifier_of
-from foafrec.model.subjects import PLAIN_SUBJECT, SKOS, Subject, last_part, plain_subject_uri
-from foafrec.model.triples import Literal, Triple
-from foafrec.publish.document import OwnDocument
-from foafrec.publish.folder import relative
-from foafrec.publish.targets import Target, same_person
-from foafrec.publish.trees import XSD, is_blank
-from foafrec.sources.rdf.extract.index import Index
-from foafrec.sources.rdf.extract.people import TRUST_LEVELS, DescribedPeople
-from foafrec.sources.rdf.extract.terms import (
+from foafrec.model.subjects import PLAIN_SUBJECT, Subject, last_part, plain_subject_uri
+from foafrec.model.terms import (
     ABOUT,
     DCT,
     EXPERT,
@@ -31,9 +24,18 @@ from foafrec.sources.rdf.extract.terms import (
     REC,
     REV,
     SEE_ALSO,
+    SKOS,
     TYPE,
     WOT,
+    XSD,
 )
+from foafrec.model.triples import Literal, Triple
+from foafrec.publish.document import OwnDocument
+from foafrec.publish.folder import relative
+from foafrec.publish.targets import Target, same_person
+from foafrec.publish.trees import is_blank
+from foafrec.sources.rdf.extract.index import Index
+from foafrec.sources.rdf.extract.people import TRUST_LEVELS, DescribedPeople
 
 NAME, HASH, FINGERPRINT = FOAF + "name", FOAF + "mbox_sha1sum", WOT + "fingerprint"
 _FIELD, _RECOMMENDER, _DATE, _COMMENT = REC + "field", REC + "recommender", DCT + "date", RDFS + "comment"

@@ -4,12 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from foafrec.model.subjects import SKOS
 from foafrec.model.triples import Literal, Triple
-from foafrec.sources.rdf.extract.terms import DCT, FOAF, RDF, RDFS, REC, WOT
-
-PREFIXES = {"rec": REC, "foaf": FOAF, "wot": WOT, "rdf": RDF, "rdfs": RDFS, "dct": DCT, "skos": SKOS}
-XSD = "http://www.w3.org/2001/XMLSchema#"
 
 
 class ResourceTree(NamedTuple):

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from foafrec.errors import Unreadable
+from foafrec.model.terms import PREFIXES, TYPE, XSD
 from foafrec.model.triples import Literal
 from foafrec.publish.folder import relative
-from foafrec.publish.trees import PREFIXES, XSD, ResourceTree, is_blank
-from foafrec.sources.rdf.extract.terms import TYPE
+from foafrec.publish.trees import ResourceTree, is_blank
 
 _WORD = r"""(?:[^\s\#<>"'.,;()\[\]\\]|\\.)"""
 _TOKEN = re.compile(

@@ -7,6 +7,7 @@ from foafrec.crawl import reconsider
 from foafrec.crawl.keys import learn_key
 from foafrec.errors import InvalidValue, Refused
 from foafrec.model.people import as_fingerprint
+from foafrec.model.terms import SEE_ALSO
 from foafrec.publish.agent import Agent
 from foafrec.publish.document import OwnDocument, configured_document
 from foafrec.publish.initialising import public_url
@@ -16,7 +17,6 @@ from foafrec.publish.profile import new_document, with_property
 from foafrec.publish.secret_keys import NoKey, SecretKey
 from foafrec.publish.sequoia_keys import SequoiaKey, check_outside
 from foafrec.publish.signing import Published, sign_and_save, signed_files
-from foafrec.sources.rdf.extract.terms import SEE_ALSO
 from foafrec.store import Store
 from foafrec.verify import read_keys
 

@@ -8,7 +8,8 @@ from lxml import etree
 
 from foafrec.errors import InvalidValue, Unreadable
 from foafrec.model.documents import Problem
-from foafrec.model.subjects import RELATIONS, SKOS, Mapping, Relation, Vocabulary, as_share
+from foafrec.model.subjects import RELATIONS, Mapping, Relation, Vocabulary, as_share
+from foafrec.model.terms import SKOS
 
 _NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
 _DECLARED = re.compile(r"""xmlns(?::\w+)?\s*=\s*["']""" + re.escape(_NAMESPACE))

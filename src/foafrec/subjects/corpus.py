@@ -11,17 +11,13 @@ from foafrec.errors import NotFound
 from foafrec.logic import Opinion
 from foafrec.model.documents import Problem
 from foafrec.model.subjects import Mapping, Relation, is_uri
+from foafrec.model.terms import DC, DCT, FOAF
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.tables.reader import read_table
 from foafrec.store import Store
 from foafrec.subjects.naming import SubjectFinder
 
-_SUBJECT_PREDICATES = {
-    "http://purl.org/dc/terms/subject",
-    "http://purl.org/dc/elements/1.1/subject",
-    "http://xmlns.com/foaf/0.1/topic",
-    "http://xmlns.com/foaf/0.1/primaryTopic",
-}
+_SUBJECT_PREDICATES = {DCT + "subject", DC + "subject", FOAF + "topic", FOAF + "primaryTopic"}
 _CORPUS_COLUMNS = {
     "subject": (
         "subjects",

@@ -6,7 +6,8 @@ from math import prod
 
 from foafrec.errors import InvalidValue, Unreadable
 from foafrec.model.documents import Problem
-from foafrec.model.subjects import RELATIONS, SKOS, Label, Mapping, Vocabulary, is_uri
+from foafrec.model.subjects import RELATIONS, Label, Mapping, Vocabulary, is_uri
+from foafrec.model.terms import OWL, RDF, RDFS, SKOS
 from foafrec.model.text import tidy
 from foafrec.sources.tables.reader import number, read_table
 from foafrec.subjects.starting import LONGEST_LABEL
@@ -16,13 +17,7 @@ _COLUMNS = dict.fromkeys(
     (*_REQUIRED, "predicate_modifier", "confidence", "reviewer_agreement", "subject_label", "object_label"),
     (),
 )
-_BUILT_IN = {
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "skos": SKOS,
-    "sssom": "https://w3id.org/sssom/",
-}
+_BUILT_IN = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "skos": SKOS, "sssom": "https://w3id.org/sssom/"}
 _NO_TERM = _BUILT_IN["sssom"] + "NoTermFound"
 _RELATIONS = {predicate.lower(): relation for predicate, relation in RELATIONS.items()}
 _SET_CONFIDENCE = "mapping_set_confidence"

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mailbox_spellings
+from foafrec.model.terms import ABOUT, DCT, FOAF, MAKER, SEE_ALSO
 from foafrec.sources.rdf.extract.index import Index
 from foafrec.sources.rdf.extract.people import SPOKEN_OF, DescribedPeople
-from foafrec.sources.rdf.extract.terms import ABOUT, DCT, FOAF, MAKER, SEE_ALSO
 
 _NAMING_THE_AUTHOR = (MAKER, FOAF + "primaryTopic", DCT + "creator")
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from foafrec.model.documents import Details
 from foafrec.model.keys import Key
+from foafrec.model.terms import FOAF
 from foafrec.model.text import tidy
 from foafrec.model.triples import Triple
 from foafrec.model.urls import LONGEST_IRI
 from foafrec.sources.rdf.extract.author import Authorship
 from foafrec.sources.rdf.extract.index import Index, Value, as_iri
 from foafrec.sources.rdf.extract.people import DescribedPeople
-from foafrec.sources.rdf.extract.terms import FOAF
 
 
 def extract_details(triples: Sequence[Triple], url: str, key: Key) -> Details:

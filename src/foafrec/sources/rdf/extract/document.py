@@ -7,6 +7,7 @@ from itertools import chain
 from foafrec.model.documents import Content, Problem, Recommendation, SourceKind
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention
+from foafrec.model.terms import ABOUT, FOAF, HAS_KEY, REC, SAME_AS, SEE_ALSO, WOT
 from foafrec.model.triples import Triple
 from foafrec.sources import OpinionSource
 from foafrec.sources.rdf.extract.author import Authorship
@@ -16,7 +17,6 @@ from foafrec.sources.rdf.extract.native import read_native
 from foafrec.sources.rdf.extract.opinions import StatedOpinions
 from foafrec.sources.rdf.extract.people import SPOKEN_OF, DescribedPeople
 from foafrec.sources.rdf.extract.ratings import read_golbeck, read_konfidi, read_reviews
-from foafrec.sources.rdf.extract.terms import ABOUT, FOAF, HAS_KEY, REC, SAME_AS, SEE_ALSO, WOT
 from foafrec.sources.rdf.extract.vocabulary import extract_vocabulary
 
 _MOST_LOOK_UPS = 4  # of signatures, keys or mailboxes: each costs the crawl a request

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from urllib.parse import urljoin
 
+from foafrec.model.terms import INVERSES, SYNONYMS, TYPE
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
 from foafrec.model.urls import LONGEST_IRI, document_url, link_from
-from foafrec.sources.rdf.extract.terms import INVERSES, SYNONYMS, TYPE
 
 Value = str | Literal
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from foafrec.model.documents import Problem
-from foafrec.model.subjects import SKOS
-from foafrec.sources.rdf.extract.terms import DCT, FOAF, RDF, RDFS, REC, REV, WOT
+from foafrec.model.terms import DCT, FOAF, RDF, RDFS, REC, REV, SKOS, WOT
 from foafrec.sources.rdf.extract.values import shown
 
 _LONGEST_TERM = 200

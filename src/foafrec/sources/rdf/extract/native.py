@@ -6,9 +6,9 @@ from functools import lru_cache
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
 from foafrec.logic.masses import completed
+from foafrec.model.terms import ABOUT, EXPERT, JUDGE, REC
 from foafrec.sources.rdf.extract.index import Index
 from foafrec.sources.rdf.extract.opinions import StatedOpinions
-from foafrec.sources.rdf.extract.terms import ABOUT, EXPERT, JUDGE, REC
 from foafrec.sources.rdf.extract.values import (
     InvalidOpinion,
     Properties,

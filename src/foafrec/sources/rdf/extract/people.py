@@ -8,11 +8,7 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from foafrec.model.people import Mention, as_fingerprint, as_mailbox, handles_of, mailbox_spellings
-from foafrec.model.text import tidy
-from foafrec.model.triples import Literal
-from foafrec.model.urls import LONGEST_IRI
-from foafrec.sources.rdf.extract.index import Index, Value, as_iri, best_text
-from foafrec.sources.rdf.extract.terms import (
+from foafrec.model.terms import (
     EXPERT,
     FOAF,
     GOLBECK,
@@ -27,6 +23,10 @@ from foafrec.sources.rdf.extract.terms import (
     SEE_ALSO,
     WOT,
 )
+from foafrec.model.text import tidy
+from foafrec.model.triples import Literal
+from foafrec.model.urls import LONGEST_IRI
+from foafrec.sources.rdf.extract.index import Index, Value, as_iri, best_text
 
 MOST_OF_A_KIND = 50
 """How many mailboxes, hashes, fingerprints or links one person keeps."""

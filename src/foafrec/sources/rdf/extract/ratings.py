@@ -4,10 +4,10 @@ from math import isfinite
 
 from foafrec.logic import Opinion
 from foafrec.model.subjects import ANY_SUBJECT
+from foafrec.model.terms import DCT, GOLBECK, KONFIDI, REC, REV
 from foafrec.sources.rdf.extract.index import Index, as_iri
 from foafrec.sources.rdf.extract.opinions import StatedOpinions
 from foafrec.sources.rdf.extract.people import TRUST_LEVELS
-from foafrec.sources.rdf.extract.terms import DCT, GOLBECK, KONFIDI, REC, REV
 from foafrec.sources.rdf.extract.values import (
     InvalidOpinion,
     Properties,

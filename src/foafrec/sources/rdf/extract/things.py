@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from foafrec.model.people import Mention
+from foafrec.model.terms import EXPERT, FOAF, JUDGE, MAKER, RDF, REC, SAME_AS
 from foafrec.model.triples import Literal, statement_line
 from foafrec.model.urls import LONGEST_IRI
 from foafrec.sources.rdf.extract.index import Index, Value, as_iri
 from foafrec.sources.rdf.extract.people import MOST_OF_A_KIND, DescribedPeople
-from foafrec.sources.rdf.extract.terms import EXPERT, FOAF, JUDGE, MAKER, RDF, REC, SAME_AS
 from foafrec.sources.rdf.extract.values import InvalidOpinion, only
 
 _STATEMENT = (RDF + "subject", RDF + "predicate", RDF + "object")

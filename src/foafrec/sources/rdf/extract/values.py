@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 
+from foafrec.model.terms import DCT, RDFS
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal
 from foafrec.sources.rdf.extract.index import Value, as_iri, best_text
-from foafrec.sources.rdf.extract.terms import DCT, RDFS
 
 Properties = Mapping[str, Sequence[Value]]
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from foafrec.model.documents import Problem
-from foafrec.model.subjects import RELATIONS, SKOS, Label, Mapping, Relation, Vocabulary, as_share
+from foafrec.model.subjects import RELATIONS, Label, Mapping, Relation, Vocabulary, as_share
+from foafrec.model.terms import RDFS, REC, SKOS
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
-from foafrec.sources.rdf.extract.terms import RDFS, REC
 
 _XL = "http://www.w3.org/2008/05/skos-xl#"
 

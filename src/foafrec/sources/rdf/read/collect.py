@@ -6,6 +6,7 @@ import pyoxigraph
 from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat
 from pyoxigraph import Literal as ParsedLiteral
 
+from foafrec.model.terms import RDF, XSD
 from foafrec.model.triples import Literal, Triple
 from foafrec.model.urls import document_url
 from foafrec.settings import Settings
@@ -14,12 +15,9 @@ from foafrec.sources.rdf.read.limits import blows_up, most_text, too_many
 Terms = tuple[str, str, str, str, str]
 """Subject, predicate, object, language and datatype. The object is a literal's text if it has a datatype."""
 
-STRING = "http://www.w3.org/2001/XMLSchema#string"
+STRING = XSD + "string"
 
-_STRINGS = {
-    STRING,
-    *(f"http://www.w3.org/1999/02/22-rdf-syntax-ns#{kind}String" for kind in ("lang", "dirLang")),
-}
+_STRINGS = {STRING, RDF + "langString", RDF + "dirLangString"}
 _WIDEST_CHARACTER = 4
 _TRIPLE_BYTES = 600
 

@@ -2,21 +2,13 @@
 
 import re
 
+from foafrec.model.terms import ACTIVITY, DCT, FOAF, OWL, RDF, RDFS, SKOS, VCARD, XSD
+
 Context = dict[str, object]
 
-_FOAF = "http://xmlns.com/foaf/0.1/"
 _KEYWORDS = {"id": "@id", "type": "@type"}
-_PREFIXES = {
-    "foaf": _FOAF,
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "skos": "http://www.w3.org/2004/02/skos/core#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-    "dct": "http://purl.org/dc/terms/",
-    "dcterms": "http://purl.org/dc/terms/",
-    "vcard": "http://www.w3.org/2006/vcard/ns#",
-}
+_PREFIXES = {"foaf": FOAF, "rdf": RDF, "rdfs": RDFS, "owl": OWL, "skos": SKOS, "xsd": XSD}
+_PREFIXES |= {"dct": DCT, "dcterms": DCT, "vcard": VCARD}
 
 
 def _context(vocabulary: str, link_terms: str, **more: object) -> Context:
@@ -27,13 +19,12 @@ def _context(vocabulary: str, link_terms: str, **more: object) -> Context:
 
 _SCHEMA_ORG = _context("http://schema.org/", "url sameAs image mainEntityOfPage", schema="http://schema.org/")
 _FRIENDS = _context(
-    _FOAF,
+    FOAF,
     "knows maker made primaryTopic isPrimaryTopicOf mbox homepage weblog page depiction img interest account",
     seeAlso={"@id": "rdfs:seeAlso", "@type": "@id"},
 )
-_ACTIVITY = "https://www.w3.org/ns/activitystreams#"
 _ACTIVITY_STREAMS = _context(
-    _ACTIVITY, "url attributedTo followers following alsoKnownAs outbox", **{"as": _ACTIVITY}
+    ACTIVITY, "url attributedTo followers following alsoKnownAs outbox", **{"as": ACTIVITY}
 )
 # Nearly every ActivityStreams profile names this one too, for keys that are not OpenPGP keys.
 _SECURITY = "https://w3id.org/security#"
