@@ -46,8 +46,7 @@ def crawl_command(
     """
     from foafrec.crawl import crawl
     from foafrec.report.crawl import print_summary, print_warnings, summary_json
-    from foafrec.report.progress import progress_bar
-    from foafrec.report.terminal import print_json
+    from foafrec.report.terminal import print_json, progress_bar
     from foafrec.store import Store
 
     gc.enable()  # the entry point turns it off, which suits only the short commands

@@ -10,8 +10,7 @@ from foafrec import exchange
 from foafrec.cli.options import configured, json_option, subject_option
 from foafrec.errors import InvalidValue
 from foafrec.model.documents import SourceKind
-from foafrec.report.progress import progress_bar
-from foafrec.report.terminal import print_json
+from foafrec.report.terminal import print_json, progress_bar
 from foafrec.settings import Settings
 from foafrec.store import Store
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import tomlkit
+
 from foafrec.ask.people import find_person
 from foafrec.errors import FoafrecError, InvalidValue, NotFound, Refused
 from foafrec.model.people import Mention, as_mailbox, mailbox_hash, mention_of, same_person
@@ -17,7 +19,6 @@ from foafrec.publish.key_choice import KeyRequest, choose_key
 from foafrec.publish.key_file import KeyFile
 from foafrec.publish.profile import HOMEPAGE, link_from_profile, new_document, with_key, with_property
 from foafrec.publish.sequoia_keys import SequoiaKey
-from foafrec.publish.settings_file import settings_with
 from foafrec.publish.signing import Published, sign_and_save
 from foafrec.publish.statements import NAME
 from foafrec.settings import Settings, private_folder, settings_file
@@ -123,7 +124,7 @@ def init(
             document = with_property(document, HOMEPAGE, home)
 
         also = (
-            {settings_file(): settings_with(me=secret.fingerprint, document=str(path))} if configured else {}
+            {settings_file(): _settings_with(me=secret.fingerprint, document=str(path))} if configured else {}
         )
         for each in (path, *also):
             each.parent.mkdir(parents=True, exist_ok=True)
@@ -266,3 +267,12 @@ def _configured_person(store: Store) -> Mention | None:
         with suppress(NotFound):
             me = find_person(store, store.settings.me)
     return me if me.mailboxes or me.hashes or me.fingerprints else None
+
+
+def _settings_with(**values: str) -> bytes:
+    """The content of the settings file, with these values set and its comments and layout kept."""
+    path = settings_file()
+    text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
+    table = tomlkit.parse(text.replace("\r\n", "\n"))
+    table.update(values)
+    return table.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n").encode()

@@ -1,4 +1,4 @@
-"""Printing text, tables and JSON. Control characters in other people's text never reach the terminal."""
+"""Printing text, tables, JSON and progress. Other people's control characters never reach the terminal."""
 
 import json
 import os
@@ -6,7 +6,8 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -108,3 +109,18 @@ def _print_padded(numeric: Sequence[bool], rows: Sequence[Sequence[str]]) -> Non
         padded = zip(column, (" " * (widest - width) for width in widths), strict=True)
         columns.append([padding + text if right else text + padding for text, padding in padded])
     click.echo("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)))
+
+
+@contextmanager
+def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Callable[[int, int], None] | None]:
+    """A bar on stderr, if that is a terminal. Tell it how much is done, and how much is left."""
+    if hidden or not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, left: bar.update(task, completed=done, total=done + left)

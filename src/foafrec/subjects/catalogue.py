@@ -11,8 +11,7 @@ from foafrec.store.usage import subject_counts, subjects_by_copy
 from foafrec.subjects.folders import folder_usage
 from foafrec.subjects.labels import labels_of
 from foafrec.subjects.naming import find_subject
-from foafrec.subjects.plain import label_matches
-from foafrec.subjects.related import relevance
+from foafrec.subjects.related import label_matches, relevance
 from foafrec.subjects.search import search_labels
 
 

@@ -24,8 +24,8 @@ from foafrec.store.usage import known_subjects, subjects_in
 from foafrec.subjects.curies import Prefixes
 from foafrec.subjects.folders import find_folders, folder_of, full_label
 from foafrec.subjects.labels import copies_by_vocabulary, label_of, labels_of
-from foafrec.subjects.plain import label_matches
 from foafrec.subjects.proximity import copies_by_distance
+from foafrec.subjects.related import label_matches
 from foafrec.subjects.routes import synonyms
 from foafrec.subjects.search import near_misses
 
