@@ -1,5 +1,7 @@
 """The exceptions. A message names the thing, the cause and the next step."""
 
+from collections.abc import Iterable
+
 
 class FoafrecError(Exception):
     """A failure that the user can act on. The command line prints it and exits with `exit_code`."""
@@ -33,3 +35,9 @@ class StoreBusy(StoreError):
     """Another crawl holds the store."""
 
     exit_code = 75
+
+
+def did_you_mean(names: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing if there are no `names`."""
+    listed = " or ".join(f'"{name}"' for name in names)
+    return f" Did you mean {listed}?" if listed else ""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -34,7 +34,12 @@ class _TakesRanges(click.Command):
 @click.command("import", cls=_TakesRanges)
 @click.argument("source", required=False)
 @click.option("--scale", type=float, nargs=2, metavar="WORST BEST", help="The ends of a numeric rating.")
-@click.option("--levels", metavar="WORST,...,BEST", help="The ratings, if they are names.")
+@click.option(
+    "--levels",
+    type=lambda text: text.split(","),
+    metavar="WORST,...,BEST",
+    help="The ratings, if they are names.",
+)
 @click.option("--all-praise", is_flag=True, help="Even the worst rating speaks for the person.")
 @click.option("--word", metavar="WORD", help="Give every row this rating, such as good.")
 @subject_option(required=False)
@@ -50,19 +55,12 @@ class _TakesRanges(click.Command):
 def import_command(
     settings: Settings,
     source: str | None,
-    scale: tuple[float, float] | None,
-    levels: str | None,
-    all_praise: bool,
-    word: str | None,
-    subject: str | None,
     name: str | None,
     revision: str | None,
-    columns: tuple[str, ...],
-    date_format: str | None,
-    encoding: str | None,
     listing: bool,
     remove: str | None,
     as_json: bool,
+    **reading: Any,
 ) -> None:
     """Load a git repository or a table of who rates whom, as your own unsigned SOURCE.
 
@@ -83,11 +81,12 @@ def import_command(
 
     if (source is not None) + listing + (remove is not None) != 1:
         raise InvalidValue("Give one of: a repository or table to import, --list, or --remove NAME.")
-    headings = {column.strip().lower(): heading for column, _, heading in (x.partition("=") for x in columns)}
+    pairs = (pair.partition("=") for pair in reading["columns"])
+    reading["columns"] = headings = {column.strip().lower(): heading for column, _, heading in pairs}
     if not all(headings.values()):
         raise InvalidValue("--column takes a column and its heading in the table, such as rater=Judge.")
     is_repository = source is not None and os.path.isdir(source)  # noqa: PTH112 - a long URL is no error here
-    if is_repository and any((scale, levels, all_praise, word, subject, columns, date_format, encoding)):
+    if is_repository and any(reading.values()):
         raise InvalidValue(f"{source} is a folder, and a repository takes only --name and --revision.")
     if revision and not is_repository:
         raise InvalidValue("--revision is for importing a repository. Give its folder.")
@@ -99,19 +98,7 @@ def import_command(
                     store, source, name=name, revision=revision or "HEAD", progress=progress
                 )
         elif source is not None:
-            outcome = exchange.import_table(
-                store,
-                source,
-                name=name,
-                subject=subject,
-                scale=scale,
-                columns=headings,
-                date_format=date_format,
-                encoding=encoding,
-                levels=levels.split(",") if levels is not None else (),
-                word=word,
-                all_praise=all_praise,
-            )
+            outcome = exchange.import_table(store, source, name=name, **reading)
         elif remove is not None:
             outcome = _remove(store, remove)
         sources = exchange.imported_tables(store), exchange.imported_repositories(store)

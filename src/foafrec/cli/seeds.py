@@ -3,7 +3,11 @@
 import click
 
 from foafrec.cli.options import configured, json_option
+from foafrec.crawl import drop_seed, list_seeds, prune
+from foafrec.report import seeds as report
+from foafrec.report.terminal import print_json
 from foafrec.settings import Settings
+from foafrec.store import Store
 
 
 @click.group("seeds", invoke_without_command=True)
@@ -11,8 +15,8 @@ from foafrec.settings import Settings
 @configured
 def seeds_command(settings: Settings, as_json: bool) -> None:
     """List the seeds that every crawl starts from. `foafrec crawl SEED` adds one."""
-    if click.get_current_context().invoked_subcommand is None:
-        _list(settings, as_json)
+    if (context := click.get_current_context()).invoked_subcommand is None:
+        context.invoke(list_command, as_json=as_json)
 
 
 @seeds_command.command("list")
@@ -20,21 +24,12 @@ def seeds_command(settings: Settings, as_json: bool) -> None:
 @configured
 def list_command(settings: Settings, as_json: bool) -> None:
     """List the seeds."""
-    _list(settings, as_json)
-
-
-def _list(settings: Settings, as_json: bool) -> None:
-    from foafrec.crawl import list_seeds, prune
-    from foafrec.report.seeds import print_seeds, seeds_json
-    from foafrec.report.terminal import print_json
-    from foafrec.store import Store
-
     with Store(settings=settings, create=False) as store:
         seeds, unreached = list_seeds(store), prune(store, dry_run=True)
     if as_json:
-        print_json(seeds_json(seeds, unreached))
+        print_json(report.seeds_json(seeds, unreached))
     else:
-        print_seeds(seeds, unreached)
+        report.print_seeds(seeds, unreached)
 
 
 @seeds_command.command("drop")
@@ -42,14 +37,10 @@ def _list(settings: Settings, as_json: bool) -> None:
 @configured
 def drop_command(settings: Settings, seeds: tuple[str, ...]) -> None:
     """Stop crawling from a seed. What it led to stays until you prune."""
-    from foafrec.crawl import drop_seed, prune
-    from foafrec.report.seeds import print_dropped
-    from foafrec.store import Store
-
     with Store(settings=settings, create=False) as store:
         with store.transaction():
             dropped = [drop_seed(store, seed) for seed in dict.fromkeys(seeds)]
-        print_dropped(dropped, prune(store, dry_run=True))
+        report.print_dropped(dropped, prune(store, dry_run=True))
 
 
 @seeds_command.command("prune")
@@ -58,14 +49,9 @@ def drop_command(settings: Settings, seeds: tuple[str, ...]) -> None:
 @configured
 def prune_command(settings: Settings, dry_run: bool, as_json: bool) -> None:
     """Delete the documents that no seed leads to."""
-    from foafrec.crawl import prune
-    from foafrec.report.seeds import print_pruned, pruned_json
-    from foafrec.report.terminal import print_json
-    from foafrec.store import Store
-
     with Store(settings=settings, create=False) as store:
         urls = prune(store, dry_run=dry_run)
     if as_json:
-        print_json(pruned_json(urls, dry_run=dry_run))
+        print_json(report.pruned_json(urls, dry_run=dry_run))
     else:
-        print_pruned(urls, dry_run=dry_run)
+        report.print_pruned(urls, dry_run=dry_run)

@@ -17,7 +17,6 @@ from foafrec.sources.decoding import unpacked
 if TYPE_CHECKING:
     from foafrec.sources.rdf.extract import RdfDocument
 
-_MAX_TRIES = 4  # of signatures, of key files and of mailboxes, so that one document costs few requests
 _PARSE_BUDGET = 48 * MB
 
 
@@ -51,8 +50,8 @@ class ParsedDocument:
         rdf = self._parse()
         self._rdf: RdfDocument | None = rdf
         self.holds_opinions = rdf.holds_opinions
-        self.signature_urls = rdf.signatures[:_MAX_TRIES]
-        self.key_urls = (*rdf.keys[:_MAX_TRIES], *(f"mailto:{box}" for box in rdf.mailboxes[:_MAX_TRIES]))
+        self.signature_urls = rdf.signatures
+        self.key_urls = (*rdf.keys, *(f"mailto:{box}" for box in rdf.mailboxes))
 
     def _parse(self) -> "RdfDocument":
         # Loaded here, because a crawl that finds nothing changed has no use for the parsers.

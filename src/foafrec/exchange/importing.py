@@ -12,7 +12,6 @@ from foafrec.errors import InvalidValue, NotFound, Refused, Unreadable
 from foafrec.model.documents import Problem, SourceKind
 from foafrec.model.subjects import Subject
 from foafrec.model.text import tidy
-from foafrec.sources import OpinionSource
 from foafrec.sources.decoding import in_utf8, unpacked
 from foafrec.sources.tables.cells import RatingScale
 from foafrec.sources.tables.ratings import RatingTable, TableOptions
@@ -97,7 +96,8 @@ def import_table(
         cause = str(error).removesuffix(".")
         raise type(error)(f"Nothing was imported from {file or 'the rows'}: {cause}.") from None
     with store.transaction():
-        replaced = _save(store, name, table, table.by_rater)
+        parts = ((rater, table.content(rater)) for rater in table.by_rater)
+        replaced = replace_source(store, table.kind, name, parts)
         if not (subject or "subject" in table.columns):
             note_table_without_subject(store, name)
     busiest = max(table.by_rater, key=lambda rater: len(table.by_rater[rater]))
@@ -130,10 +130,6 @@ def _scale(ends: tuple[float, float] | None, levels: Sequence[str], all_praise: 
     if all_praise and not ends:
         raise InvalidValue("--all-praise says how to read a scale. Give --scale or --levels too.")
     return RatingScale(*ends, all_praise) if ends else None
-
-
-def _save(store: Store, name: str, source: OpinionSource[str], authors: Iterable[str]) -> bool:
-    return replace_source(store, source.kind, name, ((author, source.content(author)) for author in authors))
 
 
 def _name_of(path: str) -> str:

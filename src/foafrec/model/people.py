@@ -102,6 +102,10 @@ def same_person(one: Mention | None, other: Mention) -> bool:
     return bool(mine & theirs if mine and theirs else set(one.links) & set(other.links))
 
 
+def has_mailbox(person: Mention, mailbox: str) -> bool:
+    return same_person(Mention(mailboxes=(mailbox,)), person)
+
+
 def mailbox_hash(mailbox: str) -> str:
     """The one hash that stands for a mailbox, in whatever letter case it is written."""
     return _sha1(f"mailto:{mailbox.lower()}")

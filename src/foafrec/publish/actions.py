@@ -93,9 +93,8 @@ def recommend_many(
             return [_recorded(each, _keep_private(store, me, each), None) for each in found]
 
     with _editing(store, agent) as (document, key, content, editor):
-        author = Mention(mailboxes=tuple(key.mailboxes), fingerprints=(key.fingerprint,))
         secret = _privately_known(store, key.fingerprint)
-        found = resolve(store, requests, author, content.people, secret, start_subject)
+        found = resolve(store, requests, key.holder, content.people, secret, start_subject)
         spellings = _spellings(store, editor.subjects)
 
         def state(each: ResolvedRequest) -> bool:
@@ -213,8 +212,7 @@ def _public(target: Target, document: OwnDocument, remarks: list[str]) -> Target
 def _is_own(store: Store, key: SecretKey) -> bool:
     """False when signing for a group or another person, which must not touch the user's private opinions."""
     me = mention_of(store.settings.me)
-    signer = Mention(mailboxes=tuple(key.mailboxes), fingerprints=(key.fingerprint,))
-    return not (me.fingerprints or me.mailboxes) or same_person(me, signer)
+    return not (me.fingerprints or me.mailboxes) or same_person(me, key.holder)
 
 
 def _privately_known(store: Store, me: str) -> list[Mention]:

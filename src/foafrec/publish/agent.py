@@ -3,7 +3,7 @@
 import shutil
 
 from foafrec.errors import FoafrecError
-from foafrec.model.people import Mention, as_fingerprint, mention_of, same_person
+from foafrec.model.people import as_fingerprint, mention_of, same_person
 from foafrec.publish.document import OwnDocument
 from foafrec.publish.gnupg_keys import gnupg_keys, make_gnupg_key
 from foafrec.publish.secret_keys import NoKey, Passphrase, SecretKey
@@ -37,7 +37,7 @@ class Agent:
         author, keys = document.author, self.secret_keys()
         named = author.fingerprints or tuple(filter(None, [as_fingerprint(settings.me)]))
         who = author if author.hashes or author.mailboxes or not settings.me else mention_of(settings.me)
-        held = [k for k in keys if (k.fingerprint in named if named else same_person(holder(k), who))]
+        held = [k for k in keys if (k.fingerprint in named if named else same_person(k.holder, who))]
         usable = [key for key in held if not key.fault]
         if len(usable) == 1 or (usable and named):
             return usable[0]
@@ -54,7 +54,3 @@ class Agent:
                 "or replace the key with `foafrec init --new-key`."
             )
         raise NoKey(f"It is not clear which key is to sign {document.path}. Set `me` to its fingerprint.")
-
-
-def holder(key: SecretKey) -> Mention:
-    return Mention(mailboxes=tuple(key.mailboxes))

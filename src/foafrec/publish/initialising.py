@@ -8,7 +8,7 @@ import tomlkit
 
 from foafrec.ask.people import find_person
 from foafrec.errors import FoafrecError, InvalidValue, NotFound, Refused
-from foafrec.model.people import Mention, as_mailbox, mailbox_hash, mention_of, same_person
+from foafrec.model.people import Mention, as_mailbox, has_mailbox, mailbox_hash, mention_of, same_person
 from foafrec.model.triples import Literal
 from foafrec.model.urls import document_url
 from foafrec.publish.agent import Agent
@@ -200,7 +200,7 @@ def _was_made_by_init(document: OwnDocument, mailbox: str) -> bool:
     return (
         b"w3id.org/foafrec/ns#" in document.body
         and bool(document.author.fingerprints and document.description.signatures)
-        and (not mailbox or same_person(Mention(mailboxes=(mailbox,)), document.author))
+        and (not mailbox or has_mailbox(document.author, mailbox))
     )
 
 
@@ -211,11 +211,7 @@ def _check_author(document: OwnDocument, mailbox: str, group: bool) -> None:
         raise Refused(
             f"{whose}, not of a group. Give the group a folder of its own, with --file group/foaf.ttl."
         )
-    if (
-        mailbox
-        and (author.hashes or author.mailboxes)
-        and not same_person(Mention(mailboxes=(mailbox,)), author)
-    ):
+    if mailbox and (author.hashes or author.mailboxes) and not has_mailbox(author, mailbox):
         raise Refused(
             f"{whose}, whose mailbox is not {mailbox}. Nothing was changed. "
             "To start another document, name a new file with --file."
@@ -227,9 +223,7 @@ def _mailbox_of(document: OwnDocument, agent: Agent) -> str:
     author, published = document.author, KeyFile(document.key_path)
     candidates = [box for key in published.keys for box in sorted(published.mailboxes(key))]
     candidates += [box for key in agent.secret_keys() for box in key.mailboxes]
-    found = (
-        box for box in (*candidates, *author.mailboxes) if same_person(Mention(mailboxes=(box,)), author)
-    )
+    found = (box for box in (*candidates, *author.mailboxes) if has_mailbox(author, box))
     return next(found, "")
 
 

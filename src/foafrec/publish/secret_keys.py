@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from foafrec.errors import NotFound
+from foafrec.model.people import Mention
 
 NO_TERMINAL = "the key is locked, and there is no terminal to ask on. Add --passphrase-file FILE"
 
@@ -30,6 +31,10 @@ class SecretKey(ABC):
     fault: str
     """Why it cannot sign, and what to do about that. Empty if it can."""
     passphrase: Passphrase
+
+    @property
+    def holder(self) -> Mention:
+        return Mention(mailboxes=tuple(self.mailboxes), fingerprints=(self.fingerprint,))
 
     @abstractmethod
     def public(self, mailboxes: Collection[str] = ()) -> bytes:

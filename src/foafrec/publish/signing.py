@@ -11,7 +11,7 @@ from foafrec.dates import moment
 from foafrec.errors import FoafrecError, Refused
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import is_in_future
-from foafrec.model.people import Mention, same_person
+from foafrec.model.people import has_mailbox
 from foafrec.publish.agent import Agent
 from foafrec.publish.document import OwnDocument, configured_document
 from foafrec.publish.journal import content_of, publishing_lock, save_together
@@ -91,7 +91,7 @@ def signed_files(
         check_outside(key.path, document.path.parent, "Move the document to a folder of its own.")
     remarks = _wait_for_clock(_last_signed(signature_path, settings), settings)
     key_file = KeyFile(key_path)
-    given = {box for box in key.mailboxes if same_person(Mention(mailboxes=(box,)), document.author)}
+    given = {box for box in key.mailboxes if has_mailbox(document.author, box)}
     key_file.make_current(key, given, replaces)
     signature = key.sign(document.body)
     check = check_signature(document.body, signature, [bytes(key_file)], settings, now=time.time())

@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from foafrec.logic import Opinion
-from foafrec.model.people import Mention, identifier_of
+from foafrec.model.people import Mention, identifier_of, same_person
 from foafrec.model.subjects import PLAIN_SUBJECT, Subject, last_part, plain_subject_uri
 from foafrec.model.terms import (
     ABOUT,
@@ -32,7 +32,7 @@ from foafrec.model.terms import (
 from foafrec.model.triples import Literal, Triple
 from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import relative
-from foafrec.publish.targets import Target, same_person
+from foafrec.publish.targets import Target
 from foafrec.publish.trees import is_blank
 from foafrec.sources.rdf.extract.index import Index
 from foafrec.sources.rdf.extract.people import TRUST_LEVELS, DescribedPeople

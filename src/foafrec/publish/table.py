@@ -35,8 +35,6 @@ def read_requests(
     encoding: str = "utf-8-sig",
 ) -> list[OpinionRequest]:
     """A request for each row and subject. The options up to `referral` fill empty cells."""
-    if unknown := sorted((columns or {}).keys() - _COLUMNS.keys()):
-        raise InvalidValue(f'There is no column "{unknown[0]}". The columns are: {", ".join(_COLUMNS)}.')
     body = fetch(str(source), settings, max_bytes=settings.max_document_bytes).body
     rating_scale = RatingScale(*scale) if scale else None
 
@@ -67,12 +65,7 @@ def read_requests(
     faults, raters = [], set()
     try:
         table = read_table(
-            body,
-            _COLUMNS,
-            required=("rated",),
-            order=() if columns else ("rated",),
-            headings=columns,
-            encoding=encoding,
+            body, _COLUMNS, required=("rated",), order=("rated",), headings=columns, encoding=encoding
         )
         for row in table.rows:
             raters.add(row.cells["rater"].casefold())

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from foafrec.errors import InvalidValue, NotFound
+from foafrec.errors import InvalidValue, NotFound, did_you_mean
 from foafrec.model.subjects import (
     ANY_SUBJECT,
     PERSONAL,
@@ -42,8 +42,7 @@ def find_subject(store: Store, text: str, *, allow_new: bool = False, near: Coll
         raise InvalidValue("The subject is empty. Give a URI, a CURIE or a label.")
     if found := SubjectFinder(store, near).find(text, allow_new=allow_new):
         return found
-    hints = " or ".join(f'"{hint}"' for hint in near_misses(store, text.encode(errors="replace").decode()))
-    hint = f" Did you mean {hints}?" if hints else ""
+    hint = did_you_mean(near_misses(store, text))
     raise NotFound(f'There is no subject "{text}".{hint} `foafrec subjects` lists those in use.')
 
 

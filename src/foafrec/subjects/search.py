@@ -27,6 +27,7 @@ def near_misses(store: Store, text: str) -> list[str]:
     """The few labels, or URIs, that are most like `text`. Those of subjects in use come first."""
     from difflib import get_close_matches
 
+    text = text.encode(errors="replace").decode()
     used, as_uri = known_subjects(store), is_uri(text)
     key = label_key(last_part(text) if ":" in text else text)[:100]
     rows = [(label_key(last_part(uri)), uri, last_part(uri)) for uri in sorted(used)]

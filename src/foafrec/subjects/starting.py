@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 from unicodedata import normalize
 
-from foafrec.errors import InvalidValue, NotFound
+from foafrec.errors import InvalidValue, NotFound, did_you_mean
 from foafrec.model.subjects import (
     ANY_SUBJECT,
     PLAIN_SUBJECT,
@@ -29,8 +29,7 @@ class UnknownSubject(NotFound):
     """A subject that nobody uses yet, and that may be a slip for one of the `near_matches`."""
 
     def __init__(self, text: str, near_matches: list[str]) -> None:
-        hint = " or ".join(f'"{match}"' for match in near_matches)
-        self.finding = f'There is no subject "{text}" yet.' + (f" Did you mean {hint}?" if hint else "")
+        self.finding = f'There is no subject "{text}" yet.{did_you_mean(near_matches)}'
         super().__init__(f"{self.finding} To start it, add --new-subject.")
         self.near_matches = near_matches
 
@@ -59,7 +58,7 @@ def subject_for_opinion(store: Store, text: str, *, new: bool = False) -> Subjec
         return subject_as_written(finder, text)
     found = finder.find(text, allow_new=True)
     if found is None:
-        raise UnknownSubject(text, near_misses(store, text.encode(errors="replace").decode()))
+        raise UnknownSubject(text, near_misses(store, text))
     if not finder.is_known(found.uri):
         if similar := _similar_uris(store, found.uri):
             raise UnknownSubject(text, similar)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foafrec.ask.results import Expert
-from foafrec.report.opinions import is_contested
+from foafrec.model.json_types import is_contested
 
 NEAR_TIE = 0.02
 _SURENESS = (

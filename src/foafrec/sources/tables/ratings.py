@@ -199,13 +199,11 @@ class RatingTable(OpinionSource[str]):
 
 
 def _read(body: bytes | list[list[str]], options: TableOptions) -> ParsedTable:
-    if unknown := sorted(options.headings.keys() - COLUMNS.keys()):
-        raise InvalidValue(f'There is no column "{unknown[0]}". The columns are: {", ".join(COLUMNS)}.')
     table = read_table(
         body,
         COLUMNS,
         required=("rater", "rated"),
-        order=() if options.headings else _WITHOUT_HEADINGS,
+        order=_WITHOUT_HEADINGS,
         headings=options.headings,
         encoding=options.encoding,
     )

@@ -64,6 +64,8 @@ def read_table(
     none, the columns are taken to be in `order`, or without one the table is `Unreadable`.
     `headings` are the user's own for some columns: those must be there, and no other heading will do.
     """
+    if unknown := sorted((headings or {}).keys() - columns.keys()):
+        raise InvalidValue(f'There is no column "{unknown[0]}". The columns are: {", ".join(columns)}.')
     if isinstance(body, bytes):
         lines = _lines(body, encoding)
         split: Callable[..., Iterator[_Record]] = partial(_records, lines)
@@ -85,7 +87,7 @@ def read_table(
         width = len(first.cells)
         records = split(delimiter, first.line, lines[first.line - 1])
         records = (record for record in records if record.cells != first.cells)
-    elif order and full[delimiter]:
+    elif order and not headings and full[delimiter]:
         first = full[delimiter][0]
         margin = min(next(i for i, cell in enumerate(r.cells) if cell) for r in full[delimiter])
         places = {column: margin + place for place, column in enumerate(order) if column in columns}
