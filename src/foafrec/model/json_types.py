@@ -1,13 +1,15 @@
 """The parts that several JSON results share.
 
-Every JSON result is a TypedDict. mypy checks the function that builds it, and `scripts/write_schemas.py`
+Every JSON result is a TypedDict. `json_of` fills one from a record, and `scripts/write_schemas.py`
 writes its JSON Schema, with the docstrings as descriptions. A field that is added after a release is
 `NotRequired`, so that the release's output still validates.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypedDict
+from functools import cache, partial
+from typing import Annotated, Any, TypedDict, TypeVar, cast, get_args, get_origin, is_typeddict
 
+from foafrec.dates import timestamp
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.derivations import Ranked
@@ -32,6 +34,34 @@ Share = Annotated[float, Constraint(minimum=0, maximum=1)]
 Timestamp = Annotated[str, Constraint(format="date-time")]
 Fingerprint = Annotated[str, Constraint(pattern="^([0-9A-F]{40}|[0-9A-F]{64})$")]
 Method = Annotated[str, Constraint(enum=list(METHODS))]
+
+
+_Json = TypeVar("_Json")
+
+
+def json_of(kind: type[_Json], record: object, **given: object) -> _Json:
+    """The TypedDict `kind`. A field that is not `given` is made from the record's attribute of that name."""
+    fields = _converters(cast(Any, kind)).items()
+    return cast(_Json, {x: given[x] if x in given else convert(getattr(record, x)) for x, convert in fields})
+
+
+@cache
+def _converters(kind: Any) -> dict[str, Callable[[Any], object]]:
+    return {name: _converter(field) for name, field in kind.__annotations__.items()}
+
+
+def _converter(kind: Any) -> Callable[[Any], object]:
+    origin, parts = get_origin(kind), get_args(kind)
+    if kind == Timestamp:
+        return timestamp
+    if is_typeddict(kind):
+        return partial(json_of, kind)
+    if origin is None:
+        return lambda value: value
+    inner = _converter(parts[0])
+    if origin is list:
+        return lambda values: list(map(inner, values))
+    return dict if origin is dict else lambda value: None if value is None else inner(value)
 
 
 class PersonJson(TypedDict):
@@ -63,13 +93,7 @@ class MappingJson(TypedDict):
 
 
 def mapping_json(step: Step) -> MappingJson:
-    return {
-        "source": step.source,
-        "target": step.target,
-        "relation": step.relation,
-        "proportion": step.proportion,
-        "origin": step.origin,
-    }
+    return json_of(MappingJson, step)
 
 
 class ProblemJson(TypedDict):
@@ -77,16 +101,12 @@ class ProblemJson(TypedDict):
     message: str
 
 
-def problem_json(problem: Problem) -> ProblemJson:
-    return {"kind": problem.kind, "message": problem.message}
-
-
 class DocumentProblemJson(ProblemJson):
     url: str
 
 
 def document_problem_json(url: str, problem: Problem) -> DocumentProblemJson:
-    return {"url": url, **problem_json(problem)}
+    return {"url": url, "kind": problem.kind, "message": problem.message}
 
 
 CONTESTED = 0.05

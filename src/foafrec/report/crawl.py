@@ -11,6 +11,7 @@ from foafrec.model.json_types import (
     Count,
     DocumentProblemJson,
     document_problem_json,
+    json_of,
 )
 from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
 from foafrec.settings import MB, Settings
@@ -175,29 +176,10 @@ class SummaryJson(TypedDict):
     """The settings whose limits on space began to refuse documents in this run."""
 
 
-def _trouble_json(status: DocumentStatus) -> TroubleJson:
-    return {"url": status.url, "verdict": status.verdict, "reason": status.reason}
-
-
 def summary_json(summary: Summary) -> SummaryJson:
-    return {
-        "visited": summary.visited,
-        "new": summary.new,
-        "unchanged": summary.unchanged,
-        "not_due": summary.not_due,
-        "changes": [
-            {"url": change.url, "before": change.before, "verdict": change.verdict, "reason": change.reason}
-            for change in summary.changes
-        ],
-        "left": summary.left,
-        "too_deep": summary.too_deep,
-        "verdicts": summary.verdicts,
-        "failed_services": [{"url": url, "message": cause} for url, cause in summary.failed_services],
-        "seconds": summary.seconds,
-        "troubled_seeds": list(map(_trouble_json, summary.troubled_seeds)),
-        "dropped_from_seeds": [document_problem_json(*dropped) for dropped in summary.dropped_from_seeds],
-        "troubled_documents": list(map(_trouble_json, summary.troubled_documents)),
-        "unanswered": summary.unanswered,
-        "strangers_left": summary.strangers_left,
-        "newly_full": list(summary.newly_full),
-    }
+    return json_of(
+        SummaryJson,
+        summary,
+        failed_services=[{"url": url, "message": cause} for url, cause in summary.failed_services],
+        dropped_from_seeds=[document_problem_json(*dropped) for dropped in summary.dropped_from_seeds],
+    )

@@ -7,7 +7,7 @@ from foafrec.ask.keys import KeyReport
 from foafrec.model.json_types import (
     Constraint,
     PersonJson,
-    person_json,
+    json_of,
 )
 from foafrec.report.terminal import print_text, print_wrapped
 
@@ -32,17 +32,7 @@ class KeysJson(TypedDict):
 def keys_json(keys: Sequence[KeyReport]) -> KeysJson:
     return {
         "keys": [
-            {
-                "fingerprint": key.owner.id,
-                "name": key.owner.name,
-                "url": key.owner.url,
-                "mailboxes": list(key.mailboxes),
-                "state": key.state,
-                "standing": key.standing,
-                "voucher": person_json(key.voucher) if key.voucher else None,
-                "rivals": list(key.rivals),
-            }
-            for key in keys
+            json_of(KeyJson, x, fingerprint=x.owner.id, name=x.owner.name, url=x.owner.url) for x in keys
         ]
     }
 

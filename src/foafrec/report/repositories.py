@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Sequence
 from typing import TypedDict
 
-from foafrec.dates import moment, timestamp
+from foafrec.dates import moment
 from foafrec.exchange.repositories import ImportedRepository
-from foafrec.model.json_types import Count, Timestamp
+from foafrec.model.json_types import Count, Timestamp, json_of
 from foafrec.model.repositories import Repository
 from foafrec.report.terminal import counted, print_note, print_table, print_text
 
@@ -40,29 +40,11 @@ class ImportedRepositoryJson(RepositoryJson):
 
 
 def repository_json(repository: Repository) -> RepositoryJson:
-    return {
-        "name": repository.name,
-        "head": repository.head,
-        "commits": repository.commits,
-        "people": repository.people,
-        "folders": repository.folders,
-        "evidence": {
-            "reviewed": repository.reviewed,
-            "applied": repository.applied,
-            "merged": repository.merged,
-            "coauthored": repository.coauthored,
-        },
-        "imported_at": timestamp(repository.imported_at),
-    }
+    return json_of(RepositoryJson, repository, evidence=json_of(CommitCountsJson, repository))
 
 
 def imported_repository_json(imported: ImportedRepository) -> ImportedRepositoryJson:
-    return {
-        **repository_json(imported.repository),
-        "replaced": imported.replaced,
-        "bots": list(imported.bots),
-        "shared_names": list(imported.shared_names),
-    }
+    return json_of(ImportedRepositoryJson, imported, **repository_json(imported.repository))
 
 
 def print_imported_repository(imported: ImportedRepository) -> None:

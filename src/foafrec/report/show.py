@@ -13,6 +13,7 @@ from foafrec.model.json_types import (
     PersonJson,
     SubjectJson,
     Timestamp,
+    json_of,
     opinion_json,
     person_json,
     subject_json,
@@ -67,23 +68,10 @@ class ShowJson(TypedDict):
 
 
 def show_json(profile: Profile) -> ShowJson:
-    return {
-        "viewer": person_json(profile.viewer),
-        "person": person_json(profile.person),
-        "method": profile.method,
-        "homepage": profile.homepage,
-        "subjects": profile.records(),
-        "recommended_by": _contacts_json(profile.recommended_by),
-        "criticised_by": _contacts_json(profile.criticised_by),
-        "strangers": profile.strangers,
-        "recommends": _contacts_json(profile.recommends),
-        "criticises": _contacts_json(profile.criticises),
-        "rates": _contacts_json(profile.rates),
-        "unreturned": list(map(person_json, profile.unreturned)),
-        "introduction": list(map(person_json, profile.introduction)),
-        "blocked": profile.blocked,
-        "unheard": list(map(unheard_json, profile.unheard)),
-    }
+    sections = ("recommended_by", "criticised_by", "recommends", "criticises", "rates")
+    contacts = {name: _contacts_json(getattr(profile, name)) for name in sections}
+    unheard = list(map(unheard_json, profile.unheard))
+    return json_of(ShowJson, profile, subjects=profile.records(), unheard=unheard, **contacts)
 
 
 def _contacts_json(contacts: Sequence[Contact]) -> list[ContactJson]:

@@ -10,8 +10,7 @@ from foafrec.model.json_types import (
     ProblemJson,
     Share,
     SubjectJson,
-    mapping_json,
-    problem_json,
+    json_of,
 )
 from foafrec.model.subjects import Authority, Relation, Route
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
@@ -40,15 +39,6 @@ class UsageJson(SubjectJson):
     authors: Count
 
 
-def _usage_json(usage: SubjectUsage) -> UsageJson:
-    return {
-        "uri": usage.uri,
-        "label": usage.label,
-        "recommendations": usage.recommendations,
-        "authors": usage.authors,
-    }
-
-
 class FoundSubjectJson(UsageJson):
     matched: str
     """The label that a search found, or empty."""
@@ -61,10 +51,7 @@ class SubjectsJson(TypedDict):
 
 
 def subjects_json(entries: Sequence[SubjectUsage], top: int) -> SubjectsJson:
-    return {
-        "subjects": [{**_usage_json(entry), "matched": entry.matched} for entry in entries[: top or None]],
-        "total": len(entries),
-    }
+    return {"subjects": [json_of(FoundSubjectJson, x) for x in entries[: top or None]], "total": len(entries)}
 
 
 def print_subjects(entries: Sequence[SubjectUsage], search: str, top: int) -> None:
@@ -112,22 +99,13 @@ class ProfileJson(TypedDict):
 
 
 def profile_json(profile: SubjectProfile, top: int) -> ProfileJson:
-    return {
-        "subject": _usage_json(profile.entry),
-        "labels": [
-            {"text": text, "language": tag, "preferred": first} for _, text, tag, first in profile.labels
-        ],
-        "feeds": [
-            {
-                **_usage_json(feed.entry),
-                "proportion": feed.route.proportion,
-                "steps": list(map(mapping_json, feed.route.steps)),
-                "only_for": list(feed.only_for),
-            }
-            for feed in profile.feeds[: top or None]
-        ],
-        "total": len(profile.feeds),
-    }
+    feeds = [
+        json_of(RelatedSubjectJson, x.route, **json_of(UsageJson, x.entry), only_for=list(x.only_for))
+        for x in profile.feeds[: top or None]
+    ]
+    return json_of(
+        ProfileJson, profile, subject=json_of(UsageJson, profile.entry), feeds=feeds, total=len(profile.feeds)
+    )
 
 
 def print_profile(profile: SubjectProfile, top: int) -> None:
@@ -176,17 +154,12 @@ class VocabularyJson(TypedDict):
     mappings: Count
 
 
-def _vocabulary_json(vocabulary: StoredVocabulary) -> VocabularyJson:
-    authority, address, labels, mappings = vocabulary
-    return {"authority": authority, "address": address, "labels": labels, "mappings": mappings}
-
-
 class VocabulariesJson(TypedDict):
     sources: list[VocabularyJson]
 
 
 def vocabularies_json(vocabularies: Sequence[StoredVocabulary]) -> VocabulariesJson:
-    return {"sources": list(map(_vocabulary_json, vocabularies))}
+    return {"sources": [json_of(VocabularyJson, x) for x in vocabularies]}
 
 
 def print_vocabularies(sources: Sequence[StoredVocabulary]) -> None:
@@ -209,12 +182,7 @@ class LoadedJson(TypedDict):
 
 
 def loaded_json(loaded: "Loaded") -> LoadedJson:
-    return {
-        "source": _vocabulary_json(loaded.source),
-        "documents": loaded.documents,
-        "problems": list(map(problem_json, loaded.problems)),
-        "notes": list(loaded.notes),
-    }
+    return json_of(LoadedJson, loaded)
 
 
 def print_loaded(loaded: "Loaded", typed: str) -> None:

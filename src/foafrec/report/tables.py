@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NotRequired, TypedDict
 
-from foafrec.dates import moment, timestamp
+from foafrec.dates import moment
 from foafrec.exchange.importing import Imported
 from foafrec.exchange.repositories import ImportedRepository
 from foafrec.model.json_types import (
@@ -13,7 +13,7 @@ from foafrec.model.json_types import (
     ProblemJson,
     SubjectJson,
     Timestamp,
-    problem_json,
+    json_of,
     subject_json,
 )
 from foafrec.model.repositories import Repository
@@ -77,7 +77,7 @@ def import_json(
     outcome: Outcome,
 ) -> ImportJson:
     report: ImportJson = {
-        "tables": list(map(_table_json, tables)),
+        "tables": [json_of(TableJson, table) for table in tables],
         "repositories": list(map(repository_json, repositories)),
     }
     match outcome:
@@ -86,7 +86,7 @@ def import_json(
         case ImportedRepository():
             report["imported_repository"] = imported_repository_json(outcome)
         case StoredTable():
-            report["removed"] = _table_json(outcome)
+            report["removed"] = json_of(TableJson, outcome)
         case Repository():
             report["removed_repository"] = repository_json(outcome)
     return report
@@ -115,28 +115,9 @@ def print_import(
                 print_repositories(repositories)
 
 
-def _table_json(table: StoredTable) -> TableJson:
-    return {
-        "name": table.name,
-        "raters": table.raters,
-        "ratings": table.ratings,
-        "imported_at": timestamp(table.imported_at),
-    }
-
-
 def _imported_json(imported: Imported) -> ImportedJson:
-    return {
-        **_table_json(imported.table),
-        "people": imported.people,
-        "columns": dict(imported.columns),
-        "subjects": [{**subject_json(subject), "ratings": n} for subject, n in imported.subjects.items()],
-        "superseded": imported.superseded,
-        "of_self": imported.of_self,
-        "replaced": imported.replaced,
-        "problems": list(map(problem_json, imported.problems)),
-        "against": imported.against,
-        "notes": list(imported.notes),
-    }
+    subjects = [{**subject_json(subject), "ratings": n} for subject, n in imported.subjects.items()]
+    return json_of(ImportedJson, imported, **json_of(TableJson, imported.table), subjects=subjects)
 
 
 def _print_imported(imported: Imported) -> None:
