@@ -325,3 +325,22 @@ sys.exit("rdflib" in sys.modules)"""
 def test_space_around_a_url_in_xml_is_no_part_of_it(typed):
     node = f'<rdf:Description rdf:about="{typed}"><foaf:page rdf:resource="{typed}"/></rdf:Description>'
     assert read(rdf_xml(node)).triples == [("urn:x:tea", FOAF + "page", "urn:x:tea")]
+
+
+@pytest.mark.parametrize(
+    "value", ['{"@value": "Bob", "@language": "en_US"}', '{"@id": "http://b.example/a b"}']
+)
+@pytest.mark.parametrize("page", ["%s", '<html><script type="application/ld+json">%s</script>'])
+def test_an_ill_formed_json_ld_statement_is_reported(value, page):
+    parsed = read(page % f'{{"@id": "#me", "urn:x:good": "http://a.example and more", "urn:x:bad": {value}}}')
+    assert len(parsed.triples) == 1
+    assert ["ill-formed" in problem.message for problem in parsed.problems] == [True]
+
+
+def test_a_context_inside_a_json_literal_is_only_data():
+    context = '"@context": {"data": {"@id": "urn:x:data", "@type": "@json"}}'
+    parsed = read(f'{{{context}, "data": {{"@context": "https://remote.example/"}}}}')
+    assert ([value.text for *_, value in parsed.triples], parsed.problems) == (
+        ['{"@context":"https://remote.example/"}'],
+        (),
+    )

@@ -36,18 +36,17 @@ def read_html(body: bytes, url: str, found: Collector, links: tuple[str, ...]) -
 
         _walk(body, tree := RdfaTree(base, found.settings))
         tree.read(found)
-    errors = _read_scripts(page.scripts, base, found)
+    errors = _read_scripts(page.scripts, reader := JsonLdReader(base, found))
     named = (link_from(url, _resolved(base, href)) for href in page.pointers)
     pointers = dict.fromkeys((*filter(None, named), *links))
     if not (found.triples or pointers):
         raise errors[0] if errors else NotRdf("Not RDF, but a web page that holds none and points at none.")
     problems = tuple(Problem("script", f"Left out a script of the page. {error}") for error in errors)
-    return Parsed(found.triples, tuple(pointers), problems)
+    return Parsed(found.triples, tuple(pointers), (*problems, *reader.problems))
 
 
-def _read_scripts(scripts: list[list[str]], base: str, found: Collector) -> list[FoafrecError]:
+def _read_scripts(scripts: list[list[str]], reader: JsonLdReader) -> list[FoafrecError]:
     """Add the triples of each sound script, and return what is wrong with the first few that are not."""
-    reader = JsonLdReader(base, found)
     errors: list[FoafrecError] = []
     for script in map("".join, scripts):
         try:

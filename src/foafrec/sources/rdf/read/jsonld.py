@@ -1,16 +1,22 @@
 """JSON-LD. The parser has no way to fetch a context, and the bundled ones are written in before it runs."""
 
 import json
+import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from pyoxigraph import RdfFormat
+from pyoxigraph import NamedNode, RdfFormat
 
 from foafrec.errors import Refused
+from foafrec.model.documents import Problem
+from foafrec.model.triples import Literal
 from foafrec.sources.rdf.read.collect import Collector
 from foafrec.sources.rdf.read.contexts import bundled_context
 from foafrec.sources.rdf.read.limits import most_text, text_size, too_deep, too_many, unreadable
 
 _MOST_TERMS = 2000  # the parser recurses through terms that are defined by one another
+_MAYBE_ILL_FORMED = re.compile(rb'@language|"(?:https?:|mailto:|[./#])[^" <>{}|^`]*+[ <>{}|^`]')
+_LANGUAGE_TAG = re.compile(r"(?:[a-zA-Z]{1,8}(?:-[a-zA-Z0-9]{1,8})*)?")
 
 # The parser holds a whole document before it yields a triple. What that takes, in bytes, as measured:
 _PER_VALUE = 700
@@ -39,17 +45,43 @@ class JsonLdReader:
     def __init__(self, url: str, found: Collector) -> None:
         self._url, self._found, self._settings = url, found, found.settings
         self._room = 3 * most_text(found.settings)
+        self._remote: list[str] = []
+        self.problems: list[Problem] = []
 
     def read(self, body: bytes) -> None:
         if sum(map(body.count, (b"{", b"[", b","))) > 3 * self._settings.max_triples:
             raise too_many(self._settings, "values")
         count = len(self._found.triples)
+        self._remote.clear()
+        prepared = self._prepared(body)
         try:
             # A lenient parser would also keep the keys that no context defines, and skip some of its steps.
-            self._found.parse(self._prepared(body), RdfFormat.JSON_LD, self._url, lenient=False)
+            self._found.parse(prepared, RdfFormat.JSON_LD, self._url, lenient=False)
         except SyntaxError as error:
             del self._found.triples[count:]
+            if self._remote:
+                raise RemoteContext(
+                    f"The document needs the remote JSON-LD context {self._remote[0][:200]!r}, which is never"
+                    " fetched. Its author can write the context into the document."
+                ) from None
             raise unreadable("JSON-LD", None, error.msg) from None
+        if not self.problems and _MAYBE_ILL_FORMED.search(prepared):
+            self._report_left_out(prepared)
+
+    def _report_left_out(self, prepared: bytes) -> None:
+        """The strict parser drops a statement with an ill-formed IRI or language tag, and does not say so."""
+        everything = Collector(self._settings)
+        with suppress(SyntaxError, Refused):
+            everything.parse(prepared, RdfFormat.JSON_LD, self._url)
+        faults = [
+            fault
+            for subject, predicate, value in everything.triples
+            if ":" in predicate and (fault := _ill_formed(subject) or _ill_formed(value))
+        ]
+        if faults:
+            more = f", and {len(faults) - 1:,} more" if faults[1:] else ""
+            message = f"Left out a JSON-LD statement with the ill-formed {faults[0]}{more}."
+            self.problems.append(Problem("statement", message))
 
     def _prepared(self, body: bytes) -> bytes:
         try:
@@ -102,7 +134,7 @@ class JsonLdReader:
         if depth > self._settings.max_nesting:
             raise too_deep(self._settings)
         given = node["@context"]
-        contexts = [_written_out(one) for one in (given if isinstance(given, list) else [given])]
+        contexts = [self._written_out(one) for one in (given if isinstance(given, list) else [given])]
         node["@context"] = contexts if isinstance(given, list) else contexts[0]
         terms, scoped = len(contexts), False
         for context in contexts:
@@ -116,6 +148,18 @@ class JsonLdReader:
                     terms, scoped = terms + self._inline(definition, depth + 2, texts)[0], True
         return terms, scoped
 
+    def _written_out(self, context: Any) -> Any:
+        """One that is not bundled is left for the parser to refuse, as it may be part of a JSON literal."""
+        if isinstance(context, dict) and isinstance(context.get("@import"), str):
+            imported = self._written_out(context["@import"])
+            own = {term: value for term, value in context.items() if term != "@import"}
+            return imported | own if isinstance(imported, dict) else context
+        if not isinstance(context, str):
+            return context
+        if (bundled := bundled_context(context)) is None:
+            self._remote.append(context)
+        return bundled or context
+
     def _spend(self, cost: int) -> None:
         self._room -= cost
         if self._room < 0:
@@ -126,14 +170,13 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a number in JSON")
 
 
-def _written_out(context: Any) -> Any:
-    if isinstance(context, dict) and isinstance(context.get("@import"), str):
-        return _written_out(context.pop("@import")) | context
-    if not isinstance(context, str):
-        return context
-    if (bundled := bundled_context(context)) is None:
-        raise RemoteContext(
-            f"The document needs the remote JSON-LD context {context[:200]!r}, which is never fetched."
-            " Its author can write the context into the document."
-        )
-    return bundled
+def _ill_formed(term: str | Literal) -> str:
+    """What is wrong with it, if anything."""
+    if isinstance(term, Literal):
+        return "" if _LANGUAGE_TAG.fullmatch(term.language) else f"language tag {term.language[:40]!r}"
+    try:
+        if not term.startswith("_:"):
+            NamedNode(term)
+    except ValueError:
+        return f"IRI {term[:200]!r}"
+    return ""

@@ -69,9 +69,10 @@ def _read(body: bytes, url: str, media_type: str, found: Collector, links: tuple
     elif is_json:
         from foafrec.sources.rdf.read.jsonld import JsonLdReader
 
-        JsonLdReader(url, found).read(text)
+        (reader := JsonLdReader(url, found)).read(text)
         if not found.triples:
             raise NotRdf("Not RDF, but JSON with no JSON-LD statements in it.")
+        return Parsed(found.triples, problems=tuple(reader.problems))
     else:
         _read_as_turtle(text, url, found, expected=bool(is_turtle) or media_type in _TURTLE_TYPES)
     return Parsed(found.triples)
