@@ -2,7 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foafrec.model.urls import document_url, link_from
+from foafrec.model.urls import document_url, link_from, local_path
+
+
+@pytest.mark.parametrize("url", ["file:///C:/My%20site/é.ttl", "file://localhost/C%3A/My site/%C3%A9.ttl"])
+def test_a_drive_letter_comes_first_on_windows(url, monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    assert document_url(url) == "file:///C%3A/My%20site/%C3%A9.ttl"
+    assert local_path(url) == local_path(document_url(url)) == "C:/My site/é.ttl"
 
 
 @pytest.mark.parametrize(

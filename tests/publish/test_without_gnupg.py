@@ -206,15 +206,30 @@ def test_a_group_hosts_a_members_folder_and_cannot_alter_it(join, foafrec, becom
     assert "Mallory" not in foafrec("experts", "-s", TEA).out
 
 
-def test_it_works_without_posix_modules_where_they_were_used_before(join, foafrec):
-    join("bob")
-    foafrec("crawl")
-    without = "import sys; sys.modules.update(fcntl=None, resource=None); from foafrec.cli import run; run()"
-    for command in (CAROL, ("crawl",)):
-        done = subprocess.run(
-            [sys.executable, "-c", without, *map(str, command)], capture_output=True, timeout=60
-        )
+def test_the_main_job_needs_no_fcntl_resource_or_fork(home, web, monkeypatch):
+    (home / "sitecustomize.py").write_text(  # so that worker processes lack them too
+        "import os, sys\n"
+        "sys.modules.update(fcntl=None, resource=None, pwd=None, grp=None, termios=None)\n"
+        "del os.fork, os.forkpty, os.register_at_fork\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(home))
+
+    def command(*arguments):
+        call = [sys.executable, "-m", "foafrec", *map(str, arguments)]
+        done = subprocess.run(call, capture_output=True, text=True, timeout=300)
         assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    web.person("bob").recommends("carol", 0.9)
+    for number in range(150):  # enough to start a worker
+        web.person("bob").says(f"<> rdfs:seeAlso <{number}.ttl> .")
+    web.publish()
+    document = home / "www" / "foaf.ttl"
+    command("init", "--name", "Ann", "--email", "ann@example.org", "--file", document, "--no-passphrase")
+    command("recommend", web.person("bob").url, "--referral")
+    command("crawl", "--all", "--jobs", 2)
+    assert "carol" in command("experts", "-s", TEA)
+    command("report", "-s", TEA, "-o", home / "page.html")
 
 
 def test_a_thief_with_the_key_but_not_the_site_moves_nothing(bob_and_alice, foafrec, become, upload, heard):

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
-from urllib.request import url2pathname
+
+from foafrec.model.urls import local_path
 
 _HOST = "https://folder.invalid"
 _TOP = "/top"
@@ -45,7 +46,7 @@ def publishable(iri: str, folder: Path) -> str | None:
         return None
     if parts.scheme != "file":
         return None if "@" in parts.netloc else iri
-    path = Path(url2pathname(parts.path))
+    path = Path(local_path(iri))
     path = path.parent.resolve() / path.name
     if not path.is_relative_to(folder := folder.resolve()):
         return None

@@ -5,10 +5,10 @@ import os
 import re
 import stat
 from pathlib import Path
-from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.parse import urlsplit
 
 from foafrec.errors import InvalidValue, Refused
-from foafrec.model.urls import document_url
+from foafrec.model.urls import document_url, local_path
 from foafrec.web.messages import NetworkScope, Response, Unreachable, too_large
 
 _URL = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://|file:/)", re.IGNORECASE)
@@ -26,11 +26,10 @@ def as_url(source: str) -> str:
 
 
 def read_file(url: str, max_bytes: int, etag: str) -> Response:
-    _, host, quoted, _, _ = urlsplit(url)
-    if host.lower() not in ("", "localhost"):
+    if urlsplit(url).netloc.lower() not in ("", "localhost"):
         raise Refused("it names a file on another machine")
     try:
-        body = _read(_path(quoted), max_bytes)
+        body = _read(Path(local_path(url)), max_bytes)
     except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: no file has such a name
         return Response(url, 404, scope=NetworkScope.FILES)
     except OSError as error:
@@ -40,11 +39,6 @@ def read_file(url: str, max_bytes: int, etag: str) -> Response:
     if tag == etag:
         return Response(url, 304, etag=tag, max_age=0.0, scope=NetworkScope.FILES)
     return Response(url, 200, body, etag=tag, max_age=0.0, scope=NetworkScope.FILES)
-
-
-def _path(quoted: str) -> Path:
-    path = os.fsdecode(unquote_to_bytes(quoted))
-    return Path(path.lstrip("/\\") if os.name == "nt" else path)  # there, /C:/a is C:/a and //a is a server
 
 
 def _read(path: Path, max_bytes: int) -> bytes:
