@@ -168,11 +168,11 @@ def test_a_first_crawl_while_offline_starts_no_back_off(local_seed, site):
     assert crawl()["verdicts"]["valid"] == 4
 
 
-def test_a_seed_on_the_web_fails_the_run_while_offline_but_does_not_age(bob, web, site, cron):
+def test_a_seed_on_the_web_fails_the_first_run_while_offline_and_does_not_age(bob, web, site, cron):
     web.crawl()
     disconnect(site)
     assert "No seed could be read" in cron(code=1)
-    cron(hours=40 * 24, code=1)
+    assert cron(hours=40 * 24) == ""
     assert "dave" in web.experts()
 
 
@@ -207,6 +207,15 @@ def test_a_recommended_document_that_fails_is_reported_once_each_time(bob, web, 
         assert [cron(), cron()] == ["", ""]
         site.put("bob.ttl", bob.body)
         assert cron(hours=8 * 24) == ""
+
+
+@pytest.mark.parametrize("how", [{}, {"hashed": True}, {"fingerprint": True}])
+def test_it_is_reported_also_if_the_recommendation_has_no_link(bob, web, site, cron, how):
+    web.person("alice").recommends("carol", 0.9, link=False, **how)
+    web.crawl()
+    site.put("carol.ttl", (503, {}, b""))
+    assert "carol.ttl does not count" in cron()
+    assert cron() == ""
 
 
 def test_the_viewer_need_not_be_a_seed(bob, web, site, cron):

@@ -24,7 +24,7 @@ from foafrec.model.keys import Check
 from foafrec.settings import MB, Settings
 from foafrec.store import Store, schedule
 from foafrec.store.decisions import blocked_hosts, blocks
-from foafrec.store.outage import current_outage
+from foafrec.store.outage import current_outage, offline_since
 from foafrec.store.signatures import ask_recheck_of_weak
 from foafrec.store.status import DocumentStatus, count_verdicts, status_of
 from foafrec.store.urls import forget_urls, problems_at, save_lookup_problems, scope_of, unreached
@@ -76,7 +76,9 @@ def crawl(
             url for url in unread.keys() - earlier if unread[url].verdict is not Verdict.UNREACHABLE
         }:
             summary = summary._replace(verdicts=_forget_seeds(store, mistyped))
-        if not unread.keys() >= set(given or earlier):
+        # Cron has been told of an outage that goes on, and rankings use the stored copies meanwhile.
+        known_outage = not given and unanswered and not summary.outage_is_new and offline_since(store)
+        if known_outage or not unread.keys() >= set(given or earlier):
             return summary._replace(
                 troubled_seeds=tuple(failing.values()), troubled_documents=new_failures(store)
             )

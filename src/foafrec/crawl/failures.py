@@ -5,11 +5,16 @@
 3. One that was never signed, or that no chain of recommendations reaches, is not reported.
 """
 
-from foafrec.model.documents import Verdict
+from foafrec.model.documents import PRIVATE, Verdict
 from foafrec.model.people import as_fingerprint, as_mailbox
 from foafrec.store import Store, schedule
 from foafrec.store.signatures import urls_signed_by
-from foafrec.store.status import DocumentStatus, failing_documents, swap_known_failures
+from foafrec.store.status import (
+    DocumentStatus,
+    failing_documents,
+    swap_known_failures,
+    urls_of_unlinked_experts,
+)
 from foafrec.store.urls import load_url
 
 _NEAREST = 1000  # documents to which rule 2 applies: on a large web, some distant one fails every night
@@ -39,6 +44,7 @@ def _distances(store: Store) -> dict[str, int]:
     own = urls_signed_by(store, as_fingerprint(me) or "", as_mailbox(me) or "") if me else []
     distances: dict[str, int] = {}
     level, following, steps = [*schedule.seeds(store), *own], schedule.private_links(store), 0
+    unlinked = urls_of_unlinked_experts(store, [*level, PRIVATE])
     while (level or following) and (steps <= 1 or len(distances) < _NEAREST):
         for url in level:  # which grows, since a redirect or a home page is no further step
             if url not in distances and (steps <= 1 or len(distances) < _NEAREST):
@@ -47,5 +53,5 @@ def _distances(store: Store) -> dict[str, int]:
                 level += state.pointers
                 # A seed that recommends nobody is a list of people.
                 following += state.recommended or (state.linked if steps == 0 else ())
-        level, following, steps = following, [], steps + 1
+        level, following, steps = following + unlinked * (steps == 0), [], steps + 1
     return distances

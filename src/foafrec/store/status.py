@@ -85,6 +85,22 @@ def failing_documents(store: Store) -> list[DocumentStatus]:
     return [status for row in rows if not (status := _status(row, now)).counts]
 
 
+def urls_of_unlinked_experts(store: Store, urls: Collection[str]) -> list[str]:
+    """Where those have signed whom the documents at `urls` recommend by mailbox or fingerprint alone."""
+    rows = store.db.execute(
+        "SELECT DISTINCT hashes || ' ' || fingerprints FROM copies JOIN recommendations ON copy = copies.id"
+        f" JOIN mentions ON mentions.id = person WHERE url {AMONG} AND belief > disbelief AND links = ''",
+        (listed(urls),),
+    )
+    handles = listed(handle for (text,) in rows for handle in text.split())
+    rows = store.db.execute(
+        f"SELECT url FROM signers WHERE NOT waiting AND (signer {AMONG}"
+        f" OR signer IN (SELECT signer FROM key_claims WHERE handle {AMONG})) ORDER BY url",
+        (handles, handles),
+    )
+    return [url for (url,) in rows]
+
+
 def swap_known_failures(store: Store, lost: Mapping[str, bool]) -> dict[str, bool]:
     """Store the failing URLs, each with whether its opinions are lost. Returns what was stored before."""
     known = dict(store.db.execute("SELECT url, lost FROM known_failures"))
