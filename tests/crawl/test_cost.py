@@ -87,6 +87,66 @@ def test_the_seeds_links_and_a_trusted_authors_further_documents_have_room(web, 
     assert "carol" in web.beliefs()
 
 
+@pytest.mark.parametrize("link", ["knows", "distrusts", "distrusts privately"])
+def test_those_whom_the_user_only_links_to_pass_on_no_trust(web, monkeypatch, link):
+    monkeypatch.setenv("FOAFREC_MAX_STRANGER_BYTES", "0")
+    alice, eve = web.person("alice").recommends("bob", 0.9), web.person("eve").recommends("fake", 1)
+    if link == "knows":
+        alice.knows(eve)
+    elif link == "distrusts":
+        alice.recommends(eve, 0, 0.9)
+    else:
+        web.crawl()
+        run("recommend", eve.url, "-s", TEA, "--disbelief", 0.9, "--private")
+    web.crawl()
+    assert verdicts() == {"alice": "valid", "bob": "valid", "eve": "valid", "fake": "refused"}
+    run("recommend", eve.url, "-s", TEA, "--belief", 0.9, "--private")
+    run("crawl")
+    assert verdicts()["fake"] == "valid"
+
+
+def test_a_seeds_further_document_passes_on_trust(web, monkeypatch):
+    monkeypatch.setenv("FOAFREC_MAX_STRANGER_BYTES", "0")
+    alice = web.person("alice").recommends("bob", 0.9)
+    more = web.person("more", name="alice", key=alice.key).recommends("carol", 0.9)
+    alice.says(f"<> rdfs:seeAlso <{more.url}> .")
+    for _ in range(2):
+        web.crawl()
+        assert set(verdicts().values()) == {"valid"}
+
+
+def test_refused_documents_return_when_the_limit_is_raised_and_not_before(web, sites, monkeypatch):
+    host = sites("127.0.0.2")
+    web.person("alice").recommends("bob", 0.9)
+    web.person("bob").says(f"<> rdfs:seeAlso <{farm(web, host, 5)}> .")
+    web.crawl()
+    host.requests.clear()
+    run("crawl", web.person("alice").url)
+    assert not host.requests
+    monkeypatch.setenv("FOAFREC_MAX_STRANGER_BYTES", str(2048 * KIB))
+    run("crawl")
+    assert "refused" not in verdicts().values()
+
+
+def test_a_stranger_who_rewrites_everything_each_night_leaves_nothing_behind(web, sites, home):
+    mallory = web.person("mallory", site=sites("127.0.0.2"))
+    web.person("alice").recommends(web.person("bob").knows(mallory), 0.9)
+    sizes = []
+    for night in range(4):
+        mallory.statements.clear()
+        for n in range(100):
+            word = f"{night}-{n}-" + "x" * 900
+            mallory.rates(f"urn:thing:{word}", 0.9, subject=f"urn:subject:{word}")
+            person = f"[ foaf:mbox <mailto:{word[:150]}@example.org> ]"
+            mallory.recommends(person, 0.9, node=f"<#{n}>")
+        web.crawl()
+        sizes.append(store_size(home))
+    assert sizes[3] < sizes[1] + 100 * KIB
+    run("block", "127.0.0.2")
+    run("seeds", "prune")
+    assert store_size(home) < 500 * KIB
+
+
 def test_faint_trust_buys_little_room(web):
     web.person("alice").recommends("bob", 0.9).recommends("eve", 0.0001)
     for n in range(6):

@@ -81,10 +81,12 @@ class Admission:
             self.save()
             # The last crawl must agree that the time is up, so that one with a fast clock loses no history.
             trim_history(self._store, min(time.time(), self._last_visit))
-            garbage = stored.add_garbage(self._store, 0)
-        if garbage > self.space.total * _SWEEP_AT:
-            stored.sweep(self._store)
         return tuple(sorted(self._full_limits() - self._full_before))
+
+    def sweep(self) -> None:
+        """Give back the space of what was replaced or deleted. The writer must not be used afterwards."""
+        if stored.add_garbage(self._store, 0) > self.space.total * _SWEEP_AT:
+            stored.sweep(self._store)
 
     def _full_limits(self) -> set[str]:
         refused = (usage for usage in self.space.usage.values() if usage.refused)

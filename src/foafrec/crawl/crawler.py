@@ -151,7 +151,10 @@ def _prepare(store: Store, given: list[str], everything: bool) -> schedule.Idle 
     settings = store.settings
 
     def configuration() -> str:
-        starts = (schedule.seeds(store), schedule.private_links(store))
+        starts = (
+            schedule.seeds(store),
+            *(schedule.private_links(store, favourable=x) for x in (False, True)),
+        )
         limits = (settings.max_depth, settings.max_store_bytes, settings.max_stranger_bytes)
         return repr((*starts, blocks(store), *limits))
 
@@ -195,6 +198,7 @@ async def _crawl(
             writer.reconsider()
             await vocabularies.refresh_trusted()
 
+        admission = None
         if idle is None:
             admission = Admission(store, writer)
             walk = CrawlWalk(store, pool, budget, admission, started)
@@ -214,6 +218,8 @@ async def _crawl(
                 schedule.set_unfinished(store, undone if left or strangers_left else None)
         writer.reconsider()
         problems = await vocabularies.refresh_all()
+    if admission:
+        admission.sweep()
     with store.transaction():
         save_lookup_problems(store, problems)
     new, unchanged, changes = writer.changes.tally()

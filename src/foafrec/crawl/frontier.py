@@ -18,8 +18,10 @@ class Tier(IntEnum):
 
     SEED = 0
     TRUSTED = 1
-    """By a seed's link, or by favourable opinions and links to their authors' own further documents."""
-    STRANGER = 2
+    """By favourable opinions, and links to their authors' own further documents."""
+    LINKED = 2
+    """By any other link of a seed or a private opinion. It has room and time, but passes on no trust."""
+    STRANGER = 3
 
 
 class CrawlPath(NamedTuple):
@@ -121,14 +123,16 @@ class Frontier:
         if beliefs := state.recommended:
             base = cost + log2(2 * max(1.0, sum(beliefs.values())))
             costs = {url: base - log2(belief) for url, belief in beliefs.items()}
-            self.offer(costs, max(tier, Tier.TRUSTED), depth + 1, scope)
+            self.offer(costs, Tier.TRUSTED if tier <= Tier.TRUSTED else Tier.STRANGER, depth + 1, scope)
         if links := state.linked:
             costs = dict.fromkeys(links, cost + log2(2 * len(links)) + _PLAIN_LINK)
-            self.offer(costs, Tier.TRUSTED if tier is Tier.SEED else Tier.STRANGER, depth + 1, scope)
+            # A seed with no opinions is a list of people.
+            of_seed = Tier.LINKED if state.recommendations and state.signer else Tier.TRUSTED
+            self.offer(costs, of_seed if tier is Tier.SEED else Tier.STRANGER, depth + 1, scope)
 
     def promote(self, url: str, cost: float) -> bool:
-        """Make a stranger's URL a trusted one. Returns whether it was a stranger's."""
-        if promoted := self.paths[url].tier is Tier.STRANGER:
+        """Make a URL a trusted one. Returns whether it was not one before."""
+        if promoted := self.paths[url].tier > Tier.TRUSTED:
             self.paths[url] = self.paths[url]._replace(tier=Tier.TRUSTED, cost=cost)
         return promoted
 

@@ -1,7 +1,7 @@
 """Sharing the store's space among documents, so that trust and not a stranger sets the cost.
 
 1. A seed always has room.
-2. A trusted document may take its share of `max_store_bytes`, and at least `_ORDINARY_BYTES`.
+2. A trusted document, or one that a seed links to, may take its share of `max_store_bytes`, and at least `_ORDINARY_BYTES`.
 3. All others, and trusted ones that are larger, share `max_stranger_bytes`.
 4. Past either limit, the document with the most bytes for its share of trust is refused first. Strangers go
    before those who are trusted, and what no seed leads to any more goes before either.
@@ -67,6 +67,12 @@ class Space:
         """The URLs whose usage is still to be stored."""
         self._settings = settings
         self.total = self._strangers = 0
+        kept = [usage for usage in recorded.values() if not usage.refused]
+        self._free = settings.max_store_bytes - sum(usage.size for usage in kept) - ROW_BYTES * len(recorded)
+        self._free_for_strangers = settings.max_stranger_bytes - sum(
+            ROW_BYTES if usage.refused else usage.size for usage in recorded.values() if usage.stranger
+        )
+        self._reserved: set[str] = set()
         self._placed: dict[str, _Place] = {}
         # Heaps with the first to be refused on top, for the trusted and for the strangers' allowance.
         self._heaps: tuple[list[_Place], ...] = ([], [])
@@ -75,9 +81,21 @@ class Space:
         return url in self._placed and self._placed[url].standing != -_UNREACHED
 
     def may_fit_now(self, url: str, path: CrawlPath) -> bool:
-        """Whether it was refused as a stranger's, and is now trusted with its size."""
-        usage = self.usage.get(url)
-        return bool(usage and usage.refused and usage.stranger and self._has_own_room(path, usage.size))
+        """Whether it was refused, and has since become trusted, or room was freed before this crawl."""
+        if not (usage := self.usage.get(url)) or not usage.refused:
+            return False
+        stranger = not self._has_own_room(path, usage.size)
+        if usage.stranger and not stranger:
+            return True
+        if url in self._placed:
+            return False
+        if url not in self._reserved and usage.size <= (
+            min(self._free, self._free_for_strangers) if stranger else self._free
+        ):
+            self._reserved.add(url)
+            self._free -= usage.size
+            self._free_for_strangers -= usage.size * stranger
+        return url in self._reserved
 
     def place(self, url: str, path: CrawlPath, size: int | None = None) -> list[str]:
         """Count a document, at a new `size` if it was just read. Returns those to refuse, perhaps itself."""
@@ -100,7 +118,7 @@ class Space:
         self.changed.discard(url)
 
     def _has_own_room(self, path: CrawlPath, size: int) -> bool:
-        if path.tier is Tier.TRUSTED:
+        if path.tier in (Tier.TRUSTED, Tier.LINKED):
             return size <= max(_ORDINARY_BYTES, self._settings.max_store_bytes * 2**-path.cost)
         return path.tier is Tier.SEED
 

@@ -41,7 +41,9 @@ def _frontier(store: Store) -> Frontier:
     )
     frontier.offer(dict.fromkeys(schedule.seeds(store), 0.0), Tier.SEED, 0, NetworkScope.FILES)
     private = schedule.private_links(store)
-    frontier.offer(dict.fromkeys(private, log2(2 * len(private) or 1)), Tier.TRUSTED, 1, NetworkScope.FILES)
+    cost, favoured = log2(2 * len(private) or 1), schedule.private_links(store, favourable=True)
+    frontier.offer(dict.fromkeys(favoured, cost), Tier.TRUSTED, 1, NetworkScope.FILES)
+    frontier.offer(dict.fromkeys(private, cost), Tier.LINKED, 1, NetworkScope.FILES)
     return frontier
 
 
@@ -166,7 +168,7 @@ class CrawlWalk:
         self.next_due = min(self.next_due, state.due)
         if state.signer not in self._blocked_keys:
             frontier.follow(state)
-            if state.linked and path.tier is Tier.TRUSTED:
+            if state.linked and path.tier <= Tier.TRUSTED:
                 self._note_claims(state, path.cost)
 
     def _note_claims(self, state: UrlState, cost: float) -> None:

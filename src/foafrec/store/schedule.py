@@ -11,12 +11,13 @@ def seeds(store: Store) -> list[str]:
     return [url for (url,) in store.db.execute("SELECT url FROM seeds ORDER BY url")]
 
 
-def private_links(store: Store) -> list[str]:
+def private_links(store: Store, *, favourable: bool = False) -> list[str]:
     """The documents that the user's private opinions link to. A crawl follows these as it does a seed's."""
     rows = store.db.execute(
         "SELECT links FROM copies, json_each(people) AS person JOIN mentions ON mentions.id = person.value"
-        " WHERE url = ?",
-        (PRIVATE,),
+        " WHERE url = ? AND (NOT ? OR EXISTS (SELECT 1 FROM recommendations AS said WHERE copy = copies.id"
+        " AND belief > disbelief AND person.value IN (said.person, json_extract(makers, '$[0]'))))",
+        (PRIVATE, favourable),
     )
     return sorted({url for (links,) in rows for url in links.split()})
 

@@ -3,10 +3,13 @@
 from collections.abc import Collection, Iterable
 
 from foafrec.model.crawl import SpaceUsage
-from foafrec.store.database import AMONG, Store, listed
+from foafrec.model.people import HASHED
+from foafrec.store.database import AMONG, Store, checksum, listed
 
 LARGE_KEY_BYTES = 16 * 1024
-_UNUSED_SUBJECTS_KEPT = 10_000
+_UNUSED_SUBJECTS_KEPT = 1000
+_LONGEST_UNUSED_SUBJECT = 300
+_TRUSTED_COPIES = "SELECT id FROM copies WHERE url NOT IN (SELECT url FROM space WHERE stranger)"
 
 
 def load_usage(store: Store) -> dict[str, SpaceUsage]:
@@ -25,8 +28,7 @@ def size_of_other_copies(store: Store, url: str, signer: str) -> int:
 
 
 def trusted_copies(store: Store) -> set[int]:
-    query = "SELECT id FROM copies WHERE url NOT IN (SELECT url FROM space WHERE stranger)"
-    return {copy for (copy,) in store.db.execute(query)}
+    return {copy for (copy,) in store.db.execute(_TRUSTED_COPIES)}
 
 
 def drop_large_unused_keys(store: Store, fingerprints: Collection[str]) -> None:
@@ -50,10 +52,15 @@ def add_garbage(store: Store, size: int) -> int:
 
 def sweep(store: Store) -> None:
     """Delete the shared rows that no document uses any more, and shrink the file if much of it is free."""
+    store.db.create_function(checksum.__name__, 1, checksum)
     with store.transaction() as db:
         db.execute(
-            "DELETE FROM former_experts WHERE iri NOT IN"
-            " (SELECT about FROM first_ratings UNION SELECT iri FROM recommendations WHERE iri NOT NULL)"
+            "DELETE FROM first_ratings WHERE about NOT IN (SELECT about FROM recommendations"
+            " WHERE about NOT NULL UNION SELECT iri FROM recommendations WHERE iri NOT NULL)"
+        )
+        db.execute(
+            "DELETE FROM former_experts WHERE iri NOT IN (SELECT about FROM first_ratings UNION"
+            f" SELECT iri FROM recommendations WHERE iri NOT NULL AND copy IN ({_TRUSTED_COPIES}))"
         )
         db.execute(
             "DELETE FROM mentions WHERE id NOT IN (SELECT author FROM copies"
@@ -63,12 +70,21 @@ def sweep(store: Store) -> None:
             " UNION SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL)"
         )
         db.execute("DELETE FROM mention_handles WHERE mention NOT IN (SELECT id FROM mentions)")
+        db.execute(
+            "DELETE FROM mailbox_spellings WHERE hash NOT IN (SELECT hash FROM mailbox_spellings"
+            " WHERE EXISTS (SELECT 1 FROM mention_handles"
+            " WHERE checksum IN (checksum(hash), checksum(spelling)))"
+            " UNION SELECT handle FROM key_claims UNION SELECT substr(target, :hash) FROM blocks"
+            " UNION SELECT substr(person, :hash) FROM pins)",
+            {"hash": len(HASHED) + 1},
+        )
         # A subject that was once used stays known, but a flood of them does not.
         db.execute(
-            "DELETE FROM subjects WHERE id IN (SELECT id FROM subjects"
-            " WHERE id NOT IN (SELECT subject FROM recommendations UNION SELECT subject FROM edits)"
-            " ORDER BY id LIMIT -1 OFFSET ?)",
-            (_UNUSED_SUBJECTS_KEPT,),
+            "WITH unused AS (SELECT * FROM subjects"
+            " WHERE id NOT IN (SELECT subject FROM recommendations UNION SELECT subject FROM edits))"
+            " DELETE FROM subjects WHERE id IN (SELECT id FROM unused EXCEPT SELECT id FROM"
+            " (SELECT id FROM unused WHERE length(uri) <= ? ORDER BY id LIMIT ?))",
+            (_LONGEST_UNUSED_SUBJECT, _UNUSED_SUBJECTS_KEPT),
         )
         db.execute("UPDATE garbage SET size = 0")
     free, pages = db.execute("SELECT * FROM pragma_freelist_count, pragma_page_count").fetchone()
