@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, and locking one."""
+"""Local files: finding one by its URL, writing one whole or not at all, and locking one."""
 
 import os
 import secrets
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
+from urllib.parse import unquote_to_bytes, urlsplit
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -50,6 +51,12 @@ def _rename(draft: Path, target: Path) -> None:
             return
         time.sleep(0.1)
     draft.replace(target)
+
+
+def local_path(url: str) -> str:
+    """The path that a `file:` URL names. On Windows, the drive letter comes first, as in C:/notes."""
+    path = os.fsdecode(unquote_to_bytes(urlsplit(url).path))
+    return path.lstrip("/\\") if sys.platform == "win32" else path  # there, //a would be a server
 
 
 def file_lock(path: Path) -> "BaseFileLock":

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foafrec.model.urls import document_url, link_from, local_path
+from foafrec.files import local_path
+from foafrec.model.urls import document_url, link_from
 
 
 @pytest.mark.parametrize("url", ["file:///C:/My%20site/é.ttl", "file://localhost/C%3A/My site/%C3%A9.ttl"])

@@ -1,7 +1,7 @@
 """Sharing the store's space among documents, so that trust and not a stranger sets the cost.
 
 1. A seed always has room.
-2. A trusted document, or one that a seed links to, may take its share of `max_store_bytes`, and at least `_ORDINARY_BYTES`.
+2. A trusted or linked document may take its share of `max_store_bytes`, and at least `_ORDINARY_BYTES`.
 3. All others, and trusted ones that are larger, share `max_stranger_bytes`.
 4. Past either limit, the document with the most bytes for its share of trust is refused first. Strangers go
    before those who are trusted, and what no seed leads to any more goes before either.

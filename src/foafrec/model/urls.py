@@ -1,8 +1,6 @@
 """One spelling for each document's URL, and which links lead from one document to another."""
 
-import os
 import re
-import sys
 from string import ascii_letters, digits
 from urllib.parse import quote, unquote_to_bytes, urlsplit, urlunsplit
 
@@ -54,12 +52,6 @@ def document_url(iri: str) -> str | None:
     else:
         return None
     return url if len(url) <= LONGEST_IRI else None
-
-
-def local_path(url: str) -> str:
-    """The path that a `file:` URL names. On Windows, the drive letter comes first, as in C:/notes."""
-    path = os.fsdecode(unquote_to_bytes(urlsplit(url).path))
-    return path.lstrip("/\\") if sys.platform == "win32" else path  # there, //a would be a server
 
 
 def link_from(url: str, iri: str) -> str | None:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
-from foafrec.model.urls import local_path
+from foafrec.files import local_path
 
 _HOST = "https://folder.invalid"
 _TOP = "/top"

@@ -8,7 +8,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from foafrec.errors import InvalidValue, Refused
-from foafrec.model.urls import document_url, local_path
+from foafrec.files import local_path
+from foafrec.model.urls import document_url
 from foafrec.web.messages import NetworkScope, Response, Unreachable, too_large
 
 _URL = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://|file:/)", re.IGNORECASE)
