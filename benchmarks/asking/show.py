@@ -2,7 +2,7 @@
 
     python benchmarks/asking/show.py [--people 2000] [--subjects 50] [--runs 5]
 
-The person who is shown has a result in every subject, so each has to be evaluated.
+A rank takes the evaluation of its whole subject, so the time depends on how many subjects rank the person.
 """
 
 import argparse
@@ -58,13 +58,12 @@ def main():
         for each in (3, options.subjects):
             store = Path(folder, f"{each}.db")
             make_store(store, options.people, options.subjects, each)
-            show = [FOAFREC, "show", "p1@example.org", "--db", store]
-            shown = json.loads(subprocess.check_output([*show, "--json"], env=environment))
-            assert len(shown["subjects"]) == options.subjects, "foafrec did not rank them in every subject"
-            commands = {
-                "foafrec experts": [FOAFREC, "experts", "--subject", "urn:example:s0", "--db", store],
-                "foafrec show": show,
-            }
+            commands = {"foafrec experts": [FOAFREC, "experts", "--subject", "urn:example:s0", "--db", store]}
+            for ranked_in, number in {each: 2, options.subjects: 1}.items():
+                show = [FOAFREC, "show", f"p{number}@example.org", "--db", store]
+                shown = json.loads(subprocess.check_output([*show, "--json"], env=environment))
+                assert len(shown["subjects"]) == ranked_in, "foafrec did not rank them in all their subjects"
+                commands[f"show, ranked in {ranked_in}"] = show
             title = f"{options.people:,} people, each in {each} of {options.subjects} subjects"
             compare(title, commands, options.runs, environment)
 
