@@ -173,3 +173,11 @@ def test_mistakes_get_near_matches(web, foafrec):
     assert f'Did you mean "{TEA}"?' in foafrec("experts", "-s", "urn:example:teaa", code=1).err
     assert f'Did you mean "{TEA}"?' in foafrec("explain", "dave", "-s", "urn:exmaple:tea", code=1).err
     assert "No document uses urn:example:chess" in foafrec("experts", "-s", "urn:example:chess").err
+
+
+def test_a_rater_in_a_table_has_a_conflict_with_whom_they_rate(web, foafrec, tmp_path):
+    table = tmp_path / "club.csv"
+    table.write_text("rater,rated,belief\nAnn,Ben,0.9\nBen,Cat,0.8\nCat,Dan,0.8\nDan,Ann,0.5\n")
+    foafrec("import", table, "--subject", TEA)
+    ranking = web.ranking("--conflicts-with", "Cat")
+    assert (names(ranking["experts"]), names(ranking["left_out"])) == (["Dan", "Ann"], ["Ben", "Cat"])

@@ -5,8 +5,8 @@ a tie to all the others.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 
 import networkx as nx
 
@@ -23,7 +23,10 @@ from foafrec.model.people import HASHED
 class _Someone:
     """One person, in each subject's network, with what their own documents say."""
 
-    def __init__(self, places: Sequence[tuple[SubjectNetwork, str]]) -> None:
+    def __init__(
+        self, places: Sequence[tuple[SubjectNetwork, str]], meant: Callable[[SubjectNetwork, int], str]
+    ) -> None:
+        self._meant = meant
         self.network, self.node = next((x for x in places if own_documents(*x)), places[0])
         self.person = places[0][0].person(places[0][1])
         self.handles = {handle for place in places for handle in handles(*place)}
@@ -46,7 +49,13 @@ class _Someone:
         return {meant(self.network, self.network.walk.directory.as_stored(x)) for x in self._details.knows}
 
     def tie_to(self, other: "_Someone") -> str:
-        """What this person says of the other, as a verb."""
+        """What this person says of the other, as a verb. Most never mention them, which is quick to see."""
+        contents = self.network.walk.directory.facts.contents
+        mentions = (
+            x for document in own_documents(self.network, self.node) for x in contents[document.id].people
+        )
+        if other.handles.isdisjoint(self._meant(self.network, number) for number in mentions):
+            return ""
         if not other.handles.isdisjoint(self.recommended):
             return "recommends"
         return "" if other.handles.isdisjoint(self.known) else "knows"
@@ -59,6 +68,7 @@ class Screen:
         self, networks: Sequence[SubjectNetwork], exclude: People = (), conflicts_with: People = ()
     ) -> None:
         self._networks = networks
+        self._meant = cache(lambda x, number: meant(x, x.walk.directory.facts.mentions[number]))
         self._excluded = {handle for text in _texts(exclude) for handle in self._find(text).handles}
         self._parties = list(map(self._find, _texts(conflicts_with)))
         self._ties: dict[str, list[Tie]] = {}
@@ -78,7 +88,7 @@ class Screen:
         return answer._replace(left_out=left_out, ties=tuple(tie for tie in ties if tie.person.id in listed))
 
     def _find(self, text: str) -> _Someone:
-        found = _Someone(find_in(self._networks, text))
+        found = _Someone(find_in(self._networks, text), self._meant)
         directory = found.network.walk.directory
         found.handles.update(filter(None, [lookup.identifier_typed(directory, text)]))
         # A stranger's key has no voucher to say whose it is. It may go by one mailbox, but not by many.
@@ -90,7 +100,7 @@ class Screen:
     def _of(self, node: str) -> list[Tie]:
         if node not in self._ties:
             nodes = ((x, x.people.find(node)) for x in self._networks)
-            candidate = _Someone([(x, its) for x, its in nodes if its and its in x.graph])
+            candidate = _Someone([(x, its) for x, its in nodes if its and its in x.graph], self._meant)
             person = candidate.person._replace(id=node)
             if node in self._excluded or any(node in party.handles for party in self._parties):
                 found = [("you named them", True)]
