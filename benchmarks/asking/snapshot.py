@@ -1,0 +1,57 @@
+"""Time a further viewer's question to a `Snapshot`, beside the whole `experts` command.
+
+    python benchmarks/asking/snapshot.py [--people 30000] [--runs 5]
+
+Runs are interleaved, each has a new viewer, and the median processor time is given.
+"""
+
+import argparse
+import gc
+import os
+import statistics
+import subprocess
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from run import FOAFREC, SUBJECT, make_store, person
+
+from foafrec import Snapshot, Store
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--people", type=int, default=30_000)
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
+    seconds, usual = defaultdict(list), gc.get_threshold()
+
+    def timed(name, call, *arguments, **more):
+        start = sum(os.times()[:4])
+        result = call(*arguments, **more)
+        seconds[name].append(sum(os.times()[:4]) - start)
+        return result
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "store.db")
+        os.environ.update(FOAFREC_CONFIG=f"{folder}/none", GNUPGHOME=folder, FOAFREC_DB=str(path))
+        make_store(path, options.people)
+        with Store() as store:
+            snapshot = timed("loading", Snapshot, store)
+        timed("the first viewer", snapshot.experts, SUBJECT)
+        for run in range(options.runs):
+            one, other = (person(2 * run + x).mailboxes[0] for x in (1, 2))
+            command = [FOAFREC, "experts", "--subject", SUBJECT, "--as", one]
+            printed = timed("foafrec experts", subprocess.check_output, command, text=True)
+            answer = timed("a further viewer", snapshot.experts, SUBJECT, viewer=one)
+            assert all(f"{x.name} " in printed for x in answer.experts), "the two rankings differ"
+            gc.set_threshold(100_000)
+            timed("the same, collecting rarely", snapshot.experts, SUBJECT, viewer=other)
+            gc.set_threshold(*usual)
+    medians = {name: statistics.median(times) for name, times in seconds.items()}
+    for name, median in medians.items():
+        print(f"{name:<28}{median:7.2f} s  {median / medians['foafrec experts']:5.2f} of the command's time")
+
+
+if __name__ == "__main__":
+    main()
