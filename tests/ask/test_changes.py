@@ -13,7 +13,9 @@ from foafrec.model.documents import Recommendation
 from foafrec.model.people import Mention
 from foafrec.settings import DAY
 from foafrec.store.private import save_private
+from tests.identity.changes import change_key
 from tests.support.command import run
+from tests.support.gpg import GpgKey, needs_gpg
 from tests.support.web import TEA, Signer
 
 COFFEE = "urn:example:coffee"
@@ -177,6 +179,23 @@ def test_a_new_key_speaks_for_its_url_only_once_it_is_confirmed(club):
     assert changes() == [("bob", "key", "key-changed")]
     run("keys", "pin", "bob@example.org", bob.key.fingerprint)
     assert changes() == [("bob", "key", "valid"), ("bob", "key", "key-changed"), ("bob", "changed", "erin")]
+
+
+def test_a_history_outlives_a_hand_over(club):
+    club.person("bob").recommends("carol", 0.6).web.crawl()
+    change_key(club.person("bob"), "accepted")
+    club.crawl()
+    assert changes() == [("bob", "key", "valid"), ("bob", "key", "key-changed"), ("bob", "added", "carol")]
+
+
+@needs_gpg
+def test_a_revoked_key_is_listed(web):
+    bob = web.person("bob", key=GpgKey("bob <bob@example.org>"))
+    web.person("alice").recommends(bob, 0.9).web.crawl()
+    web.site.put("bob.key", bob.key.revocation)
+    web.crawl()
+    assert changes() == [("bob", "key", "key-revoked")]
+    assert "bob's key: revoked" in run("changes").out
 
 
 def test_someone_elses_copy_of_a_document_has_no_say(club, sites):
