@@ -59,6 +59,7 @@ class SubjectNetwork:
         facts, nodes = self.context.snapshot, list(nodes)
         facts.signed_by.load(nodes)
         facts.keys.load(node for node in nodes if not facts.signed_by[node])
+        facts.mentions.load(document.author for node in nodes for document in facts.signed_by[node])
 
     def person(self, node: Hashable) -> Person:
         """Who a node is. A named recommendation is called after its author."""

@@ -50,6 +50,8 @@ def table_context(outer: Context, url: str) -> Context:
 
 def reaches_table(context: Context, author: str, subject: str, routes: Relevance, url: str) -> bool:
     """Whether the author's public opinions in the subject reach anyone in the table, themselves included."""
+    if any(document.url == url for document in context.snapshot.tables_by[author]):
+        return True  # which spares a walk
     walk = Walk(context.directory, OpinionSelector(context.directory, subject, routes), author, private=[])
     reached = {*walk.trust, *(rated.identifier for _, rated in walk.first_recommender.values())}
     reached.update(context.directory.claims(author))
