@@ -1,5 +1,7 @@
 """`foafrec changes`"""
 
+from typing import Any
+
 import click
 
 from foafrec.cli.options import configured, json_option, subject_option, viewer_option
@@ -19,15 +21,7 @@ from foafrec.settings import Settings
 @click.option("--full", is_flag=True, help="List every change, however many there are.")
 @json_option
 @configured
-def changes_command(
-    settings: Settings,
-    since: str,
-    subject: str | None,
-    person: str | None,
-    viewer: str | None,
-    full: bool,
-    as_json: bool,
-) -> None:
+def changes_command(settings: Settings, full: bool, as_json: bool, **question: Any) -> None:
     """List what crawls have found changed among the people you can reach, the newest first.
 
     \b
@@ -42,7 +36,7 @@ def changes_command(
 
     with Store(settings=settings, create=False) as store:
         print_outage(store)
-        found = changes(store, since=since, viewer=viewer, subject=subject, person=person)
+        found = changes(store, **question)
     if as_json:
         print_json(changes_json(found))
     else:

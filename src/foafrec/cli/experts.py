@@ -5,14 +5,12 @@ from typing import Any
 import click
 
 from foafrec.cli.options import (
-    all_option,
-    choosing_options,
     configured,
     evaluation_options,
     json_option,
+    listing_options,
     match_option,
     subject_option,
-    top_option,
 )
 from foafrec.settings import Settings
 
@@ -20,23 +18,13 @@ from foafrec.settings import Settings
 @click.command("experts")
 @subject_option(multiple=True)
 @match_option
-@top_option
-@all_option
-@choosing_options
+@listing_options(top=20)
 @evaluation_options
 @click.option("--compare", is_flag=True, help="Show the top people under all five calculi, side by side.")
 @json_option
 @configured
 def experts_command(
-    settings: Settings,
-    subjects: tuple[str, ...],
-    match: str,
-    top: int,
-    include_distrusted: bool,
-    viewer: str | None,
-    compare: bool,
-    as_json: bool,
-    **choices: Any,
+    settings: Settings, subjects: tuple[str, ...], match: str, compare: bool, as_json: bool, **question: Any
 ) -> None:
     """Rank the experts in a subject, according to the people you trust.
 
@@ -56,20 +44,10 @@ def experts_command(
     with Store(settings=settings, create=False) as store:
         print_outage(store)
         if compare:
-            comparison = ask.compare_methods(
-                store, subjects[0], viewer=viewer, top=top, include_distrusted=include_distrusted, **choices
-            )
+            comparison = ask.compare_methods(store, subjects[0], **question)
             answer = comparison.default
         else:
-            answer = ask.experts(
-                store,
-                subjects,
-                viewer=viewer,
-                top=top,
-                include_distrusted=include_distrusted,
-                match=match,
-                **choices,
-            )
+            answer = ask.experts(store, subjects, match=match, **question)
     if as_json:
         print_json(report.comparison_json(comparison) if compare else report.experts_json(answer))
     elif compare:

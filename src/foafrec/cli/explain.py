@@ -1,6 +1,6 @@
 """`foafrec explain` and `foafrec assess`"""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -30,14 +30,7 @@ _full_option = click.option("--full", is_flag=True, help="Show every voice and e
 @json_option
 @configured
 def explain_command(
-    settings: Settings,
-    person: str,
-    subjects: tuple[str, ...],
-    match: str,
-    since: str | None,
-    viewer: str | None,
-    full: bool,
-    as_json: bool,
+    settings: Settings, person: str, subjects: tuple[str, ...], full: bool, as_json: bool, **question: Any
 ) -> None:
     """Show why PERSON has their result in a subject, or has none.
 
@@ -52,9 +45,7 @@ def explain_command(
 
     with Store(settings=settings, create=False) as store:
         print_outage(store)
-        _print(
-            explain(store, person, subjects, viewer=viewer, match=match, since=since), settings, full, as_json
-        )
+        _print(explain(store, person, subjects, **question), settings, full, as_json)
 
 
 @click.command("assess")
@@ -65,15 +56,7 @@ def explain_command(
 @_full_option
 @json_option
 @configured
-def assess_command(
-    settings: Settings,
-    thing: str,
-    subject: str,
-    since: str | None,
-    viewer: str | None,
-    full: bool,
-    as_json: bool,
-) -> None:
+def assess_command(settings: Settings, full: bool, as_json: bool, **question: Any) -> None:
     """Give the network's opinion of THING, weighing each rater as an expert in the subject.
 
     THING is the IRI of a document, film or recommendation, or a triple in N-Triples.
@@ -88,7 +71,7 @@ def assess_command(
 
     with Store(settings=settings, create=False) as store:
         print_outage(store)
-        _print(assess(store, thing, subject, viewer=viewer, since=since), settings, full, as_json)
+        _print(assess(store, **question), settings, full, as_json)
 
 
 def _print(explained: "Explained", settings: Settings, full: bool, as_json: bool) -> None:

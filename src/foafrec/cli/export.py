@@ -7,11 +7,9 @@ import click
 
 from foafrec import exchange
 from foafrec.cli.options import (
-    all_option,
-    best_only_option,
-    choosing_options,
     configured,
     evaluation_options,
+    listing_options,
     subject_option,
 )
 from foafrec.cli.report import private_option
@@ -31,23 +29,10 @@ from foafrec.store import Store
 )
 @subject_option(required=False)
 @evaluation_options
-@best_only_option
-@all_option
-@choosing_options
+@listing_options(top=0)
 @private_option
 @configured
-def export_command(
-    settings: Settings,
-    file: str | None,
-    output: str | None,
-    format: str | None,
-    subject: str | None,
-    viewer: str | None,
-    top: int,
-    include_distrusted: bool,
-    private: bool,
-    **choices: Any,
-) -> None:
+def export_command(settings: Settings, file: str | None, output: str | None, **question: Any) -> None:
     """Write the graph, a ranking or the data to FILE, or to standard output.
 
     \b
@@ -61,17 +46,7 @@ def export_command(
         raise InvalidValue("Give the file once: as an argument, or with --output.")
     file = file or output or "-"
     with Store(settings=settings, create=False) as store:
-        ranking = exchange.export(
-            store,
-            sys.stdout.buffer if file == "-" else file,
-            format=format,
-            subject=subject,
-            viewer=viewer,
-            top=top,
-            include_distrusted=include_distrusted,
-            private=private,
-            **choices,
-        )
+        ranking = exchange.export(store, sys.stdout.buffer if file == "-" else file, **question)
     what = "the verified documents"
     if ranking:
         print_ranking_notes(ranking)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import wraps
+from functools import partial, reduce, wraps
 from typing import Any
 
 import click
@@ -83,22 +83,21 @@ viewer_option = click.option(
 )
 
 
-def evaluation_options(command: Command) -> Command:
-    """`--as`, passed as `viewer`, and the settings that shape an evaluation."""
-    for option in (
-        click.option(
-            "--base-rate", type=float, metavar="P", help="What to expect of a stranger. Default: 0.5."
-        ),
-        click.option(
-            "--mapping-rule",
-            type=click.Choice(MAPPING_RULES),
-            help="How opinions in overlapping subjects count. Default: cautious.",
-        ),
-        click.option("--method", type=click.Choice(METHODS), help="The calculus. Default: subjective."),
-        viewer_option,
-    ):
-        command = option(command)
-    return command
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+evaluation_options = _together(
+    viewer_option,
+    click.option("--method", type=click.Choice(METHODS), help="The calculus. Default: subjective."),
+    click.option(
+        "--mapping-rule",
+        type=click.Choice(MAPPING_RULES),
+        help="How opinions in overlapping subjects count. Default: cautious.",
+    ),
+    click.option("--base-rate", type=float, metavar="P", help="What to expect of a stranger. Default: 0.5."),
+)
+"""`--as`, passed as `viewer`, and the settings that shape an evaluation."""
 
 
 since_option = click.option(
@@ -112,27 +111,24 @@ match_option = click.option(
 )
 
 
-def choosing_options(command: Command) -> Command:
-    """`--exclude`, `--conflicts-with` and `--since`, which the library takes under the same names."""
-    for name, text in (
-        ("--conflicts-with", "Leave them out, and whoever declares a tie to them."),
-        ("--exclude", "Leave them out of the list. They are still heard."),
-    ):
-        command = click.option(name, metavar="PERSON", multiple=True, help=f"{text} May repeat.")(command)
-    return since_option(command)
+def listing_options(*, top: int) -> Callable[[Command], Command]:
+    """Who is listed, and from which opinions. The library takes each option under the same name."""
+    text = (
+        f"How many to show; 0 for all. Default: {top}."
+        if top
+        else "Only the best N of the ranking. Default: all."
+    )
+    person = partial(click.option, metavar="PERSON", multiple=True)
+    return _together(
+        click.option("--top", type=click.IntRange(0), default=top, metavar="N", help=text),
+        all_option,
+        since_option,
+        person("--exclude", help="Leave them out of the list. They are still heard. May repeat."),
+        person("--conflicts-with", help="Leave them out, and whoever declares a tie to them. May repeat."),
+    )
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-top_option = click.option(
-    "--top", type=click.IntRange(0), default=20, metavar="N", help="How many to show; 0 for all. Default: 20."
-)
-best_only_option = click.option(
-    "--top",
-    type=click.IntRange(0),
-    default=0,
-    metavar="N",
-    help="Only the best N of the ranking. Default: all.",
-)
 all_option = click.option(
     "--all", "include_distrusted", is_flag=True, help="Also show those more disbelieved than believed."
 )

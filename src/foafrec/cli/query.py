@@ -7,12 +7,10 @@ import click
 
 from foafrec import exchange
 from foafrec.cli.options import (
-    all_option,
-    best_only_option,
-    choosing_options,
     configured,
     evaluation_options,
     json_option,
+    listing_options,
     subject_option,
 )
 from foafrec.errors import InvalidValue, NotFound, Unreadable
@@ -25,23 +23,11 @@ from foafrec.store import Store
 @click.argument("sparql")
 @subject_option(required=False)
 @evaluation_options
-@best_only_option
-@all_option
-@choosing_options
+@listing_options(top=0)
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @json_option
 @configured
-def query_command(
-    settings: Settings,
-    sparql: str,
-    subject: str | None,
-    viewer: str | None,
-    top: int,
-    include_distrusted: bool,
-    as_csv: bool,
-    as_json: bool,
-    **choices: Any,
-) -> None:
+def query_command(settings: Settings, sparql: str, as_csv: bool, as_json: bool, **question: Any) -> None:
     """Run SPARQL over the verified documents, one named graph each.
 
     SPARQL is a query, a file that holds one, or - for standard input. The usual prefixes are declared
@@ -59,15 +45,7 @@ def query_command(
         raise InvalidValue("Choose one of --csv and --json.")
     text = _query_text(sparql)
     with Store(settings=settings, create=False) as store:
-        answer = exchange.query(
-            store,
-            text,
-            subject=subject,
-            viewer=viewer,
-            top=top,
-            include_distrusted=include_distrusted,
-            **choices,
-        )
+        answer = exchange.query(store, text, **question)
     if as_json:
         print_json(answer_json(answer))
     elif as_csv:

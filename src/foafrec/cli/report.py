@@ -6,12 +6,10 @@ from typing import Any
 import click
 
 from foafrec.cli.options import (
-    all_option,
-    choosing_options,
     configured,
     evaluation_options,
+    listing_options,
     subject_option,
-    top_option,
 )
 from foafrec.report import page
 from foafrec.report.terminal import print_note
@@ -39,22 +37,11 @@ def deliver(html: str, output: str) -> None:
 @click.command("report")
 @subject_option()
 @click.option("--output", "-o", metavar="FILE", required=True, help="Where to write the page; - for stdout.")
-@top_option
-@all_option
-@choosing_options
+@listing_options(top=20)
 @private_option
 @evaluation_options
 @configured
-def report_command(
-    settings: Settings,
-    subject: str,
-    output: str,
-    top: int,
-    include_distrusted: bool,
-    private: bool,
-    viewer: str | None,
-    **choices: Any,
-) -> None:
+def report_command(settings: Settings, output: str, **question: Any) -> None:
     """Write a ranking as one self-contained HTML page, which is safe to publish.
 
     \b
@@ -63,14 +50,5 @@ def report_command(
     from foafrec.report.experts import print_left_out
 
     with Store(settings=settings, create=False) as store:
-        html = page.ranking_page(
-            store,
-            subject,
-            viewer=viewer,
-            top=top,
-            include_distrusted=include_distrusted,
-            private=private,
-            on_ranking=print_left_out,
-            **choices,
-        )
+        html = page.ranking_page(store, on_ranking=print_left_out, **question)
     deliver(html, output)

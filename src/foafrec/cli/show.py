@@ -1,5 +1,7 @@
 """`foafrec show`"""
 
+from typing import Any
+
 import click
 
 from foafrec.cli.options import configured, evaluation_options, json_option, since_option
@@ -13,9 +15,7 @@ from foafrec.settings import Settings
 @click.option("--full", is_flag=True, help="List everyone, however many there are.")
 @json_option
 @configured
-def show_command(
-    settings: Settings, person: str | None, viewer: str | None, since: str | None, full: bool, as_json: bool
-) -> None:
+def show_command(settings: Settings, full: bool, as_json: bool, **question: Any) -> None:
     """Show PERSON across all subjects: their results, who recommends them, and who could introduce you.
 
     With no PERSON, show who recommends you, and what you have said.
@@ -33,7 +33,7 @@ def show_command(
 
     with Store(settings=settings, create=False) as store:
         print_outage(store)
-        profile = show(store, person, viewer=viewer, since=since)
+        profile = show(store, **question)
     if as_json:
         print_json(show_json(profile))
     else:

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,14 +22,7 @@ from foafrec.store import Store
 @all_option
 @evaluation_options
 @configured
-def site_command(
-    settings: Settings,
-    folder: Path,
-    exclude: tuple[str, ...],
-    title: str,
-    include_distrusted: bool,
-    viewer: str | None,
-) -> None:
+def site_command(settings: Settings, folder: Path, **question: Any) -> None:
     """Write every subject and person as static pages, which are safe to publish.
 
     Run it again to bring them up to date. No other file in FOLDER is touched.
@@ -37,9 +31,7 @@ def site_command(
     foafrec crawl -q && foafrec site /var/www/experts
     """
     with Store(settings=settings, create=False) as store:
-        done = page.write_site(
-            store, folder, viewer=viewer, exclude=exclude, include_distrusted=include_distrusted, title=title
-        )
+        done = page.write_site(store, folder, **question)
     if sys.stderr.isatty():  # cron mails whatever is printed
         print_note(
             f"Wrote {counted(done.written, 'file')}, removed {done.removed:,} and left {done.unchanged:,} "
