@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from importlib import import_module
 
 
@@ -19,15 +19,3 @@ def lazy_exports(package: str) -> tuple[Callable[[str], object], list[str]]:
         return getattr(import_module(modules[name]), name)
 
     return load, sorted(modules)
-
-
-def on_first_use(package: str, names_by_module: Mapping[str, Sequence[str]]) -> Callable[[str], object]:
-    """A `__getattr__` for the package."""
-    modules = {name: module for module, names in names_by_module.items() for name in names}
-
-    def load(name: str) -> object:
-        if name not in modules:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f"{package}.{modules[name]}"), name)
-
-    return load

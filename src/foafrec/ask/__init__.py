@@ -2,33 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from foafrec.lazy import on_first_use
+from foafrec.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from foafrec.ask.history import changes
-    from foafrec.ask.inquiry import Inquiry
-    from foafrec.ask.people import accepted_changes
-    from foafrec.ask.questions import assess, compare_methods, experts, explain, opinion_graph, show
-
-__all__ = [
-    "Inquiry",
-    "accepted_changes",
-    "assess",
-    "changes",
-    "compare_methods",
-    "experts",
-    "explain",
-    "opinion_graph",
-    "show",
-]
-
-# Only the questions that need a ranking wait for networkx and numpy.
-__getattr__ = on_first_use(
-    __name__,
-    {
-        "history": ["changes"],
-        "inquiry": ["Inquiry"],
-        "questions": ["assess", "compare_methods", "experts", "explain", "opinion_graph", "show"],
-        "people": ["accepted_changes"],
-    },
-)
+    from foafrec.ask.history import changes as changes
+    from foafrec.ask.inquiry import Inquiry as Inquiry
+    from foafrec.ask.people import accepted_changes as accepted_changes
+    from foafrec.ask.questions import assess as assess
+    from foafrec.ask.questions import compare_methods as compare_methods
+    from foafrec.ask.questions import experts as experts
+    from foafrec.ask.questions import explain as explain
+    from foafrec.ask.questions import opinion_graph as opinion_graph
+    from foafrec.ask.questions import show as show
+else:
+    __getattr__, __all__ = lazy_exports(__name__)

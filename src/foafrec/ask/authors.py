@@ -47,7 +47,7 @@ def own_opinions(network: SubjectNetwork, node: str) -> Iterator[tuple[str, Stor
 
 def own_details(network: SubjectNetwork, node: str) -> Details:
     """Their home pages, workplaces and acquaintances. Few questions need them, so they are parsed here."""
-    from foafrec.sources.rdf.extract.details import extract_details  # slow to import, with the parsers
+    from foafrec.sources.rdf.extract.author import extract_details
     from foafrec.sources.rdf.read import parse
 
     key, store = network.people.key(node), network.store

@@ -56,7 +56,7 @@ def combine(
         more=0 < top < len(ranking),
         match=match,
         why_empty="" if ranking else _why_empty(answers, match),
-        unheard=tuple(dict.fromkeys(remark for answer in answers for remark in answer.unheard)),
+        unheard=tuple(dict.fromkeys(x for answer in answers for x in answer.unheard)),
         rivalries=tuple(dict.fromkeys(rivalry for answer in answers for rivalry in answer.rivalries)),
     )
 
@@ -88,7 +88,7 @@ def explain_combined(inquiries: Sequence[Inquiry], match: str, text: str) -> Exp
         referrals=frozenset(),
         labels={},
         why_none="" if row else f"{person.name} has no result in {unrated}.",
-        unheard=tuple(dict.fromkeys(remark for part in parts for remark in part.unheard)),
+        unheard=tuple(dict.fromkeys(x for part in parts for x in part.unheard)),
         parts=tuple(x._replace(rank=_rank(inquiry, x)) for inquiry, x in zip(inquiries, parts, strict=True)),
         match=match,
     )

@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 
 from foafrec.ask.snapshot import Snapshot
 from foafrec.dates import When, parse_time
-from foafrec.errors import NotFound
+from foafrec.errors import NotFound, did_you_mean
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
 from foafrec.identity.key_changes import KeyChanges, corrected_walk
@@ -210,8 +210,7 @@ class Context:
         if not found and os.path.isfile(text):  # noqa: PTH113 - a long name is no error here
             found = lookup.candidates(directory, file_url(text))
         if not found:
-            hints = " or ".join(f'"{name}"' for name in lookup.near_names(directory, text))
-            hint = f" Did you mean {hints}?" if hints else ""
+            hint = did_you_mean(lookup.near_names(directory, text))
             raise NotFound(
                 f'{preface}No verified document mentions "{text}".{hint}\n'
                 "Give a mailbox, fingerprint, WebID, document URL or name. "

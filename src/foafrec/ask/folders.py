@@ -13,7 +13,7 @@ from itertools import islice
 from foafrec.ask.context import Context
 from foafrec.ask.contributors import RepositoryPeople, ambiguity
 from foafrec.ask.snapshot import Snapshot
-from foafrec.errors import NotFound
+from foafrec.errors import NotFound, did_you_mean
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
 from foafrec.identity.people import Person
@@ -61,12 +61,10 @@ class FolderHistory(RepositoryPeople):
 
     def only(self, text: str, found: set[int]) -> int:
         if not found:
-            hints = " or ".join(
-                f'"{x}"' for x in lookup.closest(text, (x.name for x in self.people.values()))
-            )
+            hint = did_you_mean(lookup.closest(text, (x.name for x in self.people.values())))
             raise NotFound(
                 f'Nobody in the repository {self.repository} is called "{text}".'
-                + (f" Did you mean {hints}?" if hints else " Give a name or a mailbox from its history.")
+                + (hint or " Give a name or a mailbox from its history.")
             )
         weights = {number: sum(x.weight for x in self.evidence[number]) for number in sorted(found)}
         first, *rest = sorted(weights, key=lambda number: -weights[number])

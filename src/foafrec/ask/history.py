@@ -6,7 +6,7 @@ from functools import cache
 from typing import Annotated, NamedTuple, TypedDict
 
 from foafrec.ask.context import Context, met_as
-from foafrec.dates import When, parse_time, timestamp
+from foafrec.dates import When, parse_time
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
 from foafrec.identity.opinions import thing_node
@@ -18,9 +18,7 @@ from foafrec.model.json_types import (
     PersonJson,
     SubjectJson,
     Timestamp,
-    opinion_json,
-    person_json,
-    subject_json,
+    json_of,
 )
 from foafrec.model.people import Person, identifier_of
 from foafrec.model.subjects import ANY_SUBJECT, Subject
@@ -76,24 +74,7 @@ class Changes(NamedTuple):
 
     def records(self) -> list[ChangeJson]:
         """The `changes` of `--json`."""
-        return [
-            {
-                "at": timestamp(x.at),
-                "kind": x.kind,
-                "author": person_json(x.author),
-                "person": person_json(x.person) if x.person else None,
-                "subject": subject_json(x.subject) if x.subject else None,
-                "opinion": opinion_json(x.opinion) if x.opinion else None,
-                "previous": opinion_json(x.previous) if x.previous else None,
-                "comment": x.comment,
-                "referral": x.referral,
-                "about": x.about,
-                "url": x.url,
-                "state": x.state,
-                "reason": x.reason,
-            }
-            for x in self.changes
-        ]
+        return [json_of(ChangeJson, change) for change in self.changes]
 
 
 def changes(

@@ -15,7 +15,7 @@ from foafrec.model.json_types import (
     ResultJson,
     Share,
     SubjectJson,
-    mapping_json,
+    json_of,
     opinion_json,
     person_json,
     result_json,
@@ -109,7 +109,7 @@ class Unheard(NamedTuple):
     cause: Cause
     detail: str
     remedies: tuple[str, ...] = ()
-    """The command that would mend it, for each key that might be theirs."""
+    """The command that would put it right, for each key that might be theirs."""
     old_copy_counts: bool = False
     """Whether they are still heard, through the last document that their old key signed."""
 
@@ -267,7 +267,7 @@ def source_json(source: Provenance | None) -> SourceJson | None:
         "stated": opinion_json(source.opinion),
         "subject": subject_json(source.subject),
         "overlap": source.route.proportion,
-        "mappings": [mapping_json(step) for step in source.route.steps],
+        "mappings": [json_of(MappingJson, step) for step in source.route.steps],
         "date": source.date,
         "comment": source.comment,
         "stale": source.stale,

@@ -14,7 +14,7 @@ from foafrec.model.facts import (
     StoredOpinion,
 )
 from foafrec.model.people import FINGERPRINT_LENGTHS
-from foafrec.store import Store, facts, statements
+from foafrec.store import Store, facts, schedule, statements
 
 _ByAuthor = Mapping[str, Sequence[StoredDocument]]
 
@@ -28,7 +28,7 @@ class Snapshot(Facts):
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.seeds = facts.seeds(store)
+        self.seeds = schedule.seeds(store)
         self.key_changes = facts.key_changes(store)
         self.successions = facts.successions(store)
         self.published_copies = facts.published_copies(store)

@@ -18,7 +18,7 @@ from foafrec.subjects.folders import folder_of
 from foafrec.subjects.naming import SubjectFinder
 from foafrec.subjects.search import near_misses
 
-_TABLE_REMARK = "Every rater in the table is heard alike, so fakes among them count. Try --as someone."
+_TABLE_WARNING = "Every rater in the table is heard alike, so fakes among them count. Try --as someone."
 
 
 class Standpoint(NamedTuple):
@@ -43,7 +43,7 @@ def find_standpoint(context: Context, subject: str, viewer: str | None) -> Stand
     ):
         return inner
     if context.snapshot.has_tables and (table := _table_to_ask(context, found, viewer, author, near)):
-        found = found._replace(note=f"{found.note} {_TABLE_REMARK}".strip())
+        found = found._replace(note=f"{found.note} {_TABLE_WARNING}".strip())
         return Standpoint(table_context(context, table), table, found, near)
     return Standpoint(context, author or context.viewer(viewer), found, near)
 

@@ -29,7 +29,7 @@ def unheard(network: SubjectNetwork, among: set[str] | None = None) -> tuple[Unh
 
 
 def _is_ordinary(context: Context, diagnosis: Diagnosis) -> bool:
-    """Most people's links lead to no signed document at all, which is nothing to remark on."""
+    """Most people's links lead to no signed document at all, which is not worth a warning."""
     if diagnosis.keys or diagnosis.cause is not Cause.NO_DOCUMENT:
         return False
     found = context.verdict_at(diagnosis.links)

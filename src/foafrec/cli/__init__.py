@@ -8,8 +8,8 @@ from importlib import import_module
 
 import click
 
-from foafrec import __version__
 from foafrec.errors import FoafrecError
+from foafrec.version import __version__
 
 # Each command's module and summary. The summaries are here so that `--help` imports none of the modules.
 SECTIONS = {

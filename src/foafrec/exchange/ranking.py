@@ -7,8 +7,7 @@ from foafrec.ask.results import Expert, Experts
 from foafrec.ask.snapshot import Snapshot
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of
-from foafrec.model.terms import FOAF, SEE_ALSO, TYPE, WOT
-from foafrec.model.terms import XSD as XSD
+from foafrec.model.terms import FOAF, SEE_ALSO, TYPE, WOT, XSD
 from foafrec.model.text import tidy
 from foafrec.model.triples import Literal, Triple
 from foafrec.model.urls import LONGEST_IRI

@@ -15,7 +15,7 @@ from foafrec.logic.words import EXPERTISE
 from foafrec.model.derivations import Ranked
 from foafrec.model.documents import Problem
 from foafrec.model.people import Person
-from foafrec.model.subjects import Relation, Step, Subject
+from foafrec.model.subjects import Relation, Subject
 from foafrec.settings import METHODS
 
 
@@ -90,10 +90,6 @@ class MappingJson(TypedDict):
     """How the target stands to the source."""
     proportion: Share
     origin: str
-
-
-def mapping_json(step: Step) -> MappingJson:
-    return json_of(MappingJson, step)
 
 
 class ProblemJson(TypedDict):

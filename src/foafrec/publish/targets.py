@@ -18,10 +18,11 @@ from foafrec.model.people import (
     as_fingerprint,
     as_mailbox,
     handles_of,
+    has_mailbox,
     mailbox_hash,
     mention_of,
+    same_person,
 )
-from foafrec.model.people import same_person as same_person
 from foafrec.model.urls import document_url
 from foafrec.publish.folder import publishable
 from foafrec.store import Store
@@ -123,7 +124,7 @@ class Finder:
             )
         key = seen.key
         # One mailbox only: the user vouches for whatever is recorded, and a key may claim any number.
-        claimed = [box for box in key.mailboxes if same_person(Mention(mailboxes=(box,)), author)]
+        claimed = [box for box in key.mailboxes if has_mailbox(author, box)]
         mailboxes = tuple((claimed or key.mailboxes)[:1])
         person = Mention(author.name or key.name, mailboxes, (), (key.fingerprint,), links=(seen.url,))
         if expected and expected != key.fingerprint:

@@ -128,7 +128,7 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
         )
 
 
-class ChangeJson(TypedDict):
+class DocumentChangeJson(TypedDict):
     url: str
     before: Verdict
     verdict: Verdict
@@ -153,7 +153,7 @@ class SummaryJson(TypedDict):
     unchanged: Count
     not_due: Count
     """Documents that were passed without a request. 0 if nothing at all was due."""
-    changes: list[ChangeJson]
+    changes: list[DocumentChangeJson]
     """Documents that were edited, or whose verdict changed."""
     left: Count
     """URLs that the limit on documents or on time left for the next run."""

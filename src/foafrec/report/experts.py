@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, NotRequired, TypedDict
 
 from foafrec.ask.results import ComparedJson, Comparison, Expert, ExpertJson, Experts, Rivalry, Unheard
-from foafrec.identity.people import Person
 from foafrec.identity.unheard import Cause
 from foafrec.model.json_types import (
     Constraint,
@@ -16,6 +15,7 @@ from foafrec.model.json_types import (
     person_json,
     subject_json,
 )
+from foafrec.model.people import Person
 from foafrec.model.subjects import Subject
 from foafrec.report.opinions import LEGEND, bar, in_words
 from foafrec.report.terminal import counted, print_note, print_table, print_text, printable

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.derivations import Ranked
-from foafrec.model.json_types import is_contested as is_contested
+from foafrec.model.json_types import is_contested
 
 if TYPE_CHECKING:
     from rich.text import Text

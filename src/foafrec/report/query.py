@@ -9,12 +9,12 @@ import pyoxigraph as ox
 from foafrec.ask.results import Experts
 from foafrec.exchange.formats import as_csv, as_rdf
 from foafrec.exchange.querying import QueryResult, Term
-from foafrec.exchange.ranking import XSD
 from foafrec.model.json_types import (
     Constraint,
     PersonJson,
     person_json,
 )
+from foafrec.model.terms import XSD
 from foafrec.report.experts import print_left_out
 from foafrec.report.terminal import print_note, print_table, print_text
 

@@ -133,10 +133,6 @@ def urls_signed(store: Store, keys: Collection[str]) -> dict[str, Sequence[str]]
     )
 
 
-def seeds(store: Store) -> list[str]:
-    return [url for (url,) in store.db.execute("SELECT url FROM seeds ORDER BY url")]
-
-
 def successions(store: Store) -> dict[str, Succession]:
     rows = store.db.execute("SELECT old, new, accepted FROM successions")
     return {old: Succession(new, accepted) for old, new, accepted in rows}

@@ -11,8 +11,8 @@ that table for every query on the connection, and no reader has to know of it.
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from foafrec.model.addresses import document_url
 from foafrec.model.people import mailbox_hash
+from foafrec.model.urls import document_url
 from foafrec.store.database import Store, listed
 from foafrec.store.mappings import broader_terms
 from foafrec.store.urls import unreached
@@ -100,14 +100,14 @@ def _restrict_subjects(store: Store) -> None:
     terms = newest = set(_words(store, f"SELECT uri FROM subjects WHERE id IN {used}"))
     while newest := {broader for _, broader, *_ in broader_terms(store, newest)} - terms:
         terms = terms | newest
-    homes = _values(store, "term_urls", filter(None, map(document_url, terms)))
+    term_urls = _values(store, "term_urls", filter(None, map(document_url, terms)))
     vocabularies = _selected(
         store,
         "public_vocabularies",
         f"""WITH direct AS (
             SELECT id FROM vocabularies WHERE CASE authority
                 WHEN 'signed' THEN copy NOT IN hidden_copies
-                WHEN 'found' THEN address IN {homes}
+                WHEN 'found' THEN address IN {term_urls}
                 ELSE authority NOT IN ('named', 'claimed') END
         ) SELECT id FROM direct UNION SELECT id FROM vocabularies WHERE authority IN ('named', 'claimed')
             AND address IN (SELECT document FROM definitions WHERE vocabulary IN direct)""",

@@ -8,6 +8,7 @@ from foafrec.model.people import Mention
 from foafrec.store.copies import load_mention
 from foafrec.store.database import AMONG, Store, listed
 from foafrec.store.facts import published_copies
+from foafrec.store.schedule import seeds
 from foafrec.store.signatures import LAPSED
 
 
@@ -56,8 +57,7 @@ def subject_counts(store: Store, same_as: Mapping[str, str]) -> dict[str, tuple[
 def own_copies(store: Store) -> set[int]:
     """The user's seeds, tables and private opinions."""
     local = store.db.execute("SELECT id FROM copies WHERE url = 'private:' OR url GLOB 'table:*'")
-    seeds = [url for (url,) in store.db.execute("SELECT url FROM seeds")]
-    return {copy for (copy,) in local} | _copies_at(store, seeds)
+    return {copy for (copy,) in local} | _copies_at(store, seeds(store))
 
 
 def copies_recommended(store: Store, copies: Collection[int]) -> set[int]:

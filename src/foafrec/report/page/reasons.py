@@ -6,8 +6,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from foafrec.ask.results import Explained
-from foafrec.identity.people import Person
 from foafrec.model.derivations import Voice
+from foafrec.model.people import Person
 from foafrec.report.opinions import masses
 from foafrec.report.page.redaction import Redactor, import_kind
 from foafrec.report.reasoning import Reasoning, TreeNode

@@ -5,8 +5,7 @@ from collections.abc import Container, Hashable, Iterable
 
 from foafrec.ask.results import Explained, Provenance
 from foafrec.identity.opinions import is_thing
-from foafrec.identity.people import Person
-from foafrec.model.people import HASHED, mailbox_hash
+from foafrec.model.people import HASHED, Person, mailbox_hash
 from foafrec.model.repositories import ROOT, split_folder_uri
 from foafrec.model.subjects import Subject
 from foafrec.report.experts import distinct_names

@@ -9,7 +9,6 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from foafrec import __version__
 from foafrec.dates import moment
 from foafrec.identity.opinions import is_thing
 from foafrec.model.json_types import is_contested
@@ -17,6 +16,7 @@ from foafrec.report.opinions import in_words
 from foafrec.report.page import triangle
 from foafrec.report.page.redaction import publishable
 from foafrec.report.terminal import counted, printable
+from foafrec.version import __version__
 
 MAX_TEXT = 2_100
 """Enough for the longest comment that is stored."""

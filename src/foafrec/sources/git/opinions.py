@@ -13,7 +13,7 @@ MOST_OPINIONS = 200
 _MOST_BORROWED = 30
 _THIN = 4.0
 """A folder whose commits weigh less than this borrows."""
-_LOAN = 0.5
+_BORROWED_WEIGHT = 0.5
 """The weight of commits that an empty folder would borrow, and the greatest share of its parent's."""
 _CEILINGS = {1: 30.0, 4: 10.0}
 """The most evidence that the first and the fourth person may have. "Outstanding" starts at 14."""
@@ -72,8 +72,8 @@ def _grounds(folders: list[Folder], viewer: int) -> Iterator[Grounds]:
     share = 1.0
     for depth, folder in enumerate(folders):
         if depth:
-            wanted = _LOAN * (1 - folders[depth - 1].weight / _THIN)
-            share *= wanted / max(folder.weight, wanted / _LOAN)
+            wanted = _BORROWED_WEIGHT * (1 - folders[depth - 1].weight / _THIN)
+            share *= wanted / max(folder.weight, wanted / _BORROWED_WEIGHT)
         opinions = unpack_evidence(folder.opinions)
         weightiest = list(islice(opinions, _MOST_BORROWED if depth else MOST_OPINIONS))
         own = islice((x for x in opinions if x.rater == viewer), 0 if viewer == PROJECT else MOST_OPINIONS)

@@ -58,7 +58,7 @@ class VocabularyLookups:
         self._client, self._scope_of = client, scope_of
         self._schedule = Schedule(store, everything=everything)
         self._charged: set[tuple[Authority, str]] = set()
-        self._room: float = inf
+        self._bytes_left: float = inf
         """The bytes that further vocabularies may take. Only those of strangers are limited."""
         self._blocked = blocked_hosts(store)
         self._lookups_left = store.settings.max_lookups
@@ -97,7 +97,7 @@ class VocabularyLookups:
         trusted = trusted_copies(self._store)
         for group in (*copies_by_distance(self._store), trusted, *([None] if strangers else [])):
             if group is None:
-                self._room = space_left_for_strangers(self._store)
+                self._bytes_left = space_left_for_strangers(self._store)
             terms = {term for term, copies in used.items() if group is None or not group.isdisjoint(copies)}
             for _ in range(max(1, self._settings.max_mapping_steps)):
                 found = {url for term in terms if (url := document_url(term))}
@@ -188,13 +188,13 @@ class VocabularyLookups:
         if (key := (lookup.authority, lookup.url)) in self._charged:
             return
         self._charged.add(key)
-        if self._room == inf:
+        if self._bytes_left == inf:
             return
-        if (size := vocabulary_size(self._store, *key)) > max(self._room, 0):
+        if (size := vocabulary_size(self._store, *key)) > max(self._bytes_left, 0):
             cause = Refused("only strangers use it, and their space is full (max_stranger_bytes)")
             self._schedule.failed(lookup, cause, gone=True)
         else:
-            self._room -= size
+            self._bytes_left -= size
 
     async def _look_up(self, lookup: Lookup, scope: int, terms: frozenset[str]) -> None:
         response = await self._get(

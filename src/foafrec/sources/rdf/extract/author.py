@@ -1,12 +1,16 @@
-"""Which of a document's nodes is the document itself, and which is whoever signed it."""
+"""Which node is the document itself, which is whoever signed it, and what they say of themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from foafrec.model.documents import Details
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mailbox_spellings
 from foafrec.model.terms import ABOUT, DCT, FOAF, MAKER, SEE_ALSO
-from foafrec.sources.rdf.extract.index import Index
+from foafrec.model.text import tidy
+from foafrec.model.triples import Triple
+from foafrec.model.urls import LONGEST_IRI
+from foafrec.sources.rdf.extract.index import Index, Value, as_iri
 from foafrec.sources.rdf.extract.people import SPOKEN_OF, DescribedPeople
 
 _NAMING_THE_AUTHOR = (MAKER, FOAF + "primaryTopic", DCT + "creator")
@@ -88,3 +92,23 @@ class Authorship:
 def _fullness(person: Mention) -> tuple[bool, bool, int, Mention]:
     details = len(person.mailboxes) + len(person.hashes) + len(person.fingerprints) + len(person.links)
     return bool(person.webid), bool(person.name), details, person
+
+
+def extract_details(triples: Sequence[Triple], url: str, key: Key) -> Details:
+    """What the document says of anyone but the holder of `key` is ignored."""
+    index = Index(triples, url)
+    people = DescribedPeople(index)
+    signer = Authorship(index, people).signer(key)
+
+    def values(name: str) -> list[Value]:
+        return [value for node in signer for value in index.values(node, FOAF + name)]
+
+    def texts(name: str) -> list[str]:
+        found = (tidy(value if isinstance(value, str) else value.text, LONGEST_IRI) for value in values(name))
+        return sorted({text for text in found if text and not text.startswith("_:")})
+
+    return Details(
+        tuple(x for x in texts("homepage") if as_iri(x) and x.lower().startswith(("http://", "https://"))),
+        tuple(texts("workplaceHomepage")),
+        tuple(filter(None, map(people.identified, values("knows")))),
+    )

@@ -31,19 +31,19 @@ class Collector:
 
     def start_again(self) -> None:
         self.triples: list[Triple] = []
-        self._room = most_text(self.settings)
+        self._bytes_left = most_text(self.settings)
 
     @property
     def weight(self) -> int:
         """About the bytes that the triples take in memory, once they are indexed."""
-        return most_text(self.settings) - self._room + _TRIPLE_BYTES * len(self.triples)
+        return most_text(self.settings) - self._bytes_left + _TRIPLE_BYTES * len(self.triples)
 
     def add(self, terms: Iterable[Terms]) -> None:
         triples, most = self.triples, self.settings.max_triples
         for subject, predicate, value, language, datatype in terms:
             whole = f"{subject}{predicate}{value}{language}{datatype}"
-            self._room -= len(whole) if whole.isascii() else _WIDEST_CHARACTER * len(whole)
-            if self._room < 0:
+            self._bytes_left -= len(whole) if whole.isascii() else _WIDEST_CHARACTER * len(whole)
+            if self._bytes_left < 0:
                 raise blows_up("abbreviations")
             if len(triples) >= most:
                 raise too_many(self.settings)

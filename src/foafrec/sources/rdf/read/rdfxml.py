@@ -131,7 +131,7 @@ class _LimitCheck:
     def __init__(self, url: str, settings: Settings) -> None:
         self._settings = settings
         self._nodes = 3 * settings.max_triples
-        self._room = most_text(settings)
+        self._bytes_left = most_text(settings)
         self._namespaces: list[int] = []
         self._inherited = [len(url)]  # for each open element, the text that is copied into all within it
 
@@ -155,13 +155,13 @@ class _LimitCheck:
             ):
                 inherited += sum(self._namespaces) + 10 * len(self._namespaces)
         self._inherited.append(inherited)
-        self._room -= (len(attributes) or 1) * (inherited + own)
+        self._bytes_left -= (len(attributes) or 1) * (inherited + own)
         self._nodes -= 1 + len(attributes)
         if len(self._inherited) - 1 > self._settings.max_nesting:
             raise too_deep(self._settings)
         if self._nodes < 0:
             raise too_many(self._settings, "elements")
-        if self._room < 0:
+        if self._bytes_left < 0:
             raise blows_up("abbreviations")
 
     def end(self, _: str) -> None:
