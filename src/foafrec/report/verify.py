@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 import click
 
-from foafrec.dates import day, timestamp
+from foafrec.dates import day
 from foafrec.model.crawl import UNREAD
 from foafrec.model.documents import Verdict
 from foafrec.model.json_types import (
@@ -13,6 +13,7 @@ from foafrec.model.json_types import (
     Fingerprint,
     Timestamp,
     document_problem_json,
+    json_of,
 )
 from foafrec.report.status import verdict_in_colour
 from foafrec.report.terminal import counted, print_text, printable, short_url
@@ -61,15 +62,11 @@ class VerificationJson(TypedDict):
 
 
 def verification_json(found: "Verification") -> VerificationJson:
-    return {
-        "url": found.url,
-        "verdict": found.verdict,
-        "reason": found.reason,
-        "counts": found.counts,
-        "fingerprint": found.key.fingerprint if found.key else None,
-        "mailboxes": list(found.key.mailboxes) if found.key else [],
-        "signed_at": timestamp(found.signed_at),
-        "people": found.people,
-        "recommendations": len(found.content.recommendations),
-        "problems": [document_problem_json(found.url, problem) for problem in found.content.problems],
-    }
+    return json_of(
+        VerificationJson,
+        found,
+        fingerprint=found.key.fingerprint if found.key else None,
+        mailboxes=list(found.key.mailboxes) if found.key else [],
+        recommendations=len(found.content.recommendations),
+        problems=[document_problem_json(found.url, problem) for problem in found.content.problems],
+    )

@@ -148,11 +148,6 @@ def note_claims(db: sqlite3.Connection, signer: str, owner: Mention) -> None:
     db.executemany("INSERT OR IGNORE INTO key_claims VALUES (?, ?)", rows)
 
 
-def drop_copies(store: Store, url: str) -> int:
-    """Withdraw all that was said at a URL, and return how many copies that was."""
-    return store.db.execute("DELETE FROM copies WHERE url = ?", (url,)).rowcount
-
-
 class Body(NamedTuple):
     url: str
     media_type: str

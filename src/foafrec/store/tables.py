@@ -10,7 +10,7 @@ from foafrec.logic import Opinion
 from foafrec.model.documents import Content, Copy, Recommendation, SourceKind
 from foafrec.model.people import Mention
 from foafrec.model.subjects import plain_subject_uri
-from foafrec.store.copies import CopyWriter, drop_copies, load_mention
+from foafrec.store.copies import CopyWriter, load_mention
 from foafrec.store.database import AMONG, Store, listed
 
 TABLE = SourceKind.TABLE.url("")
@@ -73,7 +73,7 @@ def replace_source(store: Store, kind: SourceKind, name: str, parts: Iterable[tu
     """Store what each author says, in place of the source of that name. Returns whether there was one."""
     url, now = kind.url(name), time.time()
     with store.transaction():
-        replaced = drop_copies(store, url) > 0
+        replaced = store.db.execute("DELETE FROM copies WHERE url = ?", (url,)).rowcount > 0
         store.db.execute("DELETE FROM tables_without_subject WHERE url = ?", (url,))
         writer = CopyWriter(store)
         for author, content in parts:

@@ -69,7 +69,7 @@ class Client:
 
     def is_paced(self, host: str) -> bool:
         """Whether this host's next request may have to wait because of an earlier one from this client."""
-        return self._sender is not None and self._sender.is_paced(host)
+        return self._sender is not None and self._sender.throttles.is_paced(host)
 
     def _connect(self) -> "PoliteSender":
         """Load the HTTP libraries, which local files need not wait for."""

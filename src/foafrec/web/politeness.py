@@ -21,15 +21,12 @@ class PoliteSender:
     def __init__(self, settings: Settings, transport: httpx.AsyncBaseTransport | None) -> None:
         self._settings, self._agent = settings, user_agent(settings.contact)
         self._transport = transport or CurlTransport(settings.timeout)
-        self._throttles = Throttles(settings)
+        self.throttles = Throttles(settings)
         self._robots = RobotsCache(self.send)
 
     async def close(self) -> None:
         await self._robots.close()
         await self._transport.aclose()
-
-    def is_paced(self, host: str) -> bool:
-        return self._throttles.is_paced(host)
 
     async def send(self, request: Request) -> Response:
         settings, outgoing, host = self._settings, to_httpx(request, self._agent), host_of(request.url)
@@ -40,7 +37,7 @@ class PoliteSender:
             delay = max(delay, min(rules.delay, settings.max_delay))
         attempt = 0
         while True:
-            throttle = self._throttles[host]
+            throttle = self.throttles[host]
             await throttle.acquire(delay)
             try:
                 return await self._attempt(request, outgoing, throttle)

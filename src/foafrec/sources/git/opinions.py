@@ -40,10 +40,10 @@ class DrawnOpinion(NamedTuple):
 
 
 def draw_opinions(folders: Iterable[Folder], viewer: int = PROJECT) -> list[DrawnOpinion]:
-    """`folders` is the one asked about and then its ancestors, which are read only as far as they lend."""
+    """`folders` is the one asked about and then its ancestors, which are read only as far as needed."""
     weights: dict[_Key, float] = defaultdict(float)
     nearest: dict[_Key, Grounds] = {}
-    for grounds in _grounds(list(_lenders(folders)), viewer):
+    for grounds in _grounds(list(_with_needed_ancestors(folders)), viewer):
         key = grounds.evidence[:3]
         weights[key] += grounds.weight
         nearest.setdefault(key, grounds)
@@ -61,7 +61,7 @@ def draw_opinions(folders: Iterable[Folder], viewer: int = PROJECT) -> list[Draw
     return drawn
 
 
-def _lenders(folders: Iterable[Folder]) -> Iterator[Folder]:
+def _with_needed_ancestors(folders: Iterable[Folder]) -> Iterator[Folder]:
     for folder in folders:
         yield folder
         if folder.weight >= _THIN:
