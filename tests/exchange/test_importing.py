@@ -315,3 +315,16 @@ def test_a_scale_may_be_typed_as_a_range(foafrec, tmp_path, scale):
     foafrec("import", *scale, tmp_path / "club.csv")
     [bob] = foafrec("experts", "--subject", "club", "--as", "ann", "--json").json["experts"]
     assert bob["belief"] == pytest.approx(0.8)
+
+
+def test_an_edge_list_may_mix_tabs_and_spaces(load):
+    done = load("% asym posweighted\n1 2\t.8\n2\t3 .6\n3 1\t1\n", "--scale", 0, 1)
+    assert (done["ratings"], done["people"], done["problems"]) == (3, 3, [])
+
+
+@pytest.mark.parametrize(
+    "table", ["Your email,Nominee\na@x.org,b@x.org", "Voter,Expert\nann,bob", "u v\n1 2\n2 3"]
+)
+def test_with_one_word_for_all_unknown_headings_are_not_read_as_people(foafrec, tmp_path, table):
+    (path := tmp_path / "votes.csv").write_text(table)
+    assert "line 1 looks like headings" in foafrec("import", path, "--word", "good", code=1).err

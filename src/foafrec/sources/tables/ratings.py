@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, islice
 from math import inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -208,7 +208,7 @@ def _read(body: bytes | list[list[str]], options: TableOptions) -> ParsedTable:
         encoding=options.encoding,
     )
     if options.word:
-        return table
+        return table if any(table.columns.values()) else _refuse_unknown_headings(table)
     if table.columns.keys().isdisjoint(("rating", "belief", "disbelief", *COUNTS)):
         raise Unreadable(f"no column is headed rating, belief or positive. {_NAME_COLUMNS}. {_NO_RATINGS}")
     if any(table.columns.values()) or not (first := next(table.rows, None)):
@@ -221,6 +221,21 @@ def _read(body: bytes | list[list[str]], options: TableOptions) -> ParsedTable:
             f"{_NAME_COLUMNS}. {other_way}"
         )
     return table._replace(rows=chain([first], table.rows))
+
+
+def _refuse_unknown_headings(table: ParsedTable) -> ParsedTable:
+    """With no ratings to go by, a heading is a known one, or plain words above codes or mailboxes."""
+    rows = list(islice(table.rows, 3))
+    known = {name for column in ("rater", "rated") for name in (column, *COLUMNS[column])}
+    for column in ("rater", "rated") if rows else ():
+        first, *others = (row.cells[column] for row in rows)
+        coded = [any(x.isdigit() or x in "@:" for x in cell) for cell in (first, *others)]
+        if first.casefold() in known or (others and not coded[0] and all(coded[1:])):
+            raise Unreadable(
+                f"line {rows[0].line} looks like headings, but not rater and rated. {_NAME_COLUMNS}. "
+                "If it is a rating, put the headings rater and rated above it"
+            )
+    return table._replace(rows=chain(rows, table.rows))
 
 
 def _is_rating(cells: Mapping[str, str], scale: RatingScale | None) -> bool:

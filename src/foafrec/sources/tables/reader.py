@@ -78,6 +78,9 @@ def read_table(
     full = {d: [r for r in head if sum(map(bool, r.cells)) >= len(required)] for d, head in heads.items()}
     # Titles and names hold spaces too, so those separate the cells only if nothing else makes half the rows.
     delimiter = max(full, key=lambda d: len(full[d]) / (2 if d == _SPACE else 1))
+    spaced = any(_SPACE in cell for record in heads[delimiter] for cell in record.cells)
+    if spaced and delimiter == "\t" and all(_NUMBER.fullmatch(x) for r in heads[_SPACE] for x in r.cells):
+        delimiter = _SPACE  # an edge list of numbers may mix tabs and spaces
     candidates = {d: head for d, head in heads.items() if d != _SPACE or d == delimiter}
     records: Iterator[_Record]
     if headed := _find_headings(candidates, names, required):
