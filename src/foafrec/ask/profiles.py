@@ -1,7 +1,7 @@
 """One person across all subjects, as one viewer sees them."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from math import log
 from typing import Any, NamedTuple
@@ -124,6 +124,14 @@ class Profiles:
         network, node = self._home(node)
         return network.person(node)
 
+    def identifiers(self, node: str) -> list[str]:
+        """All by which the viewer knows this person. There are none for someone whom they have not met."""
+        names = []
+        for network, its in self._places(node):
+            key, people = network.people.key(its), network.people
+            names += [its, *(x for x in people.best_vouched_names(key) if (x, key) not in people.apart)]
+        return list(dict.fromkeys(names))
+
     def find(self, text: str) -> str:
         """The ID of whomever `text` means. Those whom the viewer has met come before strangers."""
         return self._context.only(text, met) if (met := self.met_as(text)) else self._context.find(text)
@@ -157,7 +165,7 @@ class Profiles:
             next(iter(own_details(home, node).homepages if own else ()), ""),
             tuple(
                 (subject, Expert(rank, person, result))
-                for subject, (rank, result) in sorted(ranked, key=_best_first)
+                for subject, (rank, result) in sorted(ranked, key=best_first)
             ),
             recommended_by,
             criticised_by,
@@ -282,7 +290,7 @@ class Profiles:
 
     def _introduction(self, places: Sequence[Place], person: Person) -> tuple[Person, ...]:
         """The strongest chain in any one subject."""
-        chains = [(*found, x) for x, node in places if (found := self._strongest_chain(x, node))]
+        chains = [(*found, x) for x, node in places if (found := strongest_chain(x, node, self._results(x)))]
         if not chains:
             return ()
         _, chain, network = min(chains, key=lambda x: x[0])
@@ -290,24 +298,26 @@ class Profiles:
         nodes = dict.fromkeys(network.people.node(authors.get(node, node)) for node in chain[:-1])
         return (*map(network.person, nodes), person)
 
-    def _strongest_chain(self, network: Inquiry, end: str) -> tuple[float, list[str]] | None:
-        """Its cost and nodes. It has only favourable opinions, and passes nobody who is distrusted."""
-        results = self._results(network)
 
-        def cost(_: str, node: str, edge: dict[str, Any]) -> float | None:
-            referral, opinion = edge.get("referral"), edge["opinion"]
-            if node == end:
-                opinion = opinion or referral
-            elif referral:
-                opinion = referral
-            elif node in results and not is_favourable(results[node][1].opinion):
-                return None
-            return 1e-9 - log(opinion.belief) if is_favourable(opinion) else None
+def strongest_chain(
+    network: Inquiry, end: str, results: Mapping[str, tuple[int, Ranked]]
+) -> tuple[float, list[str]] | None:
+    """Its cost and nodes. It has only favourable opinions, and passes nobody who is distrusted."""
 
-        try:
-            return nx.bidirectional_dijkstra(network.graph, network.viewer.id, end, weight=cost)
-        except (nx.NetworkXNoPath, nx.NodeNotFound):
+    def cost(_: str, node: str, edge: dict[str, Any]) -> float | None:
+        referral, opinion = edge.get("referral"), edge["opinion"]
+        if node == end:
+            opinion = opinion or referral
+        elif referral:
+            opinion = referral
+        elif node in results and not is_favourable(results[node][1].opinion):
             return None
+        return 1e-9 - log(opinion.belief) if is_favourable(opinion) else None
+
+    try:
+        return nx.bidirectional_dijkstra(network.graph, network.viewer.id, end, weight=cost)
+    except (nx.NetworkXNoPath, nx.NodeNotFound):
+        return None
 
 
 def profiles_with(context: Context, person: str) -> Profiles:
@@ -343,7 +353,7 @@ def _met(networks: Iterable[Inquiry], names: Sequence[str]) -> list[Place]:
     return [(network, node) for _, network, node in sorted(found, key=lambda x: x[0])]
 
 
-def _best_first(row: tuple[Subject, tuple[int, Ranked]]) -> tuple[float, str]:
+def best_first(row: tuple[Subject, tuple[int, Ranked]]) -> tuple[float, str]:
     subject, (_, result) = row
     return -result.opinion.expectation, subject.label
 

@@ -10,7 +10,8 @@ from foafrec.ask.combining import combine, explain_combined
 from foafrec.ask.conflicts import Screen
 from foafrec.ask.context import Context, Options, asking
 from foafrec.ask.inquiry import Inquiry, best
-from foafrec.ask.profiles import Profile, Profiles, profiles_with
+from foafrec.ask.joined_profiles import JoinedProfiles
+from foafrec.ask.profiles import Profile
 from foafrec.ask.results import Comparison, Expert, Experts, Explained, People
 from foafrec.errors import InvalidValue
 from foafrec.identity.people import Person
@@ -109,8 +110,8 @@ def show(
 ) -> Profile:
     """One person across all subjects. With no `person`, the viewer."""
     with asking(store, options) as context:
-        profiles = Profiles(context, viewer) if viewer or person is None else profiles_with(context, person)
-        return profiles.of(profiles.viewer.id if person is None else profiles.find(person))
+        profiles = JoinedProfiles(context, viewer, person)
+        return profiles.own() if person is None else profiles.of(profiles.find(person))
 
 
 def assess(

@@ -1,6 +1,6 @@
 """What is kept of a git history: its people, and the evidence between them in each folder."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from struct import Struct
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -84,6 +84,11 @@ class Repository(NamedTuple):
 def unpack_evidence(packed: bytes) -> Iterator[PairEvidence]:
     for row in PACKED_EVIDENCE.iter_unpack(packed):
         yield PairEvidence._make((*row[:-EXAMPLES], tuple(filter(None, row[-EXAMPLES:]))))
+
+
+def weight_for(people: Collection[int], packed: bytes) -> float:
+    """Of all the evidence about these people."""
+    return float(sum(row[3] for row in PACKED_EVIDENCE.iter_unpack(packed) if row[1] in people))
 
 
 def parent_of(path: str) -> str:

@@ -77,6 +77,17 @@ def folder_counts(store: Store) -> list[tuple[str, str, int, int]]:
     return store.db.execute(query, (PACKED_EVIDENCE.size,)).fetchall()
 
 
+def busiest_folders(store: Store, repository: str, most: int) -> list[str]:
+    query = "SELECT path FROM folders WHERE repository = ? ORDER BY weight DESC, path LIMIT ?"
+    return [path for (path,) in store.db.execute(query, (repository, most))]
+
+
+def evidence_by_folder(store: Store, repository: str) -> Iterable[tuple[str, bytes]]:
+    """Each path with its packed evidence of expertise, the busiest first."""
+    query = "SELECT path, opinions FROM folders WHERE repository = ? ORDER BY weight DESC, path"
+    return store.db.execute(query, (repository,))
+
+
 def cited_commits(store: Store, repository: str, numbers: Collection[int]) -> dict[int, CitedCommit]:
     rows = store.db.execute(
         f"SELECT number, hash, time, title FROM cited_commits WHERE repository = ? AND number {AMONG}",

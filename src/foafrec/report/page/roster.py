@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from foafrec.ask import Inquiry
 from foafrec.ask.inquiry import believed
-from foafrec.ask.profiles import Profiles
+from foafrec.ask.joined_profiles import JoinedProfiles
 from foafrec.ask.results import Expert
 from foafrec.identity.opinions import is_thing
 from foafrec.identity.people import Person
@@ -35,7 +35,7 @@ class Roster:
     def __init__(
         self,
         store: Store,
-        profiles: Profiles,
+        profiles: JoinedProfiles,
         exclude: Iterable[str],
         include_distrusted: bool,
         has_page: Callable[[str], bool],
@@ -82,7 +82,7 @@ class Roster:
     def _ids(self, nodes: Iterable[str]) -> set[str]:
         return {self.people[node].id for node in nodes if node in self.people}
 
-    def _meet(self, profiles: Profiles, inquiry: Inquiry) -> None:
+    def _meet(self, profiles: JoinedProfiles, inquiry: Inquiry) -> None:
         """Note each person's other IDs: their mailboxes and WebIDs, and then their keys, the oldest last."""
         people, directory = inquiry.people, inquiry.walk.directory
         changes = {(x.old, x.new) for x in directory.facts.key_changes}
@@ -103,7 +103,9 @@ class Roster:
             aliases = [*people.best_vouched_names(keys[0]), node, *keys]
             self._aliases[self.people[node].id] |= dict.fromkeys(aliases)
 
-    def _excluded(self, profiles: Profiles, texts: Iterable[str]) -> tuple[set[str], re.Pattern[str] | None]:
+    def _excluded(
+        self, profiles: JoinedProfiles, texts: Iterable[str]
+    ) -> tuple[set[str], re.Pattern[str] | None]:
         """The IDs of these people, under any of their keys and mailboxes, and how to find them in a text."""
         found = set(map(profiles.find, texts))
         aliases = found.union(*(self._aliases.get(x, ()) for x in found))

@@ -11,7 +11,7 @@ from unicodedata import combining, normalize
 from markupsafe import Markup
 
 from foafrec.ask.context import Context
-from foafrec.ask.profiles import Profiles
+from foafrec.ask.joined_profiles import JoinedProfiles
 from foafrec.ask.results import Expert
 from foafrec.report.page import layout
 from foafrec.report.page.answer import answer, answer_for
@@ -50,14 +50,14 @@ def write_site(
     """Bring the directory in `folder` up to date. It never draws on private opinions."""
     folder, exclude = Path(folder).expanduser(), [exclude] if isinstance(exclude, str) else exclude
     with reading_view(store, private=False):
-        profiles = Profiles(Context.of(store, private=False), viewer)
+        profiles = JoinedProfiles(Context.of(store, private=False), viewer)
         roster = Roster(store, profiles, exclude, include_distrusted, partial(is_own, folder))
         return update_folder(folder, _Site(store, profiles, roster, title, include_distrusted).pages())
 
 
 class _Site:
     def __init__(
-        self, store: Store, profiles: Profiles, roster: Roster, title: str, include_distrusted: bool
+        self, store: Store, profiles: JoinedProfiles, roster: Roster, title: str, include_distrusted: bool
     ) -> None:
         self._store, self._profiles, self._roster = store, profiles, roster
         self._parts, self._links = macros("parts.html"), {root: roster.links(root) for root in ("", "../")}
