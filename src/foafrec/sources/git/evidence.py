@@ -1,6 +1,6 @@
 """Adding up a history's changes into evidence between people, folder by folder.
 
-The constants were chosen on two repositories, with benchmarks/history/accuracy.py.
+The constants were chosen on the repositories that docs/accuracy.md names, with benchmarks/history/accuracy.py.
 """
 
 from collections import Counter, defaultdict
@@ -20,8 +20,9 @@ FOR_ACCEPTING = 8.0
 
 _DAY = 86400
 _YEAR = 365.25 * _DAY
-_HALF_LIVES = {_YEAR / 4: 0.5, _YEAR: 0.4, 4 * _YEAR: 0.1}
-"""Each with the part of a commit's weight that fades at that rate. The slowest keeps founders in sight."""
+# Half-lives, each with the part of a commit's weight that fades at that rate.
+_REVIEW_FADING = {_YEAR / 4: 0.6, _YEAR: 0.4}
+_WORK_FADING = {_YEAR / 4: 0.5, _YEAR: 0.4, 4 * _YEAR: 0.1}  # whoever wrote the code long ago still knows it
 _ABSENCE_HALF_LIFE = _YEAR / 2
 _LONG_ABSENT = 0.25
 
@@ -51,13 +52,14 @@ class EvidenceCounter:
         """Each folder of the newest commit. A change's number is its place in the history, from 1."""
         changes = self._history.changes
         gifts = [self._gifts_of(change) for change in changes]
-        recency = [self._recency(change) for change in changes]
+        ages = [self._newest - change.time for change in changes]
+        recency = [(_faded(age, _WORK_FADING), _faded(age, _REVIEW_FADING)) for age in ages]
         series = [(change.authors[:1], change.time // _DAY) for change in changes]
         for path, shares in self._shares().items():
             # One author's commits of one day are mostly one piece of work, so n of them count as √n.
             lengths = Counter(map(series.__getitem__, shares))
-            weights = {i: share * recency[i] / sqrt(lengths[series[i]]) for i, share in shares.items()}
-            yield _folder(path, weights, gifts)
+            weights = {i: share / sqrt(lengths[series[i]]) for i, share in shares.items()}
+            yield _folder(path, weights, recency, gifts)
 
     def _shares(self) -> dict[str, dict[int, float]]:
         """For each folder and change, the share of the change's files that lie in the folder or under it."""
@@ -72,10 +74,6 @@ class EvidenceCounter:
                     folder[i] = folder.get(i, 0.0) + files / total
         return shares
 
-    def _recency(self, change: Change) -> float:
-        age = self._newest - change.time
-        return sum(part * exp2(-age / half_life) for half_life, part in _HALF_LIVES.items())
-
     def _gifts_of(self, change: Change) -> list[_Gift]:
         roles = (change.authors, change.reviewers, change.acceptor)
         if roles not in self._gifts:
@@ -85,6 +83,10 @@ class EvidenceCounter:
                 summed[pair, count] += amount if referral else amount * self._presence[rated]
             self._gifts[roles] = [(pair, count, amount) for (pair, count), amount in summed.items()]
         return self._gifts[roles]
+
+
+def _faded(age: float, half_lives: dict[float, float]) -> float:
+    return sum([part * exp2(-age / half_life) for half_life, part in half_lives.items()])
 
 
 def _gifts(authors: Sequence[int], reviewers: Sequence[int], acceptor: int) -> Iterator[_Gift]:
@@ -100,13 +102,21 @@ def _gifts(authors: Sequence[int], reviewers: Sequence[int], acceptor: int) -> I
             yield (reviewer, author, False), _WROTE, FOR_WRITING / 2
 
 
-def _folder(path: str, weights: dict[int, float], gifts: Sequence[Sequence[_Gift]]) -> Folder:
+def _folder(
+    path: str,
+    weights: dict[int, float],
+    recency: Sequence[tuple[float, float]],
+    gifts: Sequence[Sequence[_Gift]],
+) -> Folder:
     tallies: dict[_Pair, list[Any]] = {}
+    total = 0.0
     for i, weight in weights.items():
+        of_work, of_review = weight * recency[i][0], weight * recency[i][1]
+        total += of_work
         for pair, count, amount in gifts[i]:
             if (tally := tallies.get(pair)) is None:
                 tally = tallies[pair] = [0.0, 0, 0, 0]
-            tally[_WEIGHT] += weight * amount
+            tally[_WEIGHT] += amount * (of_review if count == _REVIEWED else of_work)
             tally[count] += 1
             if len(tally) < _FULL:
                 tally.append(i + 1)
@@ -116,4 +126,4 @@ def _folder(path: str, weights: dict[int, float], gifts: Sequence[Sequence[_Gift
         tally += [0] * (_FULL - len(tally))
         (referrals if pair[2] else opinions).append(PACKED_EVIDENCE.pack(*pair, *tally))
     raters = len({pair[0] for pair in tallies})
-    return Folder(path, len(weights), sum(weights.values()), raters, b"".join(opinions), b"".join(referrals))
+    return Folder(path, len(weights), total, raters, b"".join(opinions), b"".join(referrals))
