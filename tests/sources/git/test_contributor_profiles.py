@@ -79,4 +79,4 @@ def test_a_directory_has_folders_and_people_but_no_mailbox_path_or_title(foafrec
 @pytest.mark.usefixtures("both")
 def test_a_directory_gives_one_page_to_someone_who_is_in_both(foafrec, tmp_path):
     assert "Mallory" in pages_of(foafrec, tmp_path / "site")
-    assert len(list((tmp_path / "site/people").iterdir())) == 4
+    assert len(list((tmp_path / "site/people").iterdir())) == 5  # four people and their index
