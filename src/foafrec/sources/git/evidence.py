@@ -1,6 +1,6 @@
 """Adding up a history's changes into evidence between people, folder by folder.
 
-The constants were chosen on the repositories that docs/accuracy.md names, with benchmarks/history/accuracy.py.
+The constants were chosen with benchmarks/history/accuracy.py. docs/accuracy.md says on which repositories.
 """
 
 from collections import Counter, defaultdict
