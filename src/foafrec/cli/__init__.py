@@ -3,6 +3,7 @@
 import errno
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -113,6 +114,7 @@ def run() -> None:
     at the end, only takes time. `crawl` runs for long, and turns the collector back on.
     """
     gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core, to no use
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in a script that the locale lacks
     try:

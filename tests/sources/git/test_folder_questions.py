@@ -73,6 +73,13 @@ def test_a_folder_keeps_its_history_when_it_is_moved_twice(foafrec, repo, ask):
     assert names(ask("lib/new"))[:2] == ["Ann", "Mover"]
 
 
+def test_a_move_is_found_although_another_branch_went_on_in_the_old_folder(foafrec, repo, ask):
+    repo.times(9, "Ann", "old/a", "old/b", "old/c").commit("Bob", "old/a", branch="stable")
+    repo.commit("Mover", "new/a", "new/b", "new/c", delete=["old"]).commit("Bob", "old/a", branch="stable")
+    foafrec("import", repo.commit("Mover", merge="stable").done())
+    assert names(ask("new"))[0] == "Ann"
+
+
 def test_a_thin_folder_borrows_from_its_parent(foafrec, project, ask):
     foafrec("import", project.commit("Dee", "src/parser/new/x.c").done())
     assert names(ask("src/parser/new"))[:2] == ["Dee", "Rita"]
