@@ -6,7 +6,7 @@ from functools import cached_property
 import networkx as nx
 
 from foafrec.ask.context import Context, met_as
-from foafrec.ask.standpoint import find_standpoint
+from foafrec.ask.viewers import choose_viewer
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
 from foafrec.identity.graph import OpinionGraph
@@ -22,7 +22,7 @@ class SubjectNetwork:
     """Build it in a transaction."""
 
     def __init__(self, context: Context, subject: str, viewer: str | None) -> None:
-        context, author, self.subject, near = find_standpoint(context, subject, viewer)
+        context, author, self.subject, near = choose_viewer(context, subject, viewer)
         self.context, self.store, self.settings = context, context.store, context.settings
         routes = relevance(self.store, self.subject.uri, near=near)
         selector = OpinionSelector(

@@ -21,7 +21,7 @@ from foafrec.subjects.search import near_misses
 _TABLE_WARNING = "Every rater in the table is heard alike, so fakes among them count. Try --as someone."
 
 
-class Standpoint(NamedTuple):
+class ChosenViewer(NamedTuple):
     context: Context
     author: str
     subject: Subject
@@ -29,7 +29,7 @@ class Standpoint(NamedTuple):
     """The author's own documents."""
 
 
-def find_standpoint(context: Context, subject: str, viewer: str | None) -> Standpoint:
+def choose_viewer(context: Context, subject: str, viewer: str | None) -> ChosenViewer:
     store, author = context.store, None
     if context.snapshot.has_tables or imported_repositories(store):
         with suppress(NotFound):
@@ -44,8 +44,8 @@ def find_standpoint(context: Context, subject: str, viewer: str | None) -> Stand
         return inner
     if context.snapshot.has_tables and (table := _table_to_ask(context, found, viewer, author, near)):
         found = found._replace(note=f"{found.note} {_TABLE_WARNING}".strip())
-        return Standpoint(table_context(context, table), table, found, near)
-    return Standpoint(context, author or context.viewer(viewer), found, near)
+        return ChosenViewer(table_context(context, table), table, found, near)
+    return ChosenViewer(context, author or context.viewer(viewer), found, near)
 
 
 def _subject(store: Store, text: str, near: list[int]) -> Subject:
@@ -79,7 +79,7 @@ def _table_to_ask(
 
 def _in_folder(
     context: Context, folder: tuple[str, str], subject: Subject, viewer: str | None, author: str | None
-) -> Standpoint | None:
+) -> ChosenViewer | None:
     """None if the viewer is outside the repository. Their trust then reaches none of its commits."""
     history, number = FolderHistory(context.store, *folder), PROJECT
     if not viewer:
@@ -91,4 +91,4 @@ def _in_folder(
             return None
         number = history.only(viewer, found)
     inner = FolderContext(context, history, number)
-    return Standpoint(inner, inner.author, subject, [])
+    return ChosenViewer(inner, inner.author, subject, [])
