@@ -87,6 +87,7 @@ def test_private_opinions_are_marked_and_are_their_holders_alone(club, shown, fo
     [critic] = shown()["criticises"]
     assert (critic["name"], critic["opinions"][0]["private"]) == ("dave", True)
     assert "green: 0.90 against, private" in foafrec("show", "dave").out
+    assert shown("dave")["homepage"] == "https://dave.example/"
     for person in (["alice"], ["dave"], []):
         printed = foafrec("show", *person, "--as", "carol", "--json").out
         assert "Shh" not in printed

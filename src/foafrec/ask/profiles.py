@@ -147,22 +147,24 @@ class Profiles:
     def of(self, node: str) -> Profile:
         """The profile of someone who is given as for `person`."""
         places, (home, node) = self._places(node), self._home(node)
-        ranked = [(x.subject, row) for x, its in places if (row := self._results(x).get(its))]
+        is_viewer = node == self.viewer.id
+        ranked = [
+            (x.subject, row) for x, its in places if not is_viewer and (row := self._results(x).get(its))
+        ]
         received, strangers = self._received(places or [(home, node)])
         given = self._given(places, home, node)
         recommended_by, criticised_by = _by_sign(received)
         recommends, criticises = _by_sign([x for x in given if not is_thing(x.person.id)])
 
-        # A key that is ranked under a mailbox is too faintly vouched for to say where that person lives.
-        own = home.people.key(node) == node
-        urls = [x.url for x in own_documents(home, node) if own and x.kind == SourceKind.SIGNED]
+        own = (home, node) if home.walk.directory.facts.keys[node] else _with_firm_key(places)
+        urls = [x.url for x in own_documents(*own) if x.kind == SourceKind.SIGNED] if own else []
         person = home.person(node)._replace(url=next(iter(urls), ""))
-        is_viewer, rated = person.id == self.viewer.id, {x.person.id for x in given}
+        rated = {x.person.id for x in given}
         return Profile(
             self.viewer,
             person,
             self._context.settings.method,
-            next(iter(own_details(home, node).homepages if own else ()), ""),
+            next(iter(own_details(*own).homepages if own else ()), ""),
             tuple(
                 (subject, Expert(rank, person, result))
                 for subject, (rank, result) in sorted(ranked, key=best_first)
@@ -338,6 +340,27 @@ def _tables(context: Context) -> list[str]:
 
 def _heard_documents(network: Inquiry) -> list[int]:
     return [document.id for documents in network.walk.documents.values() for document in documents]
+
+
+def _with_firm_key(places: Sequence[Place]) -> Place | None:
+    """Where someone has their best-vouched key, unless a more trusted author rates them in public without it.
+
+    Otherwise anyone who is faintly heard could give a home page to a person who publishes nothing.
+    """
+    vouched = [
+        (bindings[0].trust, (network, node))
+        for network, node in places
+        if (bindings := network.walk.bindings.by_key.get(network.people.key(node)))
+    ]
+    trust, place = max(vouched, key=lambda x: x[0], default=(0.0, None))
+    for network, node in places if place else ():
+        walk, private = network.walk, {document.id for document in network.walk.private}
+        for author in network.graph.pred[node]:
+            held = network.opinions.held(author, node)
+            keyless = held and not held.rated.vouched and held.stored.document not in private
+            if keyless and walk.trust.get(network.people.key(author), 0.0) > trust:
+                return None
+    return place
 
 
 def _met(networks: Iterable[Inquiry], names: Sequence[str]) -> list[Place]:
