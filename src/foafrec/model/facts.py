@@ -132,8 +132,8 @@ ROW = Struct("<qqddddd")
 class OpinionBatch(NamedTuple):
     """One document's opinions of people in one subject, by column.
 
-    These are stored a second time, packed, because 300,000 of them then load in 0.1 s, and as table rows in
-    0.7 s, which is as long as the rest of a question takes. The rows serve searches and SQL users.
+    These are stored a second time, packed, because 300,000 of them then load in about half the time that
+    table rows take, even rows without their dates and subjects. The rows serve searches and SQL users.
     """
 
     document: int
