@@ -151,12 +151,14 @@ def test_a_month_offline_is_reported_once_and_ages_nothing(local_seed, web, site
     note = "No host has answered since"
     assert note in foafrec("experts", "--subject", TEA).err
     assert note in foafrec("explain", "dave", "--subject", TEA).err
+    assert web.ranking()["offline_since"] > 0
     reconnect()
     asked(site)
     assert cron(hours=0.1) == ""
     assert {("bob.ttl", 304), ("carol.ttl", 503)} <= set(asked(site))
     assert "dave" in web.experts()
     assert note not in foafrec("experts", "--subject", TEA).err
+    assert web.ranking()["offline_since"] is None
     assert "No host answered" in (disconnect(site) and cron())
 
 

@@ -11,6 +11,7 @@ from foafrec.ask.results import Expert, Experts, Explained, People
 from foafrec.dates import When
 from foafrec.model.derivations import Ranked
 from foafrec.store import Store
+from foafrec.store.outage import offline_since
 
 
 class Inquiry(SubjectNetwork):
@@ -63,6 +64,7 @@ class Inquiry(SubjectNetwork):
             why_empty="" if shown else warnings.why_empty(self, len(ranking)),
             unheard=warnings.unheard(self),
             rivalries=warnings.rivalries(self),
+            offline_since=offline_since(self.store),
         )
         return screen.annotated(answer)
 

@@ -151,6 +151,8 @@ class Experts(NamedTuple):
     """Those who would have been listed, but for `exclude` and `conflicts_with`."""
     ties: tuple[Tie, ...] = ()
     """Those of listed people."""
+    offline_since: float | None = None
+    """If no host answered the latest crawl: when the web's documents were last refreshed."""
 
     def records(self) -> list[ExpertJson]:
         """The `experts` of `--json`."""

@@ -55,6 +55,8 @@ class ExpertsJson(TypedDict):
     rivals: list[RivalryJson]
     left_out: NotRequired[list[LeftOutJson]]
     """Those who would have been listed, but for --exclude and --conflicts-with, once for each reason."""
+    offline_since: NotRequired[float | None]
+    """If no host answered the latest crawl: when the web's documents were last refreshed, in Unix time."""
     comparison: NotRequired[list[ComparedJson]]
     """With --compare."""
 
@@ -75,6 +77,7 @@ def experts_json(answer: Experts) -> ExpertsJson:
         "why_empty": answer.why_empty,
         "unheard": [unheard_json(unheard) for unheard in answer.unheard],
         "left_out": [{**person_json(tie.person), "reason": tie.reason} for tie in answer.left_out],
+        "offline_since": answer.offline_since,
         "rivals": [
             {
                 "identifier": identifier,
