@@ -100,6 +100,34 @@ def test_private_opinions_change_no_byte_of_any_page_or_export(web, site, model,
     assert published(model) == before
 
 
+def test_a_private_opinion_does_not_bring_in_what_public_crawls_have_not_reached(web, model, monkeypatch):
+    web.person("alice").recommends(web.person("bob").recommends("carol", 0.9), 0.9)
+    web.person("carol").recommends(web.person("dave").recommends("erin", 0.9), 0.9)
+    monkeypatch.setenv("FOAFREC_MAX_DEPTH", "1")
+    web.crawl()
+    before = published(model)
+    run("recommend", web.person("carol").url, "-s", TEA, "--belief", 0.9, "--private")
+    assert published(model) == before
+    web.crawl()
+    assert published(model) == before
+    monkeypatch.setenv("FOAFREC_MAX_DEPTH", "2")
+    web.crawl()
+    documents = published(model)["nquads"]
+    assert f"<{web.person('carol').url}> ." in documents
+    assert f"<{web.person('dave').url}> ." not in documents
+
+
+def test_a_private_opinion_neither_makes_a_subject_known_nor_unknown(web):
+    alice = web.person("alice").recommends("bob", 0.9).recommends("bob", 0.9, subject=COFFEE)
+    web.crawl()
+    alice.statements.pop()
+    web.crawl()
+    for subject, code in (("urn:secret:hobby", 1), (COFFEE, 0)):
+        for command in (("recommend", "--belief", 0.9), ("withdraw",)):
+            run(*command, "bob@example.org", "-s", subject, "--private")
+            run("report", "-s", subject, "-o", "-", code=code)
+
+
 def test_no_export_has_a_local_path_and_links_between_files_hold(tmp_path):
     run("crawl", "--offline", ROOT / "examples/web/alice.ttl")
     documents = run("export", "--format", "nquads").out

@@ -14,7 +14,7 @@ from foafrec.store import Store
 from foafrec.store import space as stored
 from foafrec.store.history import trim_history
 from foafrec.store.keys import stored_among
-from foafrec.store.urls import forget_urls, last_visit, load_url, save_url
+from foafrec.store.urls import forget_urls, last_visit, load_url, note_visit, private_urls, save_url
 
 _REASONS = {
     False: "There is no room for it: the store is full of more relevant documents (max_store_bytes).",
@@ -30,6 +30,7 @@ class Admission:
     def __init__(self, store: Store, writer: VisitWriter) -> None:
         self.space = Space(stored.load_usage(store), store.settings)
         self._store, self._writer = store, writer
+        self._private = private_urls(store)
         self._full_before = self._full_limits()
         self._garbage = 0
         self._last_visit = last_visit(store)
@@ -37,6 +38,9 @@ class Admission:
     def apply(self, visit: Visit, path: CrawlPath) -> UrlState:
         """Store a visit if there is room, making room if need be. Returns the state of the URL asked for."""
         store, url, reading = self._store, visit.url, visit.reading
+        if path.public_depth > store.settings.max_depth:
+            note_visit(store, {url, visit.plan.url}, private=True)
+            self._private |= {url, visit.plan.url}
         if path.tier is Tier.STRANGER and sum(len(key.data) for key in visit.keys) > stored.LARGE_KEY_BYTES:
             # Keys are kept for good, so a stranger's key file may bring only a few new ones.
             known = stored_among(store, [key.fingerprint for key in visit.keys])
@@ -60,6 +64,13 @@ class Admission:
 
     def keep(self, state: UrlState, path: CrawlPath) -> UrlState:
         """Count a URL as it is stored. Returns its state, which changes if it has to give up its room."""
+        settings = self._store.settings
+        if (
+            state.url in self._private
+            and path.public_depth <= settings.max_depth
+            and (state.url.startswith("file:") or not settings.offline)
+        ):
+            note_visit(self._store, [state.url], private=False)
         if not state.visited or not (refused := self.space.place(state.url, path)):
             return state
         self._refuse(refused)

@@ -33,6 +33,8 @@ class CrawlPath(NamedTuple):
     depth: int
     scope: int
     """The network scope that its visit is allowed."""
+    public_depth: float = 0
+    """The depth over the paths that start from no private opinion. Infinite if there is none."""
 
 
 class QueueEntry(NamedTuple):
@@ -87,7 +89,9 @@ class Frontier:
         """Whether any URL in the queue is not a stranger's."""
         return any(not entry.stranger for entry in self._entries.values())
 
-    def offer(self, costs: Mapping[str, float], tier: Tier, depth: int, scope: int) -> None:
+    def offer(
+        self, costs: Mapping[str, float], tier: Tier, depth: int, scope: int, public_depth: float = 0
+    ) -> None:
         paths = self.paths
         if depth > self._max_depth:
             if len(self._too_deep) < self._capacity:
@@ -96,15 +100,21 @@ class Frontier:
         for url, cost in costs.items():
             known = paths.get(url)
             if known is None:
-                paths[url] = CrawlPath(tier, cost, depth, scope)
+                paths[url] = CrawlPath(tier, cost, depth, scope, public_depth)
             elif (
                 tier < known.tier
                 or depth < known.depth
                 or scope > known.scope
+                or public_depth < known.public_depth
                 or (cost < known.cost and tier == known.tier and url in self._entries)
             ):
                 best = min((tier, cost), (known.tier, known.cost))
-                paths[url] = CrawlPath(*best, min(depth, known.depth), max(scope, known.scope))
+                paths[url] = CrawlPath(
+                    *best,
+                    min(depth, known.depth),
+                    max(scope, known.scope),
+                    min(public_depth, known.public_depth),
+                )
             else:
                 continue
             self.queue(url)
@@ -113,22 +123,27 @@ class Frontier:
 
     def follow(self, state: UrlState) -> None:
         """Offer the links of a URL that has left the queue."""
-        tier, cost, depth, scope = self.paths[state.url]
+        tier, cost, depth, scope, public_depth = self.paths[state.url]
         scope = min(scope, state.scope)
+        onwards = (depth + 1, scope, public_depth + 1)
         if state.pointers:
             step = state.verdict is not None  # a redirect leads no deeper
             self.offer(
-                dict.fromkeys(state.pointers, cost + log2(len(state.pointers))), tier, depth + step, scope
+                dict.fromkeys(state.pointers, cost + log2(len(state.pointers))),
+                tier,
+                depth + step,
+                scope,
+                public_depth + step,
             )
         if beliefs := state.recommended:
             base = cost + log2(2 * max(1.0, sum(beliefs.values())))
             costs = {url: base - log2(belief) for url, belief in beliefs.items()}
-            self.offer(costs, Tier.TRUSTED if tier <= Tier.TRUSTED else Tier.STRANGER, depth + 1, scope)
+            self.offer(costs, Tier.TRUSTED if tier <= Tier.TRUSTED else Tier.STRANGER, *onwards)
         if links := state.linked:
             costs = dict.fromkeys(links, cost + log2(2 * len(links)) + _PLAIN_LINK)
             # A seed with no opinions is a list of people.
             of_seed = Tier.LINKED if state.recommendations and state.signer else Tier.TRUSTED
-            self.offer(costs, of_seed if tier is Tier.SEED else Tier.STRANGER, depth + 1, scope)
+            self.offer(costs, of_seed if tier is Tier.SEED else Tier.STRANGER, *onwards)
 
     def promote(self, url: str, cost: float) -> bool:
         """Make a URL a trusted one. Returns whether it was not one before."""

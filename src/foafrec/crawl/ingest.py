@@ -18,7 +18,7 @@ from foafrec.store import Store
 from foafrec.store.decisions import blocked_hosts
 from foafrec.store.schedule import add_seed, require_walk
 from foafrec.store.status import status_of
-from foafrec.store.urls import load_url
+from foafrec.store.urls import load_url, note_visit
 from foafrec.web import Client, NetworkScope, as_url, fetch
 from foafrec.web.threads import in_thread, run
 
@@ -69,8 +69,13 @@ def verify_document(
     return _verification(result, reading)
 
 
-def take_in(store: Store, source: str | os.PathLike[str], *, seed: bool = False) -> Verification:
-    """Ingest one document now, even while a crawl runs. Its links wait for the next crawl."""
+def take_in(
+    store: Store, source: str | os.PathLike[str], *, seed: bool = False, private: bool = False
+) -> Verification:
+    """Ingest one document now, even while a crawl runs. Its links wait for the next crawl.
+
+    If it is new and `private`, it stays out of pages and exports until a crawl reaches it by public links.
+    """
     url, blocked = as_url(os.fspath(source)), blocked_hosts(store)
     plan = plan_visit(store, load_url(store, url), NetworkScope.FILES)._replace(versions="")
 
@@ -84,6 +89,7 @@ def take_in(store: Store, source: str | os.PathLike[str], *, seed: bool = False)
     writer = VisitWriter(store)
     with store.transaction():
         require_walk(store)
+        note_visit(store, {url, result.url}, private=private)
         writer.apply(result)
         if seed and result.reading:
             add_seed(store, url)

@@ -42,8 +42,8 @@ def _frontier(store: Store) -> Frontier:
     frontier.offer(dict.fromkeys(schedule.seeds(store), 0.0), Tier.SEED, 0, NetworkScope.FILES)
     private = schedule.private_links(store)
     cost, favoured = log2(2 * len(private) or 1), schedule.private_links(store, favourable=True)
-    frontier.offer(dict.fromkeys(favoured, cost), Tier.TRUSTED, 1, NetworkScope.FILES)
-    frontier.offer(dict.fromkeys(private, cost), Tier.LINKED, 1, NetworkScope.FILES)
+    frontier.offer(dict.fromkeys(favoured, cost), Tier.TRUSTED, 1, NetworkScope.FILES, inf)
+    frontier.offer(dict.fromkeys(private, cost), Tier.LINKED, 1, NetworkScope.FILES, inf)
     return frontier
 
 

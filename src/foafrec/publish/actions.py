@@ -88,7 +88,9 @@ def recommend_many(
     requests = for_each(requests, checked)
     if private:
         me = find_viewer(store)
-        found = resolve(store, requests, mention_of(me), _privately_known(store, me), [], start_subject)
+        found = resolve(
+            store, requests, mention_of(me), _privately_known(store, me), [], start_subject, private=True
+        )
         with store.transaction():
             return [_recorded(each, _keep_private(store, me, each), None) for each in found]
 

@@ -109,13 +109,15 @@ def resolve(
     known: Sequence[Mention],
     secret: Sequence[Mention],
     start_subject: Callable[[UnknownSubject], bool] | None,
+    *,
+    private: bool = False,
 ) -> list[ResolvedRequest]:
     """Find the target and the subject of each request, keeping the last of those that share both."""
     people = _KnownPeople(known)
 
     def find_target(request: OpinionRequest) -> ResolvedRequest:
         text = request.person or request.by
-        finder = Finder(store, people.perhaps(text or ""), secret)
+        finder = Finder(store, people.perhaps(text or ""), secret, private=private)
         thing = as_thing(request.about) if request.about else ""
         someone = finder.person(text, fingerprint=request.fingerprint) if text else None
         if someone:

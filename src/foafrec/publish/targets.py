@@ -47,11 +47,14 @@ class Target(NamedTuple):
 class Finder:
     """`known` are the people whom the user has described. What the user should hear of goes in `remarks`.
 
-    How the user has described the people in `secret` must not come out.
+    How the user has described the people in `secret` must not come out. With `private`, they are sought
+    for a private opinion.
     """
 
-    def __init__(self, store: Store, known: Iterable[Mention], secret: Sequence[Mention] = ()) -> None:
-        self._store, self._secret = store, secret
+    def __init__(
+        self, store: Store, known: Iterable[Mention], secret: Sequence[Mention] = (), *, private: bool = False
+    ) -> None:
+        self._store, self._secret, self._private = store, secret, private
         self._known = sorted(known, key=lambda person: (not person.fingerprints, not person.links))
         self.remarks: list[str] = []
 
@@ -110,7 +113,7 @@ class Finder:
         return None
 
     def _author_of(self, source: str, expected: str | None) -> Mention:
-        seen = take_in(self._store, source)
+        seen = take_in(self._store, source, private=self._private)
         if seen.verdict is Verdict.UNSIGNED:
             seen = self._signed_companion(seen) or seen
         author = seen.content.author
@@ -171,7 +174,7 @@ class Finder:
         for url in beside[:_MOST_SECOND_DOCUMENTS]:
             seen = verify_document(url, self._store.settings)
             if seen.counts and same_person(seen.content.author, profile.content.author):
-                return take_in(self._store, url)
+                return take_in(self._store, url, private=self._private)
         return None
 
 

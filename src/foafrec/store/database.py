@@ -32,6 +32,7 @@ MIGRATIONS = [
         "2-history.sql",
         "2-revision.sql",
         "2-reread.sql",
+        "2-private.sql",
     ),
 ]
 

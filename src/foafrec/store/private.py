@@ -97,4 +97,10 @@ def _replace(store: Store, signer: str, opinions: list[Recommendation]) -> None:
     content = Content(people=tuple(sorted(people)), recommendations=tuple(opinions))
     earlier = listed(own_signers(store, signer))
     store.db.execute(f"DELETE FROM copies WHERE url = ? AND signer {AMONG}", (PRIVATE, earlier))
+    never_public = store.db.execute(
+        "SELECT value FROM json_each(?)"
+        " WHERE value IN private_subjects OR value NOT IN (SELECT uri FROM subjects)",
+        (listed({said.subject for said in opinions}),),
+    ).fetchall()
     CopyWriter(store).save(Copy(PRIVATE, signer, time.time(), content, kind=SourceKind.PRIVATE))
+    store.db.executemany("INSERT OR IGNORE INTO private_subjects VALUES (?)", never_public)

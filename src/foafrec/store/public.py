@@ -15,7 +15,7 @@ from foafrec.model.people import mailbox_hash
 from foafrec.model.urls import document_url
 from foafrec.store.database import Store, listed
 from foafrec.store.mappings import broader_terms
-from foafrec.store.urls import unreached
+from foafrec.store.urls import private_urls, unreached
 
 
 @contextmanager
@@ -36,7 +36,8 @@ def reading_view(store: Store, *, private: bool) -> Iterator[None]:
 
 def _restrict_documents(store: Store) -> None:
     _filter(store, "copies", "kind != 'private'")  # first, so that no private opinion leads anywhere
-    hidden = _values(store, "hidden_urls", unreached(store, _recommended_files(store)))
+    not_public = private_urls(store).union(unreached(store, _recommended_files(store)))
+    hidden = _values(store, "hidden_urls", not_public)
     _filter(store, "copies", f"kind != 'private' AND url NOT IN {hidden}")
     for table in ("addresses", "redirects", "problems", "held", "history"):
         _filter(store, table, f"url NOT IN {hidden}")
@@ -92,7 +93,9 @@ def _restrict_people(store: Store) -> None:
 def _restrict_subjects(store: Store) -> None:
     used = _selected(store, "public_subjects", "SELECT subject FROM recommendations")
     of_hidden = (
-        f"SELECT subject FROM main.recommendations WHERE copy IN hidden_copies EXCEPT SELECT * FROM {used}"
+        "SELECT subject FROM main.copies JOIN main.recommendations ON copy = id"
+        " WHERE id IN hidden_copies AND kind != 'private'"
+        f" UNION SELECT id FROM subjects WHERE uri IN private_subjects EXCEPT SELECT * FROM {used}"
     )
     _filter(store, "subjects", f"id NOT IN {_selected(store, 'hidden_subjects', of_hidden)}")
 

@@ -75,8 +75,33 @@ def unreached(store: Store, more_seeds: Collection[str] = ()) -> list[str]:
 
 def forget_urls(store: Store, urls: Collection[str]) -> None:
     """Delete all that was fetched from these URLs. Who signed there, and when, is remembered."""
-    for table in ("addresses", "redirects", "problems", "held", "rechecks", "copies", "space", "history"):
+    for table in (
+        "addresses",
+        "redirects",
+        "problems",
+        "held",
+        "rechecks",
+        "copies",
+        "space",
+        "history",
+        "private_urls",
+    ):
         store.db.executemany(f"DELETE FROM {table} WHERE url = ?", [(url,) for url in urls])
+
+
+def private_urls(store: Store) -> set[str]:
+    """Those that are stored only because a private opinion led to them."""
+    return {url for (url,) in store.db.execute("SELECT url FROM private_urls")}
+
+
+def note_visit(store: Store, urls: Iterable[str], *, private: bool) -> None:
+    """Keep `private_urls` up to date. Call it before the visit is stored."""
+    store.db.executemany(
+        "INSERT OR IGNORE INTO private_urls SELECT :url WHERE :url NOT IN (SELECT url FROM addresses)"
+        if private
+        else "DELETE FROM private_urls WHERE url = :url",
+        [{"url": url} for url in urls],
+    )
 
 
 def own_links(store: Store, state: UrlState) -> list[str]:
