@@ -104,6 +104,10 @@ ONCE_BROKEN = [
     "A a .5, A b .5, A c .5, a d .5, d P 0/.9, e d .97, c e .36/.54, b e .59; b on P, .11",
     "A a .77, A P .5, A b .67, A c .72, A d .26, a P 0/.73, a c .37/.53, b d .91, b e 0/.91, b a .18/.32, "
     "b c 0/.47, c e .97, e d .9, d P 0/.83, d b .9; e on P, .07",
+    "A a .95, A b .58, A c .91, a d .9, a e .9, b P .9, f g .94, c f .9, c d .9, g h .9, h b .89, d i .4, "
+    "i P .48/.34; e on P, .06",
+    "A a .32, A b .24, A c .36, A d .8, b P 0/.9, c e .5, d f .14/.54, d g .49/.01, g f .9, e b .96, "
+    "h b 0/.65, a f 0/.9, a e .89, f h .34/.64, f P 0/.94; a on P, .8",
 ]
 
 

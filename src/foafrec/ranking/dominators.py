@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from foafrec.ranking.arrays import Ints
+from foafrec.ranking.arrays import Ints, distinct
 from foafrec.ranking.trees import accumulate
 
 _ROUNDS = 4
@@ -22,7 +22,7 @@ def immediate_dominators(parent: Ints, viewer: int, source: Ints, target: Ints) 
         in_doubt = dominator[target] != viewer
         source, target = source[in_doubt], target[in_doubt]
 
-    settled = np.unique(source[dominator[source] == viewer])
+    settled = distinct(source[dominator[source] == viewer])
     edges = [(viewer, person) for person in settled.tolist()]
     edges += zip(source.tolist(), target.tolist(), strict=True)
     found = _lengauer_tarjan(viewer, edges)

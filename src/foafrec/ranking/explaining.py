@@ -20,7 +20,7 @@ from foafrec.model.derivations import (
     SetAside,
     Voice,
 )
-from foafrec.ranking.arrays import Ints
+from foafrec.ranking.arrays import Ints, positions
 from foafrec.ranking.chains import Chains
 from foafrec.ranking.graphs import Table
 from foafrec.ranking.network import Network, Statements
@@ -112,8 +112,8 @@ class Explainer:
             return {}
         network, people = self._network, np.array(list(subgraph.factors), np.int64)
         query, edge = network.edges_into(people)
-        included = [edge for member in subgraph.factors for edge in subgraph.heard[member]]
-        against = (network.referrals.disbelief[edge] > 0) & ~np.isin(edge, included)
+        included = np.sort([edge for member in subgraph.factors for edge in subgraph.heard[member]])
+        against = (network.referrals.disbelief[edge] > 0) & (positions(included, edge) < 0)
         excluded = np.column_stack([people, np.full(len(people), subgraph.person)])
         chains, heard = Chains.to_authors(network, excluded, query[against], edge[against])
         belief, disbelief, _ = network.referrals.of(heard.edge)

@@ -1,9 +1,9 @@
 """Choosing a subgraph: the opinions of the person, and then parallel paths to their go-betweens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from functools import cache, partial
 from heapq import heappop, heappush
-from itertools import chain
+from itertools import islice
 
 import numpy as np
 
@@ -30,11 +30,6 @@ class ParallelPaths:
         split = network.split[chains.person]
         splits = accumulate(chains.parent, np.where(chains.link >= 0, split[chains.parent], 0))[0]
         self._cost, self._share = items(chains.cost), items(chains.cost + splits + split)
-        nodes = np.arange(len(chains.parent))
-        self._branch = accumulate(np.where(chains.parent == network.viewer, nodes, chains.parent), nodes * 0)[
-            1
-        ]
-        """The first person on each chain."""
         self._source, self._edge_cost = items(network.source), items(network.referrals.cost)
 
         # Whoever is excluded, no path costs less than these bounds. So few edges need be looked at.
@@ -50,46 +45,41 @@ class ParallelPaths:
     def subgraphs(self, empty: Callable[[], Subgraph], opinions: list[tuple[int, int]]) -> list[Subgraph]:
         """The usual subgraph and any alternatives. `opinions` are costs and edges, the cheapest first.
 
-        One critic's chain can take the place of paths to another, and so lessen the criticism.
-        In an alternative, some of those in the way come last.
+        A critic's chain can take the place of paths that would have lowered the result more than the critic
+        does. In an alternative, one critic who is in the way comes last, or all but the one who lost a path.
         """
-        usual = empty()
-        role, refused = usual.role, self._grow(usual, opinions, frozenset())
-        lost = [(edge, opinion) for edge, opinion in refused if role[opinion][1] > role[opinion][0]]
-        if not lost:
-            return [usual]
-
-        def branch(edge: int) -> int:
-            return int(self._branch[usual.detours.get(self._source[edge], self._source[edge])])
-
-        branches = set(map(branch, chain.from_iterable(lost)))
-        critics = (edge for cost, edge in reversed(opinions) if cost <= FAINT_COST and not role[edge][0])
-        in_the_way = [edge for edge in critics if branch(edge) in branches]
-        losers = list(dict.fromkeys(opinion for _, opinion in lost))
-        choices = dict.fromkeys(
-            [frozenset([edge]) for edge in in_the_way[:_ALTERNATIVES]]
-            + [frozenset(in_the_way) - {loser} for loser in losers[:_ALTERNATIVES]]
-        )
-        found = [usual]
-        for last in choices:
-            if last and not last.issuperset(losers):
+        found = [usual := empty()]
+        critics = frozenset(edge for cost, edge in opinions if cost <= FAINT_COST and not usual.role[edge][0])
+        conflicts = self._grow(usual, opinions, critics, frozenset())
+        one = dict.fromkeys(frozenset([critic]) for critic, loser in conflicts if critic != loser)
+        others = dict.fromkeys(critics - {loser} for _, loser in conflicts if loser in critics)
+        for last in dict.fromkeys([*islice(one, _ALTERNATIVES), *islice(others, _ALTERNATIVES)]):
+            if last:
                 found.append(empty())
-                self._grow(found[-1], opinions, last)
+                self._grow(found[-1], opinions, critics, last)
         return found
 
     def _grow(
-        self, subgraph: Subgraph, opinions: list[tuple[int, int]], last: frozenset[int]
+        self, subgraph: Subgraph, opinions: list[tuple[int, int]], critics: Set[int], last: Set[int]
     ) -> list[tuple[int, int]]:
-        """Returns the last edge of each refused path that is not faint, and the opinion it would serve."""
+        """Returns each of the `critics` who was in the way of a path, with the opinion that it would serve."""
         source, cost_of, edge_cost, least = self._source, self._cost, self._edge_cost, self._least
-        detours, go_betweens, tries, refused = subgraph.detours, subgraph.go_betweens, PATHS, []
+        detours, go_betweens, tries = subgraph.detours, subgraph.go_betweens, PATHS
+        conflicts: list[tuple[int, int]] = []
+        taken: dict[int, list[int]] = {}  # for the sake of which critics a go-between joined or forked
         # A path has its cost, its go-between, its last edge, the cost onward, and the opinion it serves.
         # If the cost is only a bound, the edge is given as ~n: it is the go-between's nth offer.
         queue: list[tuple[int, int, int, int, int]] = []
 
-        def hear(edge: int, cost: int, opinion: int) -> bool:
-            known = len(go_betweens)
-            fits = subgraph.add(edge)
+        def hear(edge: int, cost: int, opinion: int) -> None:
+            known, forks = len(go_betweens), len(subgraph.forks)
+            obstacles = subgraph.add(edge)
+            if obstacles and cost <= FAINT_COST:
+                conflicts.extend((critic, opinion) for x in obstacles for critic in taken.get(x, ()))
+            if not obstacles and opinion in critics:
+                joint = subgraph.above[go_betweens[-1]] if go_betweens[known:] else source[edge]
+                for member in go_betweens[known:] + [joint] * (len(subgraph.forks) > forks):
+                    taken.setdefault(member, []).append(opinion)
             for member in go_betweens[known:]:
                 if member in detours:
                     onward = cost - cost_of[detours[member]]
@@ -97,7 +87,6 @@ class ParallelPaths:
                 elif least[member] < NEVER:
                     onward = cost - cost_of[member]
                     heappush(queue, (least[member] + onward, member, ~0, onward, opinion))
-            return fits
 
         def try_paths(limit: int) -> None:
             nonlocal tries
@@ -106,8 +95,7 @@ class ParallelPaths:
                 if edge >= 0:
                     tries -= 1
                     cost = cost_of[detours.get(source[edge], source[edge])] + edge_cost[edge] + onward
-                    if not hear(edge, cost, opinion) and cost <= FAINT_COST:
-                        refused.append((edge, opinion))
+                    hear(edge, cost, opinion)
                     continue
                 place, (bounds, edges) = ~edge, self._offers(member)
                 if place + 1 < len(edges):
@@ -119,7 +107,7 @@ class ParallelPaths:
                         share = cost + _LAST if cost > FAINT_COST else self._share[node] + edge_cost[edge]
                         heappush(queue, (share + onward, member, edge, onward, opinion))
 
-        for cost, edge in opinions:
+        for cost, edge in sorted(opinions, key=lambda opinion: opinion[1] in critics):
             if cost <= FAINT_COST and edge not in last:
                 hear(edge, cost, edge)
         try_paths(_LAST // 2)
@@ -127,7 +115,7 @@ class ParallelPaths:
             if cost > FAINT_COST or edge in last:
                 hear(edge, cost + _LAST * (cost > FAINT_COST), edge)
         try_paths(NEVER)
-        return refused
+        return conflicts
 
 
 def _offers(network: Network, bounds: Ints, person: int) -> tuple[list[int], list[int]]:

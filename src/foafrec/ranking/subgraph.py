@@ -57,7 +57,8 @@ class Subgraph:
         """A dominator, and the further factor that keeps their voice within their own result."""
         self.exact = True
         """Whether the factors owe nothing at all to those who are excluded."""
-        self._forks: set[int] = set()  # those at whom the tree that they are in branches
+        self.forks: set[int] = set()
+        """Those at whom the tree that they are in branches."""
         self._rooted: set[int] = {person}  # those whose own tree may branch at its root
 
     def has_chain(self, person: int) -> bool:
@@ -66,8 +67,8 @@ class Subgraph:
             return bool(self._link[self.detours[person]] >= 0)
         return not any(first <= self._first[person] <= last for first, last in self._excluded)
 
-    def add(self, edge: int) -> bool:
-        """Hear `edge`, through its author's chain, if the subgraph stays series-parallel."""
+    def add(self, edge: int) -> tuple[int, ...]:
+        """Hear `edge` through its author's chain, if that fits. If not, returns the members in the way."""
         above, source, detours = self.above, self._source, self.detours
         subject, member, newcomers = self._target[edge], source[edge], []
         while member not in above:
@@ -78,29 +79,29 @@ class Subgraph:
         if member == above[subject]:
             self._rooted.add(subject)
         elif self.serves[member] == subject:
-            self._forks.add(member)
-        elif not self._judge_from(member, subject):
-            return False
+            self.forks.add(member)
+        elif (obstacle := self._judge_from(member, subject)) is not None:
+            return member, obstacle
         self.heard[subject].append(edge)
         for member, link in newcomers:
             above[member], self.serves[member], self.heard[member] = source[link], subject, [link]
             self.go_betweens.append(member)
-        return True
+        return ()
 
-    def _judge_from(self, judge: int, subject: int) -> bool:
-        """Move the judging of `subject` up to `judge`, if the stretch between them has no branch."""
+    def _judge_from(self, judge: int, subject: int) -> int | None:
+        """Move the judging of `subject` up to `judge`, or return the member between them who prevents that."""
         stretch, member = [], self.above[subject]
         while member != judge:
-            if member in self._forks or self.serves[member] != self.serves[subject]:
-                return False
+            if member in self.forks or self.serves[member] != self.serves[subject]:
+                return member
             stretch.append(member)
             member = self.above[member]
         self.serves.update(dict.fromkeys(stretch, subject))
         if subject in self._rooted:
-            self._forks.add(stretch[0])
+            self.forks.add(stretch[0])
         self._rooted.add(subject)
         self.above[subject] = judge
-        return True
+        return None
 
     def arithmetic(self) -> Algebra[Masses, float]:
         calculus, referrals = self.network.calculus, self.network.referrals
