@@ -108,6 +108,8 @@ ONCE_BROKEN = [
     "i P .48/.34; e on P, .06",
     "A a .32, A b .24, A c .36, A d .8, b P 0/.9, c e .5, d f .14/.54, d g .49/.01, g f .9, e b .96, "
     "h b 0/.65, a f 0/.9, a e .89, f h .34/.64, f P 0/.94; a on P, .8",
+    "A a .51, A b .62, A c .57, a d .99, a b .19/.23, b e .83, d f .9, c g .9, f P .43, e h .9, e i .89, "
+    "e j .9, h P 0/.47, i P .12/.65, k i .9, k f .67, g k .9; j on P, .12",
 ]
 
 

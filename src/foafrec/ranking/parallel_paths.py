@@ -46,13 +46,14 @@ class ParallelPaths:
         """The usual subgraph and any alternatives. `opinions` are costs and edges, the cheapest first.
 
         A critic's chain can take the place of paths that would have lowered the result more than the critic
-        does. In an alternative, one critic who is in the way comes last, or all but the one who lost a path.
+        does. In an alternative, one critic who is in the way comes last, or all but a critic who lost a path.
         """
         found = [usual := empty()]
         critics = frozenset(edge for cost, edge in opinions if cost <= FAINT_COST and not usual.role[edge][0])
         conflicts = self._grow(usual, opinions, critics, frozenset())
         one = dict.fromkeys(frozenset([critic]) for critic, loser in conflicts if critic != loser)
-        others = dict.fromkeys(critics - {loser} for _, loser in conflicts if loser in critics)
+        losers = (loser for _, loser in conflicts if usual.role[loser][1] > usual.role[loser][0])
+        others = dict.fromkeys(critics - {loser} for loser in losers)
         for last in dict.fromkeys([*islice(one, _ALTERNATIVES), *islice(others, _ALTERNATIVES)]):
             if last:
                 found.append(empty())

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from foafrec.ranking.arrays import Flags, Floats, items
+from foafrec.logic.calculi import Masses
+from foafrec.ranking.arrays import Flags, Floats, Ints, items
 from foafrec.ranking.chains import Chains
 from foafrec.ranking.distrust import Distrust
 from foafrec.ranking.estimates import Estimates
@@ -10,7 +11,7 @@ from foafrec.ranking.exact import affordable, subgraphs
 from foafrec.ranking.network import Network
 from foafrec.ranking.paths import FAINT, NEVER, cost_of
 from foafrec.ranking.queries import Queries, with_dominators
-from foafrec.ranking.subgraph import Subgraph
+from foafrec.ranking.subgraph import NO_CAP, Subgraph
 from foafrec.ranking.trees import accumulate
 
 SHORTLIST = 128
@@ -43,30 +44,42 @@ class Results:
         queries, capping = with_dominators(network, asked, shortlisted)
         chains, heard = Chains.to_authors(network, queries.excluded, *queries.edges(network))
         self.has_subgraph = exact = affordable(network, queries.exact, chains, heard)
+        """Whether each query was given parallel paths."""
         queries = queries._replace(exact=exact)
         self._subgraphs = subgraphs(network, distrust, queries, heard.of(exact))
         self._estimates = Estimates(network, distrust, queries, chains, heard.of(~exact))
 
         self.estimated = ~exact
         self.estimated[exact] = [not all(x.exact for x in found) for found in self._subgraphs.values()]
+        self._dominator, self._cap = queries.person[capping], np.ones(len(exact))
         self._chosen: dict[int, Subgraph] = {}
-        count = len(exact)
-        self._dominator, self._cap = queries.person[capping], np.ones(count)
-        self.table = np.zeros((5, count))
+        self.table = np.zeros((5, len(exact)))
         """Belief, disbelief, uncertainty, and the most that one opinion is worth, for and against."""
-        capped = capping != np.arange(count)
-        self._voices = self._estimates.voices(capped & ~exact, self._dominator)
-        self._evaluate(np.ones(count, bool))
-        voices = self._voices * capped
+        self._uncapped = {x: x.numbers() for found in self._subgraphs.values() for x in found}
+        self._voices = self._estimates.voices(~exact & (self._dominator != queries.person), self._dominator)
+        """The belief in each query's dominator, before the cap."""
+        self._voices[exact] = [max(map(self._voice, found)) for found in self._subgraphs.values()]
+        self._evaluate(np.ones(len(exact), bool))
+        self._apply_caps(capping)
 
-        # A cap lowers a result, which may be the next cap. Far down, one factor serves for all that follow.
+    def subgraph(self, query: int) -> Subgraph:
+        """The subgraph whose value is the result."""
+        if self.has_subgraph[query]:
+            return self._chosen[query]
+        subgraph = self._estimates.subgraph(query)
+        if self._cap[query] < 1:
+            subgraph.cap = int(self._dominator[query]), float(self._cap[query])
+        return subgraph
+
+    def _apply_caps(self, capping: Ints) -> None:
+        """A cap lowers a result, which may be the next cap. Far down, one factor serves all that follow."""
         for rounds_left in reversed(range(_CAP_ROUNDS)):
-            limit, cap = self.table[0, capping].clip(0), np.ones(count)
-            over = voices > limit * _ROUNDING
-            cap[over] = network.calculus.down_to(voices[over], limit[over])
+            limit, cap = self.table[0, capping].clip(0), np.ones(len(capping))
+            over = self._voices > limit * _ROUNDING
+            cap[over] = self._network.calculus.down_to(self._voices[over], limit[over])
             if not rounds_left:
                 moved = accumulate(capping, np.where(cap == self._cap, 1.0, cap), np.minimum)[0]
-                cap = np.where(voices > 0, np.minimum(cap, moved), 1.0)
+                cap = np.where(self._voices > 0, np.minimum(cap, moved), 1.0)
             changed, self._cap = cap != self._cap, cap
             if not changed.any():
                 break
@@ -76,18 +89,29 @@ class Results:
 
     def _evaluate(self, wanted: Flags) -> None:
         if (estimated := wanted & ~self.has_subgraph).any():
-            self.table[:, estimated] = self._estimates.results(estimated, self._dominator, self._cap)[
-                :, estimated
-            ]
+            np.copyto(
+                self.table, self._estimates.results(estimated, self._dominator, self._cap), where=estimated
+            )
         for query in np.flatnonzero(wanted & self.has_subgraph).tolist():
-            outcomes = [(self._capped(x), *x.numbers()) for x in self._subgraphs[query]]
-            subgraph, opinion, voices = usual = outcomes[0]
-            lowest = min(outcomes, key=lambda x: x[1][0] - x[1][1])
-            if lowest[1][0] - lowest[1][1] < usual[1][0] - usual[1][1] - FAINT:
-                subgraph, opinion, voices = lowest
-            self._chosen[query] = subgraph
-            self._voices[query] = voices.get(self._dominator[query], 0.0)
-            self.table[:, query] = *opinion, *self._greatest(subgraph, voices)
+            outcomes = {subgraph: self._capped(subgraph) for subgraph in self._subgraphs[query]}
+            scores = {subgraph: b - d for subgraph, ((b, d, _), _) in outcomes.items()}
+            # An alternative may leave out an opinion, so it must do clearly better than the usual subgraph.
+            scores[self._subgraphs[query][0]] -= FAINT
+            self._chosen[query] = chosen = min(scores, key=scores.__getitem__)
+            opinion, voices = outcomes[chosen]
+            self.table[:, query] = *opinion, *self._greatest(chosen, voices)
+
+    def _voice(self, subgraph: Subgraph) -> float:
+        return self._uncapped[subgraph][1].get(self._dominator[subgraph.query], 0.0)
+
+    def _capped(self, subgraph: Subgraph) -> tuple[Masses, dict[int, float]]:
+        calculus, query, voice = self._network.calculus, subgraph.query, self._voice(subgraph)
+        limit = calculus.along(self._voices[query], self._cap[query])
+        if voice <= limit:
+            subgraph.cap = NO_CAP
+            return self._uncapped[subgraph]
+        subgraph.cap = int(self._dominator[query]), float(calculus.down_to(voice, limit))
+        return subgraph.numbers()
 
     def _greatest(self, subgraph: Subgraph, voices: dict[int, float]) -> Floats:
         edges, source = subgraph.heard[subgraph.person], items(self._network.source)
@@ -95,14 +119,3 @@ class Results:
         worths = self._network.calculus.along(beliefs, subgraph.role.of(np.array(edges, np.int64))[:2])
         greatest: Floats = worths.max(axis=1, initial=0)
         return greatest
-
-    def subgraph(self, query: int) -> Subgraph:
-        """The subgraph whose value is the result."""
-        return (
-            self._chosen[query] if self.has_subgraph[query] else self._capped(self._estimates.subgraph(query))
-        )
-
-    def _capped(self, subgraph: Subgraph) -> Subgraph:
-        cap = float(self._cap[subgraph.query])
-        subgraph.cap = int(self._dominator[subgraph.query]) if cap < 1 else -1, cap
-        return subgraph

@@ -15,6 +15,8 @@ Trust = TypeVar("Trust")
 
 _OUTSIDE, _NOBODY = -1, -2
 
+NO_CAP = _NOBODY, 1.0
+
 
 class Algebra(NamedTuple, Generic[T, Trust]):
     """What to make of a subgraph: only its numbers, or the record of how they came about."""
@@ -53,7 +55,7 @@ class Subgraph:
         """In the order in which they joined."""
         self.factors: dict[int, float] = {}
         """What distrust leaves of some voices."""
-        self.cap = _NOBODY, 1.0
+        self.cap = NO_CAP
         """A dominator, and the further factor that keeps their voice within their own result."""
         self.exact = True
         """Whether the factors owe nothing at all to those who are excluded."""
