@@ -1,4 +1,4 @@
-"""How far a swarm of fakes gets on Bitcoin OTC, once a few people are fooled into rating one.
+"""How far a Sybil group gets on Bitcoin OTC, once a few people are fooled into rating one.
 Each figure is the worst over the viewers.
 
 FOAFREC_TEST_DATA=FOLDER python benchmarks/ranking/attack.py

@@ -4,6 +4,7 @@ import csv
 import os
 import random
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -60,6 +61,20 @@ def generated(people, each=10, by_popularity=0.5, seed=1):
                 *((strength, 0.0) if rng.random() < 0.9 else (0.0, strength)),
             )
         rated += targets
+    return graph
+
+
+def long_chains(count=333, length=60, targets=256):
+    """Separate chains from the viewer p0 whose ends all praise the same friends of the viewer."""
+    graph = nx.DiGraph()
+    for way in range(count):
+        people = ["p0", *(f"c{way} {i}" for i in range(length))]
+        for source, target in pairwise(people):
+            rate(graph, source, target, 0.99)
+        for target in range(targets):
+            rate(graph, people[-1], f"t{target}", 0.9)
+    for target in range(targets):
+        rate(graph, "p0", f"t{target}", 0.999)
     return graph
 
 

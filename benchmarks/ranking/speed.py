@@ -8,7 +8,7 @@ import gc
 from statistics import median
 from time import process_time
 
-from networks import bitcoin_otc, generated, viewers
+from networks import bitcoin_otc, generated, long_chains, viewers
 from rankers import meritrank, pagerank
 
 from foafrec import rank_experts
@@ -41,6 +41,14 @@ def main():
     graph = bitcoin_otc()
     rank_experts(graph, "1"), pagerank(graph, "1")  # so that neither is timed while it imports
     race("Bitcoin OTC", graph, viewers(graph, options.runs, seed=1), [rank_experts, pagerank, meritrank])
+    chains = long_chains()
+    race("333 chains of 60", chains, ["p0"] * options.runs, [rank_experts])
+    race(
+        "Usual, of that size",
+        generated(chains.number_of_edges() // 10),
+        ["p5000"] * options.runs,
+        [rank_experts],
+    )
     for people in options.people:
         sample = [f"p{people // 2 + i}" for i in range(options.runs)]
         for title, by_popularity in ("Uniform", 0), ("Skewed", 0.5):

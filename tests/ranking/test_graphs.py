@@ -81,6 +81,12 @@ def test_a_view_of_a_graph_will_do():
     assert list(opinions(graph.reverse(copy=False), "C")) == ["B", "A"]
 
 
+def test_nodes_with_the_same_hash_are_told_apart():
+    assert hash(-1) == hash(-2)
+    found = opinions(network([("A", -1, 0.5), (-1, -2, 0.5)]))
+    assert {person: x.belief for person, x in found.items()} == {-1: 0.5, -2: 0.25}
+
+
 def test_nothing_is_left_changed():
     graph = network("A B .5, B C .5")
     rank_experts(graph, "A")

@@ -179,6 +179,6 @@ def _behind(tree: Tree, excluded: Ints, query: Ints, node: Ints) -> Flags:
     """Whether each `node` is, or descends from, one of those in its query's row of `excluded`."""
     place, behind = tree.first[node], np.zeros(len(node), bool)
     for column in excluded.T:
-        first, last = tree.first[column], np.where(column < 0, -1, tree.last[column])
-        behind |= (first[query] <= place) & (place <= last[query])
+        other = column[query]
+        behind |= (tree.first[other] <= place) & (place <= tree.last[other]) & (other >= 0)
     return behind

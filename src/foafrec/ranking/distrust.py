@@ -52,8 +52,10 @@ class Distrust:
             some = np.flatnonzero((column >= 0) & (self._through[person] & self._descendants[column] > 0))
             base, other = person[some] * self._network.size, column[some]
             start = np.searchsorted(self._places, base + tree.first[other])
-            stop = np.searchsorted(self._places, base + tree.last[other], "right")
-            parts[some] += self._parts[stop] - self._parts[start]
+            last = base + tree.last[other]
+            found = np.flatnonzero(self._places.take(start, mode="clip") <= last)
+            stop = np.searchsorted(self._places, last[found], "right")
+            parts[some[found]] += self._parts[stop] - self._parts[start[found]]
         return parts
 
     def standings_without(self, person: Ints, excluded: Ints) -> tuple[Floats, Flags]:

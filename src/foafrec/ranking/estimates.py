@@ -40,8 +40,8 @@ class Estimates:
         query, node, keys = self._heard.query, nearest[self._heard.node], [np.zeros(0, np.int64)]
         above = nearest[chains.parent]
         for _ in range(REACH):
-            pairs = distinct((query << 32 | node)[disputed[node]])
-            query, node = pairs >> 32, pairs & 2**32 - 1
+            pairs = distinct((node << 32 | query)[disputed[node]])
+            node, query = pairs >> 32, pairs & 2**32 - 1
             if not len(node):
                 break
             depends = distrust.parts(chains.person[node], queries.excluded[query]) > 0

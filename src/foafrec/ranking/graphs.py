@@ -10,7 +10,7 @@ import numpy as np
 
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.logic import VACUOUS, Opinion
-from foafrec.ranking.arrays import Flags, Floats, Ints
+from foafrec.ranking.arrays import Flags, Floats, Ints, run_starts
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -46,7 +46,7 @@ def read_graph(graph: "DiGraph[Any]", viewer: Hashable) -> Table:
     ranked[[numbers[node] for node, data in described if not data.get("ranked", True)]] = False
 
     rows = [row for _, row in graph.adjacency()]
-    source = _numbered(iter(graph), numbers).repeat(list(map(len, rows)))
+    source = np.fromiter(map(numbers.__getitem__, graph), np.int64).repeat(list(map(len, rows)))
     target = _numbered(chain.from_iterable(rows), numbers)
     try:
         opinions, referrals, silent = _read_edges(chain.from_iterable(map(methodcaller("values"), rows)))
@@ -65,12 +65,12 @@ def read_graph(graph: "DiGraph[Any]", viewer: Hashable) -> Table:
 
 
 def _numbered(nodes: Iterator[Hashable], numbers: dict[Hashable, int]) -> Ints:
-    parts = [np.zeros(0, np.int64)]
-    while batch := list(islice(nodes, _BATCH)):
-        parts.append(
-            np.fromiter(itemgetter(*batch, batch[0])(numbers), np.int64, len(batch))
-        )  # always a tuple
-    return np.concatenate(parts)
+    """A node's hash identifies it, unless two collide, and is found twice as fast as its place in a dict."""
+    hashes = np.fromiter(map(hash, numbers), np.int64, len(numbers))
+    order = np.argsort(hashes)
+    if len(run_starts(hashes[order])) < len(numbers):
+        return np.fromiter(map(numbers.__getitem__, nodes), np.int64)
+    return order[np.searchsorted(hashes[order], np.fromiter(map(hash, nodes), np.int64))]
 
 
 def _read_edges(edges: Iterator[dict[str, Any]]) -> tuple[Floats, dict[int, Opinion], list[int]]:

@@ -63,7 +63,7 @@ class ParallelPaths:
     def _grow(
         self, subgraph: Subgraph, opinions: list[tuple[int, int]], critics: Set[int], last: Set[int]
     ) -> list[tuple[int, int]]:
-        """Returns each of the `critics` who was in the way of a path, with the opinion that it would serve."""
+        """Returns each of the `critics` who was in the way of a path, with the opinion it would serve."""
         source, cost_of, edge_cost, least = self._source, self._cost, self._edge_cost, self._least
         detours, go_betweens, tries = subgraph.detours, subgraph.go_betweens, PATHS
         conflicts: list[tuple[int, int]] = []

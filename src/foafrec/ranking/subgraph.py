@@ -91,7 +91,7 @@ class Subgraph:
         return ()
 
     def _judge_from(self, judge: int, subject: int) -> int | None:
-        """Move the judging of `subject` up to `judge`, or return the member between them who prevents that."""
+        """Move the judging of `subject` up to `judge`, or return the member between who prevents that."""
         stretch, member = [], self.above[subject]
         while member != judge:
             if member in self.forks or self.serves[member] != self.serves[subject]:

@@ -59,8 +59,8 @@ class Tree:
     def common_depths(self, earlier: Ints, later: Ints) -> Ints:
         """The depth of the lowest common ancestor of the nodes at each two places in the preorder."""
         power = np.frexp(np.maximum(later - earlier, 1))[1] - 1
-        table = self._least_depths
-        between = np.minimum(table[power, np.minimum(earlier + 1, later)], table[power, later + 1 - 2**power])
+        table, row = self._least_depths.ravel(), power * np.int64(len(self.parent))
+        between = np.minimum(table[row + earlier + (earlier < later)], table[row + later + 1 - (1 << power)])
         depths: Ints = between.astype(np.int64) - (earlier < later)
         return depths
 
