@@ -32,7 +32,7 @@ _FULL = 4 + EXAMPLES
 
 _Pair = tuple[int, int, bool]
 """The rater, the rated, and whether it is a referral."""
-_Gift = tuple[_Pair, int, float]
+_Credit = tuple[_Pair, int, float]
 """A pair, the count that a change adds to, and the evidence that it adds for each unit of its weight."""
 
 
@@ -46,12 +46,12 @@ class EvidenceCounter:
                 if person not in self._presence:
                     absence = (self._newest - change.time) / _ABSENCE_HALF_LIFE
                     self._presence[person] = max(0.5**absence, _LONG_ABSENT)
-        self._gifts: dict[tuple[object, ...], list[_Gift]] = {}
+        self._credits: dict[tuple[object, ...], list[_Credit]] = {}
 
     def folders(self) -> Iterator[Folder]:
         """Each folder of the newest commit. A change's number is its place in the history, from 1."""
         changes = self._history.changes
-        gifts = [self._gifts_of(change) for change in changes]
+        credits = [self._credits_of(change) for change in changes]
         ages = [self._newest - change.time for change in changes]
         recency = [(_faded(age, _WORK_FADING), _faded(age, _REVIEW_FADING)) for age in ages]
         series = [(change.authors[:1], change.time // _DAY) for change in changes]
@@ -59,7 +59,7 @@ class EvidenceCounter:
             # One author's commits of one day are mostly one piece of work, so n of them count as √n.
             lengths = Counter(map(series.__getitem__, shares))
             weights = {i: share / sqrt(lengths[series[i]]) for i, share in shares.items()}
-            yield _folder(path, weights, recency, gifts)
+            yield _folder(path, weights, recency, credits)
 
     def _shares(self) -> dict[str, dict[int, float]]:
         """For each folder and change, the share of the change's files that lie in the folder or under it."""
@@ -74,22 +74,22 @@ class EvidenceCounter:
                     folder[i] = folder.get(i, 0.0) + files / total
         return shares
 
-    def _gifts_of(self, change: Change) -> list[_Gift]:
+    def _credits_of(self, change: Change) -> list[_Credit]:
         roles = (change.authors, change.reviewers, change.acceptor)
-        if roles not in self._gifts:
+        if roles not in self._credits:
             summed: dict[tuple[_Pair, int], float] = defaultdict(float)
-            for (rater, rated, referral), count, amount in _gifts(*roles):
+            for (rater, rated, referral), count, amount in _credits(*roles):
                 pair = (PROJECT if rater == rated else rater, rated, referral)
                 summed[pair, count] += amount if referral else amount * self._presence[rated]
-            self._gifts[roles] = [(pair, count, amount) for (pair, count), amount in summed.items()]
-        return self._gifts[roles]
+            self._credits[roles] = [(pair, count, amount) for (pair, count), amount in summed.items()]
+        return self._credits[roles]
 
 
 def _faded(age: float, half_lives: dict[float, float]) -> float:
     return sum([part * exp2(-age / half_life) for half_life, part in half_lives.items()])
 
 
-def _gifts(authors: Sequence[int], reviewers: Sequence[int], acceptor: int) -> Iterator[_Gift]:
+def _credits(authors: Sequence[int], reviewers: Sequence[int], acceptor: int) -> Iterator[_Credit]:
     """The mapping from the roles in one change to evidence."""
     if acceptor != PROJECT:
         yield (PROJECT, acceptor, True), _ACCEPTED, FOR_ACCEPTING
@@ -106,14 +106,14 @@ def _folder(
     path: str,
     weights: dict[int, float],
     recency: Sequence[tuple[float, float]],
-    gifts: Sequence[Sequence[_Gift]],
+    credits: Sequence[Sequence[_Credit]],
 ) -> Folder:
     tallies: dict[_Pair, list[Any]] = {}
     total = 0.0
     for i, weight in weights.items():
         of_work, of_review = weight * recency[i][0], weight * recency[i][1]
         total += of_work
-        for pair, count, amount in gifts[i]:
+        for pair, count, amount in credits[i]:
             if (tally := tallies.get(pair)) is None:
                 tally = tallies[pair] = [0.0, 0, 0, 0]
             tally[_WEIGHT] += amount * (of_review if count == _REVIEWED else of_work)
