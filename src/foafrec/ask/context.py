@@ -1,4 +1,4 @@
-"""What a question is asked against (a snapshot, the user's decisions and the time), and whom it means."""
+"""What a question is asked against (the facts, the user's decisions and the time), and whom it means."""
 
 import os
 import time
@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, TypedDict, Unpack
 
-from foafrec.ask.snapshot import Snapshot
+from foafrec.ask.facts import StoreFacts
 from foafrec.dates import When, parse_time
 from foafrec.errors import NotFound, did_you_mean
 from foafrec.identity import lookup
@@ -66,26 +66,26 @@ class LoadedStore(FrozenStore):
         super().__init__(store, private=private)
         self.path = store.path.absolute()
         self.decisions = load_decisions(self, private=private)
-        self._facts, self._asked = Snapshot(self), 0
+        self._facts, self._asked = StoreFacts(self), 0
 
-    def facts(self) -> Snapshot:
+    def facts(self) -> StoreFacts:
         """They start afresh now and then, since they also keep every name that was looked up in vain."""
         self._asked += 1
         if self._asked % _QUESTIONS_PER_READING == 0:
-            self._facts = Snapshot(self)
+            self._facts = StoreFacts(self)
         return self._facts
 
 
 class Context:
-    def __init__(self, snapshot: Snapshot, decided: Decisions, now: float, options: Options) -> None:
+    def __init__(self, facts: StoreFacts, decided: Decisions, now: float, options: Options) -> None:
         if unknown := sorted(options.keys() - Options.__optional_keys__):
             known = ", ".join(Options.__annotations__)
             raise TypeError(f"There is no argument {unknown[0]!r}. The options of any question are: {known}.")
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         self.since = parse_time(given.pop("since"), now) if "since" in given else None
-        self.settings = replace(snapshot.store.settings, **given)
-        self.snapshot, self.store = snapshot, snapshot.store
-        self.directory = Directory(snapshot, decided, now)
+        self.settings = replace(facts.store.settings, **given)
+        self.facts, self.store = facts, facts.store
+        self.directory = Directory(facts, decided, now)
         self._full_walks: dict[tuple[str, bool], Walk] = {}
 
     @classmethod
@@ -93,7 +93,7 @@ class Context:
         """The store as it is now. Use it in a transaction. `private=False` leaves out private opinions."""
         if isinstance(store, LoadedStore):
             return cls(store.facts(), store.decisions, time.time(), options)
-        return cls(Snapshot(store), load_decisions(store, private=private), time.time(), options)
+        return cls(StoreFacts(store), load_decisions(store, private=private), time.time(), options)
 
     def walk(self, viewer: str, selector: OpinionSelector) -> tuple[Walk, KeyChanges]:
         """Whom the viewer hears in one subject."""
@@ -115,7 +115,7 @@ class Context:
 
     def private_documents(self, viewer: str) -> list[StoredDocument]:
         """The user's are theirs under whichever key or name they were given."""
-        if not (documents := list(filter(self.directory.counts, self.snapshot.private))):
+        if not (documents := list(filter(self.directory.counts, self.facts.private))):
             return []
         signers = {viewer, *self.directory.claims(viewer)}
         if any(x.signer not in signers for x in documents) and viewer == self.user_if_known:
@@ -147,7 +147,7 @@ class Context:
     def user(self) -> str:
         """The key or identifier of `me`, else the only signed seed's signer."""
         directory = self.directory
-        signers = sorted(filter(directory.signed_by, directory.signers(self.snapshot.seeds)))
+        signers = sorted(filter(directory.signed_by, directory.signers(self.facts.seeds)))
         if me := self.store.settings.me:
             found = self._authors(self.candidates(me, preface="The setting `me` names nobody. "))
             if len(found) > 1 and len(signers) == 1:
@@ -168,10 +168,10 @@ class Context:
             return None
 
     def _why_no_viewer(self) -> str:
-        if not (seeds := self.snapshot.seeds):
+        if not (seeds := self.facts.seeds):
             step = (
                 "Choose someone with --as."
-                if self.snapshot.has_tables
+                if self.facts.has_tables
                 else "Start with `foafrec crawl SEED`."
             )
             return f"There is no viewer, because the store has no seed. {step}"
@@ -194,7 +194,7 @@ class Context:
     def find(self, text: str) -> str:
         """The key, or else the identifier, that `text` means. The user's trust settles rival claims."""
         found = self._authors(self.candidates(text))
-        doubtful = len(found) > 1 or any(change.new in found for change in self.snapshot.key_changes)
+        doubtful = len(found) > 1 or any(change.new in found for change in self.facts.key_changes)
         return self.find_as_user(text) if doubtful else self.only(text, found)
 
     def find_as_user(self, text: str) -> str:
@@ -220,10 +220,10 @@ class Context:
 
     def _authors(self, found: set[str]) -> set[str]:
         """Without the identifiers that have nothing to say, if a key among them claims them."""
-        self.snapshot.signed_by.load(found)
+        self.facts.signed_by.load(found)
         keys = list(filter(self.directory.signed_by, found))
         claimed = set().union(*map(self.directory.claims, keys)) if len(keys) < len(found) else set()
-        return {x for x in found if x not in claimed or self.snapshot.tables_by[x]}
+        return {x for x in found if x not in claimed or self.facts.tables_by[x]}
 
     def _settle(self, text: str, found: set[str], people: Identities) -> set[str]:
         """The keys and identifiers among `found` that are vouched for as `text`, or at least were met."""
@@ -237,7 +237,7 @@ class Context:
             identifier = lookup.identifier_typed(self.directory, text)
             if identifier is None:
                 found = lookup.best_named(text, {x: self.described(x).name for x in found})
-            elif identifier in found and self.snapshot.tables_by[identifier]:
+            elif identifier in found and self.facts.tables_by[identifier]:
                 return identifier
         if len(found) > 1:
             raise NotFound(
@@ -254,19 +254,19 @@ class Context:
     def described(self, handle: str) -> Person:
         """A key or identifier by its own account, or anyone's: for those whom the viewer does not hear."""
         directory = self.directory
-        if self.snapshot.keys[handle]:
+        if self.facts.keys[handle]:
             urls = (document.url for document in directory.signed_by(handle))
             return Person(handle, directory.own_name(handle) or handle, min(urls, default=""))
         return Person(handle, lookup.given_name(directory, handle) or handle)
 
     def mailbox(self, identifier: str) -> str:
         """What to call someone who is known by a hash alone. Results for others never give the mailbox."""
-        known = self.directory.decisions.include_private and self.snapshot.mailboxes[identifier]
+        known = self.directory.decisions.include_private and self.facts.mailboxes[identifier]
         return known or f"mailbox {identifier.removeprefix(HASHED)[:8]}"
 
     def as_typed(self, identifier: str, keys: tuple[str, ...]) -> str:
         """An identifier as a user would type it: the mailbox itself, if one of these keys gives it."""
-        mailboxes = (x for key in keys if (held := self.snapshot.keys[key]) for x in held.mailboxes)
+        mailboxes = (x for key in keys if (held := self.facts.keys[key]) for x in held.mailboxes)
         return next((x for x in mailboxes if HASHED + mailbox_hash(x) == identifier), identifier)
 
 

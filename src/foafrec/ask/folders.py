@@ -12,7 +12,7 @@ from itertools import islice
 
 from foafrec.ask.context import Context
 from foafrec.ask.contributors import RepositoryPeople, ambiguity
-from foafrec.ask.snapshot import Snapshot
+from foafrec.ask.facts import StoreFacts
 from foafrec.errors import NotFound, did_you_mean
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
@@ -88,7 +88,7 @@ class FolderContext(Context):
             history.people[history.numbers[x]].identifier for x in decided.blocked if x in history.numbers
         ]
         decided = decided._replace(pins={}, keyring={}, blocked=blocked, own_document="")
-        super().__init__(Snapshot(store), decided, outer.directory.now, {"since": outer.since})
+        super().__init__(StoreFacts(store), decided, outer.directory.now, {"since": outer.since})
         project = SourceKind.GIT.url(history.repository)
         self.author = project if viewer == PROJECT else history.people[viewer].identifier
 

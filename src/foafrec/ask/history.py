@@ -101,7 +101,7 @@ class _History:
     def __init__(self, context: Context, people: Identities) -> None:
         self._context, self._store = context, context.store
         self.people, self.walk, self._directory = people, people.walk, people.walk.directory
-        self._seeds = set(self._directory.resolve(context.snapshot.seeds))
+        self._seeds = set(self._directory.resolve(context.facts.seeds))
         self._whom = cache(self._find_whom)
         self._subject = cache(lambda uri: Subject(uri, label_of(self._store, uri)))
         self._unmet: dict[str, Person] = {}

@@ -31,7 +31,7 @@ class JoinedProfiles:
             self.viewer = self._signed.viewer
         except NotFound:
             fitting = [x for x in self._folders.repositories if about and x.candidates(about)]
-            others = about and not viewer and (context.user_if_known or context.snapshot.has_tables)
+            others = about and not viewer and (context.user_if_known or context.facts.has_tables)
             if not (choices := fitting or ([] if others else self._folders.repositories)):
                 raise
             self.viewer = self._folders.inquiry(choices[0].repository, ROOT).viewer

@@ -38,7 +38,7 @@ def list_keys(store: Store, person: str | None = None) -> list[KeyReport]:
 
 
 def _reports(context: Context, person: str | None) -> list[KeyReport]:
-    keys, identities = context.snapshot.every_key(), context.identities
+    keys, identities = context.facts.every_key(), context.identities
     directory = context.corrected_directory
     pinned = set(directory.decisions.pins.values())
     vouches_for = identities.walk.bindings.by_key if identities else {}
@@ -94,7 +94,7 @@ def pin(store: Store, person: str, fingerprint: str) -> Pin:
     with store.transaction(write=False):
         context = Context.of(store)
         identifier = _identifier(context, person)
-    if not context.snapshot.keys[key]:
+    if not context.facts.keys[key]:
         raise NotFound(
             f"The store has no key {key}. Check it against `foafrec keys`, "
             "crawl a document that it signed, or load it with `foafrec keys import FILE`."

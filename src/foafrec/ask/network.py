@@ -56,7 +56,7 @@ class SubjectNetwork:
 
     def load_names(self, nodes: Iterable[str]) -> None:
         """Call it before `person` is called for many nodes."""
-        facts, nodes = self.context.snapshot, list(nodes)
+        facts, nodes = self.context.facts, list(nodes)
         facts.signed_by.load(nodes)
         facts.keys.load(node for node in nodes if not facts.signed_by[node])
         facts.mentions.load(document.author for node in nodes for document in facts.signed_by[node])

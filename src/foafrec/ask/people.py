@@ -27,7 +27,7 @@ def counted_copies(store: Store, viewer: str | None = None) -> list[int]:
         directory, own = (people.walk.directory, people.walk.documents) if people else (context.directory, {})
         return sorted(
             document.id
-            for key in context.snapshot.every_key()
+            for key in context.facts.every_key()
             for document in directory.signed_by(key)
             if key not in directory.blocked and (document in own[key] if key in own else not document.waiting)
         )

@@ -90,7 +90,7 @@ class Profiles:
 
     def __init__(self, context: Context, viewer: str | None = None) -> None:
         self._context, self._store = context, context.store
-        if not viewer and context.snapshot.has_tables and not context.user_if_known:
+        if not viewer and context.facts.has_tables and not context.user_if_known:
             tables = _tables(context)
             viewer = tables[0] if len(tables) == 1 else None
         self._general = general = Inquiry(self._store, ANY_SUBJECT, viewer, context=context)
@@ -325,7 +325,7 @@ def strongest_chain(
 def profiles_with(context: Context, person: str) -> Profiles:
     """The user's, unless they have not met this person and an imported table has."""
     own = Profiles(context) if context.user_if_known else None
-    if own and (not context.snapshot.has_tables or own.met_as(person)):
+    if own and (not context.facts.has_tables or own.met_as(person)):
         return own
     tables = [x for x in (Profiles(context, table) for table in _tables(context)) if x.met_as(person)]
     if len(tables) > 1:

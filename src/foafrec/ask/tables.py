@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from foafrec.ask.context import Context
-from foafrec.ask.snapshot import Snapshot
+from foafrec.ask.facts import StoreFacts
 from foafrec.identity.opinions import OpinionSelector
 from foafrec.identity.walk import Walk
 from foafrec.logic import Opinion
@@ -18,7 +18,7 @@ _UNSTORED = -1
 """The number of the table's own document, and of its mention of itself."""
 
 
-class _TableSnapshot(Snapshot):
+class _TableFacts(StoreFacts):
     """The store's facts, and the referrals as one more document. No other viewer ever meets it."""
 
     def __init__(self, store: Store, url: str) -> None:
@@ -43,18 +43,18 @@ class _TableSnapshot(Snapshot):
 
 def table_context(outer: Context, url: str) -> Context:
     """A context in which the table at `url` can be the viewer, under that ID."""
-    context = Context(_TableSnapshot(outer.store, url), outer.directory.decisions, outer.directory.now, {})
+    context = Context(_TableFacts(outer.store, url), outer.directory.decisions, outer.directory.now, {})
     context.settings, context.since = outer.settings, outer.since
     return context
 
 
 def reaches_table(context: Context, author: str, subject: str, routes: Relevance, url: str) -> bool:
     """Whether the author's public opinions in the subject reach anyone in the table, themselves included."""
-    if any(document.url == url for document in context.snapshot.tables_by[author]):
+    if any(document.url == url for document in context.facts.tables_by[author]):
         return True  # which spares a walk
     walk = Walk(context.directory, OpinionSelector(context.directory, subject, routes), author, private=[])
     reached = {*walk.trust, *(rated.identifier for _, rated in walk.first_recommender.values())}
     reached.update(context.directory.claims(author))
-    mentions = context.snapshot.mentions
+    mentions = context.facts.mentions
     mentions.load(people := people_in_table(context.store, url))
     return any(not reached.isdisjoint((*mentions[x].identifiers, *mentions[x].fingerprints)) for x in people)

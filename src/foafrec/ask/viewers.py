@@ -31,7 +31,7 @@ class ChosenViewer(NamedTuple):
 
 def choose_viewer(context: Context, subject: str, viewer: str | None) -> ChosenViewer:
     store, author = context.store, None
-    if context.snapshot.has_tables or imported_repositories(store):
+    if context.facts.has_tables or imported_repositories(store):
         with suppress(NotFound):
             author = context.viewer(viewer)
     else:
@@ -42,7 +42,7 @@ def choose_viewer(context: Context, subject: str, viewer: str | None) -> ChosenV
         inner := _in_folder(context, folder, found, viewer, author)
     ):
         return inner
-    if context.snapshot.has_tables and (table := _table_to_ask(context, found, viewer, author, near)):
+    if context.facts.has_tables and (table := _table_to_ask(context, found, viewer, author, near)):
         found = found._replace(note=f"{found.note} {_TABLE_WARNING}".strip())
         return ChosenViewer(table_context(context, table), table, found, near)
     return ChosenViewer(context, author or context.viewer(viewer), found, near)
@@ -61,7 +61,7 @@ def _subject(store: Store, text: str, near: list[int]) -> Subject:
 def _own_documents(context: Context, author: str) -> list[int]:
     own = (
         context.directory.signed_by(author),
-        context.snapshot.tables_by[author],
+        context.facts.tables_by[author],
         context.private_documents(author),
     )
     return [document.id for documents in own for document in documents]
@@ -84,7 +84,7 @@ def _in_folder(
     history, number = FolderHistory(context.store, *folder), PROJECT
     if not viewer:
         signed = [document.id for document in context.directory.signed_by(author)] if author else []
-        if context.snapshot.has_opinions(signed, [subject.uri]):
+        if context.facts.has_opinions(signed, [subject.uri]):
             return None
     elif viewer != SourceKind.GIT.url(history.repository):
         if not (found := history.candidates(viewer)) and author:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from foafrec import ask
 from foafrec.ask.results import Expert, Experts
-from foafrec.ask.snapshot import Snapshot
+from foafrec.ask.facts import StoreFacts
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of
 from foafrec.model.terms import FOAF, SEE_ALSO, TYPE, WOT, XSD
@@ -67,7 +67,7 @@ class Recogniser:
     """Joins results to the nodes that stand for the same people, as the viewer would tell who is who."""
 
     def __init__(self, store: Store, inquiry: "ask.Inquiry", ranking: Experts) -> None:
-        self._people, self._facts = inquiry.people, Snapshot(store)
+        self._people, self._facts = inquiry.people, StoreFacts(store)
         self._results = {expert.person.id: _result(expert) for expert in ranking.experts}
         self._nodes: dict[Mention, str | None] = {}
 

@@ -133,7 +133,7 @@ class _Rows:
 
     def _is_imported(self, author: str, person: str) -> bool:
         held = self._inquiry.opinions.held(author, person)
-        document = self._inquiry.context.snapshot.documents[held.stored.document] if held else None
+        document = self._inquiry.context.facts.documents[held.stored.document] if held else None
         return bool(document and import_kind(document.url))
 
     def _name(self, node: str) -> str:

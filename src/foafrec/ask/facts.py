@@ -19,11 +19,11 @@ from foafrec.store import Store, facts, schedule, statements
 _ByAuthor = Mapping[str, Sequence[StoredDocument]]
 
 
-class Snapshot(Facts):
+class StoreFacts(Facts):
     """Reads each fact when it is first wanted, so a question costs only what its viewer can reach.
 
     A fact never changes once it is read, and none depends on who asks or when. So any number of questions
-    can share a snapshot, provided that the store stays as it is: hold a read transaction meanwhile.
+    can share the facts, provided that the store stays as it is: hold a read transaction meanwhile.
     """
 
     def __init__(self, store: Store) -> None:
