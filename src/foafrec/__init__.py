@@ -6,7 +6,7 @@ from foafrec.lazy import lazy_exports
 from foafrec.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from foafrec.ask.loaded import Snapshot as Snapshot
+    from foafrec.ask.snapshot import Snapshot as Snapshot
     from foafrec.errors import FoafrecError as FoafrecError
     from foafrec.logic import Opinion as Opinion
     from foafrec.ranking import rank_experts as rank_experts

@@ -170,9 +170,7 @@ class Context:
     def _why_no_viewer(self) -> str:
         if not (seeds := self.facts.seeds):
             step = (
-                "Choose someone with --as."
-                if self.facts.has_tables
-                else "Start with `foafrec crawl SEED`."
+                "Choose someone with --as." if self.facts.has_tables else "Start with `foafrec crawl SEED`."
             )
             return f"There is no viewer, because the store has no seed. {step}"
         lines = [f"  {seed}: {self.trouble_at([seed]) or 'expired, revoked or blocked'}" for seed in seeds]

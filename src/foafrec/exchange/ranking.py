@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from foafrec import ask
-from foafrec.ask.results import Expert, Experts
 from foafrec.ask.facts import StoreFacts
+from foafrec.ask.results import Expert, Experts
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of
 from foafrec.model.terms import FOAF, SEE_ALSO, TYPE, WOT, XSD
