@@ -7,6 +7,7 @@
 It listens on loopback only, and has no private opinions to give away.
 """
 
+import gc
 import json
 import sys
 import threading
@@ -64,6 +65,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # on a large web, frequent collections take a quarter of the time
     with Service(int(sys.argv[1]) if sys.argv[1:] else 8000) as service:
         print(f"Listening on http://127.0.0.1:{service.server_port}", flush=True)
         service.serve_forever()
