@@ -1,46 +1,22 @@
 """The pages in a real Chromium."""
 
-import shutil
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.browsers import LEAST_CONTRAST, chromium_page
 from tests.support.command import ROOT
 from tests.support.web import TEA
-
-OFF_THE_NETWORK = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-# The lowest contrast of any visible text against the nearest painted background, by WCAG's formula.
-LEAST_CONTRAST = """() => {
-  const luminance = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(c => c / 255)
-    .map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4)
-    .reduce((sum, c, i) => sum + c * [0.2126, 0.7152, 0.0722][i], 0.05);
-  const behind = e => (c => c == "rgba(0, 0, 0, 0)" ? behind(e.parentElement) : c)(
-    getComputedStyle(e).backgroundColor);
-  return Math.min(...[...document.querySelectorAll("body :not(svg, svg *)")].filter(e => e.textContent.trim())
-    .map(e => luminance(getComputedStyle(e).color) / luminance(behind(e))).map(r => Math.max(r, 1 / r)));
-}"""
 
 
 @pytest.fixture
 def visit(site):
     """Serve a page and open it. It must ask for nothing else, and the browser must have no complaint."""
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on the PATH")
     requests, complaints = [], []
 
     def show(html, **options):
-        # Started this late because a crawl cannot run inside Playwright's event loop.
-        playwright = stack.enter_context(sync_playwright())
-        page = playwright.chromium.launch(executable_path=chromium, args=OFF_THE_NETWORK).new_page(**options)
+        page = stack.enter_context(chromium_page(**options))
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
         page.goto(site.put("page.html", html))

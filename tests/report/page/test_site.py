@@ -10,6 +10,7 @@ import pytest
 
 from foafrec.model.people import mailbox_hash
 from tests.identity.changes import change_key
+from tests.support.repositories import Repo
 from tests.support.web import TEA
 
 
@@ -167,7 +168,7 @@ def test_a_groups_members_have_pages_though_nobody_rates_them(web, build):
     ]
 
 
-@pytest.mark.parametrize("options", [("--as", "ann@x.example")])
+@pytest.mark.parametrize("options", [(), ("--as", "ann@x.example")])
 def test_a_table_gives_away_neither_its_name_nor_its_mailboxes(foafrec, build, tmp_path, options):
     table = tmp_path / "salaries.csv"
     table.write_text("rater,rated,belief,comment\nann@x.example,bo@x.example,0.9,ask cy@x.example\n")
@@ -178,6 +179,42 @@ def test_a_table_gives_away_neither_its_name_nor_its_mailboxes(foafrec, build, t
     [bo] = pages.ranking("an imported table")
     assert ("as an imported table sees it" in pages.texts(bo, "//header/p")[0]) == (not options)
     assert "(unsigned)" in pages.texts(bo, "//*[@class='voices']")[0]
+
+
+def test_tables_that_the_user_does_not_reach_are_each_asked_as_themselves(web, foafrec, build, tmp_path):
+    for subject in ("Chess", "Go"):
+        (table := tmp_path / f"{subject}-xq.csv").write_text(
+            f"rater,rated,belief\nAnn,Bo,0.9\nAnn,{subject} fan,0.5"
+        )
+        foafrec("import", table, "--subject", subject)
+    assert build().ranking("Go") == ["Bo", "Go fan"]
+    web.person("alice").recommends("carol", 0.9)
+    web.crawl()
+    pages = build("--exclude", "Bo")
+    assert "xq" not in pages.everything
+    pages.check_links()
+    assert [pages.ranking(x) for x in ("tea", "Chess", "Go")] == [["carol"], ["Chess fan"], ["Go fan"]]
+
+
+def test_the_pages_stay_if_the_seed_stops_counting(web, site, foafrec, build, folder, ratings):
+    web.person("alice").recommends("carol", 0.9)
+    web.crawl()
+    ratings([("Ann", "Bo", 0.9, 0, "")])
+    before = build()
+    site.put("alice.ttl", (410, {}, b""))
+    foafrec("crawl", "--all", code=None)
+    assert "There is no viewer" in foafrec("site", folder, code=1).err
+    assert Pages(folder) == before
+
+
+def test_a_repository_is_published_by_its_folders(foafrec, build, tmp_path):
+    repo = Repo(tmp_path / "skunkworks").times(5, "Ann", "net/a.c", reviewers=["Bob"], title="Secret plan")
+    foafrec("import", repo.times(5, "Cy", "fs/b.c", reviewers=["Ann"]).done())
+    pages = build("--exclude", "Bob")
+    pages.check_links()
+    assert pages.ranking("net") == ["Ann"] and set(pages.ranking("fs")) == {"Ann", "Cy"}
+    assert "as an imported repository sees it" in pages.texts("Cy", "//header/p")[0]
+    assert not re.search(r"skunkworks|Secret|Bob|\w@\w", pages.everything)
 
 
 def test_long_lists_go_on_to_further_pages(foafrec, build, tmp_path):

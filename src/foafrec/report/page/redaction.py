@@ -73,11 +73,11 @@ class Redactor:
         return person._replace(name=kind) if kind else person
 
     def names(self, people: Iterable[Person]) -> dict[str, str]:
-        """A different name for each ID. The unnamed are numbered, as part of an ID would give them away."""
+        """Namesakes are told apart by the end of their IDs, unless that would give something away."""
         people = sorted(set(map(self.person, people)))
         unnamed = [x for x in people if x.id in self._unnamed]
         numbered = {x.id: f"{x.name} ({n})" if unnamed[1:] else x.name for n, x in enumerate(unnamed, 1)}
-        return distinct_names(people) | numbered
+        return distinct_names(people) | numbered | {x.id: x.name for x in people if import_kind(x.id)}
 
     def text(self, text: str) -> str:
         return self._traces.sub("[withheld]", publishable(text)) if self._traces else text

@@ -2,19 +2,24 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from hashlib import sha256
+from itertools import product
 from typing import NamedTuple
 
 from foafrec.ask import Inquiry
+from foafrec.ask.context import Context
 from foafrec.ask.inquiry import believed
 from foafrec.ask.joined_profiles import JoinedProfiles
 from foafrec.ask.results import Expert
+from foafrec.ask.viewers import choose_viewer
+from foafrec.errors import NotFound
 from foafrec.identity.opinions import is_thing
-from foafrec.identity.people import Person
-from foafrec.model.people import as_fingerprint
+from foafrec.model.documents import SourceKind
+from foafrec.model.people import Person, as_fingerprint
 from foafrec.report.page.redaction import Redactor, import_kind, publishable, traces_of
-from foafrec.store import Store
+from foafrec.store.tables import imported_tables
 
 MAX_NAME = 120
 
@@ -34,19 +39,22 @@ class Roster:
 
     def __init__(
         self,
-        store: Store,
-        profiles: JoinedProfiles,
+        context: Context,
+        viewer: str | None,
         exclude: Iterable[str],
         include_distrusted: bool,
         has_page: Callable[[str], bool],
     ) -> None:
-        inquiries = profiles.inquiries()
+        views = _views(context, viewer)
+        inquiries = list(views)
+        self.profiles: dict[str, JoinedProfiles] = {}
+        """Where to look up each person's connections."""
         self.people: dict[str, Person] = {}
         """The person behind each node of any subject."""
         self._aliases: dict[str, dict[str, None]] = defaultdict(dict)
-        for inquiry in inquiries:
+        for inquiry, profiles in views.items():
             self._meet(profiles, inquiry)
-        excluded, traces = self._excluded(profiles, exclude)
+        excluded, traces = self._excluded(context, list(dict.fromkeys(views.values())), exclude)
 
         rankings = [inquiry.evaluation.ranking() for inquiry in inquiries]
         shown = rankings if include_distrusted else list(map(believed, rankings))
@@ -58,7 +66,7 @@ class Roster:
 
         named = {node for node, x in self.people.items() if x.id in listed or import_kind(node)}
         unnamed = (self.people.keys() - named).union(*(_things_of(x, named) for x in inquiries))
-        self.redactor = Redactor(store, private=False, unnamed=unnamed, traces=traces)
+        self.redactor = Redactor(context.store, private=False, unnamed=unnamed, traces=traces)
         names = self.redactor.names(x._replace(name=_short(x.name)) for x in map(self.people.get, named) if x)
         self.names = {node: names[self.people[node].id] for node in named}
 
@@ -97,6 +105,7 @@ class Roster:
             if node not in self.people:
                 person = profiles.person(node)
                 self.people[node] = self.people.setdefault(person.id, person)
+                self.profiles.setdefault(person.id, profiles)
             keys = [people.key(node)]
             for key in keys:
                 keys += [old for old in before.get(key, ()) if old not in keys]
@@ -104,16 +113,42 @@ class Roster:
             self._aliases[self.people[node].id] |= dict.fromkeys(aliases)
 
     def _excluded(
-        self, profiles: JoinedProfiles, texts: Iterable[str]
+        self, context: Context, views: Sequence[JoinedProfiles], texts: Iterable[str]
     ) -> tuple[set[str], re.Pattern[str] | None]:
         """The IDs of these people, under any of their keys and mailboxes, and how to find them in a text."""
-        found = set(map(profiles.find, texts))
+        found = set()
+        for text, profiles in product(texts, views):
+            # The first view knows everyone in the store, so it tells a mistyped or ambiguous name.
+            with nullcontext() if profiles is views[0] else suppress(NotFound):
+                found.add(profiles.find(text))
         aliases = found.union(*(self._aliases.get(x, ()) for x in found))
         excluded = found | {x for x, own in self._aliases.items() if not aliases.isdisjoint(own)}
         aliases.update(*(self._aliases.get(x, ()) for x in excluded))
-        described = list(map(profiles.of, excluded))
+        aliases.update(*map(context.directory.claims, excluded))
+        described = [self.profiles.get(x, views[0]).of(x) for x in excluded]
         urls = [url for x in described for url in (x.person.url, x.homepage)]
         return excluded, traces_of([x.person.name for x in described], [*aliases, *urls]) if found else None
+
+
+def _views(context: Context, viewer: str | None) -> dict[Inquiry, JoinedProfiles]:
+    """Each subject as `experts` would ask it. With no `viewer`, that may be as the table which it is from."""
+    if not viewer and context.facts.seeds:
+        context.viewer(None)  # if the seed stops counting, yesterday's pages must stay
+    tables = [] if viewer else [SourceKind.TABLE.url(x.name) for x in imported_tables(context.store)]
+    found: dict[str, tuple[Inquiry, JoinedProfiles]] = {}
+    with suppress(NotFound) if tables else nullcontext():
+        profiles = JoinedProfiles(context, viewer)
+        found = {x.subject.uri: (x, profiles) for x in profiles.inquiries()}
+        tables = [table for table in tables if table != profiles.viewer.id]
+    for table in tables:
+        profiles = JoinedProfiles(context, table)
+        for inquiry in profiles.inquiries():
+            with suppress(NotFound):
+                if choose_viewer(context, inquiry.subject.uri, None).author == table:
+                    found[inquiry.subject.uri] = inquiry, profiles
+    if tables and not found:
+        context.viewer(None)  # which says to choose someone
+    return dict(found.values())
 
 
 def _things_of(inquiry: Inquiry, named: set[str]) -> set[str]:

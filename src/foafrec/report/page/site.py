@@ -11,7 +11,6 @@ from unicodedata import combining, normalize
 from markupsafe import Markup
 
 from foafrec.ask.context import Context
-from foafrec.ask.joined_profiles import JoinedProfiles
 from foafrec.ask.results import Expert
 from foafrec.report.page import layout
 from foafrec.report.page.answer import answer, answer_for
@@ -50,16 +49,14 @@ def write_site(
     """Bring the directory in `folder` up to date. It never draws on private opinions."""
     folder, exclude = Path(folder).expanduser(), [exclude] if isinstance(exclude, str) else exclude
     with reading_view(store, private=False):
-        profiles = JoinedProfiles(Context.of(store, private=False), viewer)
-        roster = Roster(store, profiles, exclude, include_distrusted, partial(is_own, folder))
-        return update_folder(folder, _Site(store, profiles, roster, title, include_distrusted).pages())
+        context = Context.of(store, private=False)
+        roster = Roster(context, viewer, exclude, include_distrusted, partial(is_own, folder))
+        return update_folder(folder, _Site(store, roster, title, include_distrusted).pages())
 
 
 class _Site:
-    def __init__(
-        self, store: Store, profiles: JoinedProfiles, roster: Roster, title: str, include_distrusted: bool
-    ) -> None:
-        self._store, self._profiles, self._roster = store, profiles, roster
+    def __init__(self, store: Store, roster: Roster, title: str, include_distrusted: bool) -> None:
+        self._store, self._roster = store, roster
         self._parts, self._links = macros("parts.html"), {root: roster.links(root) for root in ("", "../")}
         self._everywhere = {"title": title, "method": store.settings.method}
         self._include_distrusted = include_distrusted
@@ -97,11 +94,11 @@ class _Site:
             path,
             rows,
             person=person,
-            profile=self._profiles.of(person),
+            profile=roster.profiles[person].of(person),
             redactor=roster.redactor,
             places=places,
             answer=answer_for([places[0][1]], []) if places else None,
-            viewer=(places[0][0].inquiry.viewer if places else self._profiles.viewer).id,
+            viewer=(places[0][0].inquiry.viewer if places else roster.profiles[person].viewer).id,
         ):
             self._sections |= {(person, key): f"{page}#s{key}" for key in _SECTION.findall(text)}
             yield page, text
