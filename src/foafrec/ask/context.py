@@ -174,7 +174,7 @@ class Context:
             )
             return f"There is no viewer, because the store has no seed. {step}"
         lines = [f"  {seed}: {self.trouble_at([seed]) or 'expired, revoked or blocked'}" for seed in seeds]
-        advice = "Mend the seed and crawl again, or choose someone with --as."
+        advice = "Fix the seed and crawl again, or choose someone with --as."
         return "\n".join(["There is no viewer, because no seed is validly signed:", *lines[:_LISTED], advice])
 
     def verdict_at(self, links: Iterable[str]) -> tuple[Verdict, str] | None:

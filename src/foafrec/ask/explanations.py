@@ -9,8 +9,8 @@ from foafrec.ask.folders import FolderContext
 from foafrec.ask.network import SubjectNetwork
 from foafrec.ask.results import Explained, Omitted, Provenance
 from foafrec.errors import NotFound
-from foafrec.identity.omissions import Omissions
 from foafrec.identity.opinions import thing_node
+from foafrec.identity.uncounted import UncountedOpinions
 from foafrec.model.derivations import Chain, Derivation, Explanation, Fusion, Scaling
 from foafrec.model.facts import StoredOpinion
 from foafrec.model.subjects import Route, Subject
@@ -23,7 +23,7 @@ MOST_OMITTED = 200
 
 
 def explain(network: SubjectNetwork, node: str, *, strangers: bool) -> Explained:
-    omissions = Omissions(network.opinions)
+    uncounted = UncountedOpinions(network.opinions)
     evaluated = node in network.graph and node != network.viewer.id
     explanation = network.evaluation.explain(node) if evaluated else Explanation(None)
     edges = _edges(explanation, node)
@@ -33,12 +33,12 @@ def explain(network: SubjectNetwork, node: str, *, strangers: bool) -> Explained
         Omitted(network.person(aside.author), aside.reason, sources.get((aside.author, node)))
         for aside in explanation.set_aside
     ]
-    left_out = omissions.left_out(node)[:MOST_OMITTED] if strangers and node != network.viewer.id else []
+    left_out = uncounted.left_out(node)[:MOST_OMITTED] if strangers and node != network.viewer.id else []
     omitted += [
         Omitted(network.person(network.people.node(x.author)), x.reason, provenances.of_stored(x.stored))
         for x in left_out
     ]
-    chain = omissions.broken_chain(node) if left_out and not explanation.result else []
+    chain = uncounted.broken_chain(node) if left_out and not explanation.result else []
     unheard_authors = (*chain, *(x.author for x in left_out))
     concerned = {node, *unheard_authors, *(network.people.node(str(author)) for author, _ in edges)}
     concerned.update(*map(network.walk.directory.claims, unheard_authors))
@@ -54,7 +54,7 @@ def explain(network: SubjectNetwork, node: str, *, strangers: bool) -> Explained
         referrals=frozenset(edge for edge in edges if _is_capped(network, *map(str, edge))),
         labels=provenances.labels,
         omitted=tuple(omitted),
-        why_none="" if explanation.result else _why_none(network, omissions, node, chain, bool(omitted)),
+        why_none="" if explanation.result else _why_none(network, uncounted, node, chain, bool(omitted)),
         unheard=warnings.unheard(network, concerned),
     )
 
@@ -120,7 +120,7 @@ class _Provenances:
 
 
 def _why_none(
-    network: SubjectNetwork, omissions: Omissions, node: str, chain: list[str], any_omitted: bool
+    network: SubjectNetwork, uncounted: UncountedOpinions, node: str, chain: list[str], any_omitted: bool
 ) -> str:
     name = network.person(node).name
     blocked = network.walk.directory.blocked
@@ -132,13 +132,13 @@ def _why_none(
         return network.context.why_unrated(node, name, network.subject.label)
     if chain:
         names = [network.person(network.people.node(link)).name for link in chain]
-        reason = "whom you blocked" if chain[0] in blocked else omissions.why_unheard(chain[0])
+        reason = "whom you blocked" if chain[0] in blocked else uncounted.why_unheard(chain[0])
         return (
             f"The chain {' → '.join(names)} breaks at {names[0]}: {reason.replace('its author', names[0])}."
         )
     if any_omitted:
         return f"No opinion of {name} is from someone whom {network.viewer.name} hears in this subject."
-    subjects = Counter(stored.subject for _, stored in omissions.opinions_of(node) if not stored.referral)
+    subjects = Counter(stored.subject for _, stored in uncounted.opinions_of(node) if not stored.referral)
     elsewhere = sorted(subjects.keys() - {network.subject.uri}, key=lambda uri: (-subjects[uri], uri))
     listing = ", ".join(label_of(network.store, uri) for uri in elsewhere[:6])
     hint = f" There are opinions in {listing}." if listing else ""

@@ -15,9 +15,9 @@ from foafrec.ask.inquiry import Inquiry
 from foafrec.ask.results import Expert, SubjectResultJson, Unheard, subject_result_json
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
-from foafrec.identity.omissions import Omissions
 from foafrec.identity.opinions import is_thing
 from foafrec.identity.people import Person
+from foafrec.identity.uncounted import UncountedOpinions
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Ranked
 from foafrec.model.documents import SourceKind
@@ -98,7 +98,7 @@ class Profiles:
         self._inquiries = {ANY_SUBJECT: general}
         self._near = subjects_in(self._store, _heard_documents(general))
         """Those of the viewer, and of the people whom they hear in every subject."""
-        self._opinions_of = cache(Omissions(general.opinions).opinions_of)
+        self._opinions_of = cache(UncountedOpinions(general.opinions).opinions_of)
         self._label = cache(partial(label_of, self._store))
         self._counting_in = cache(self._find_counting_in)
         self._networks = cache(self._find_networks)

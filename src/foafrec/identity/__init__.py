@@ -9,5 +9,5 @@ walk            goes out from the viewer, most trusted first, and for each autho
 key_changes     what passes from a person's old key to their new one, and what never passes to someone else
 people          which keys and identifiers are one person, and what each is called
 graph           builds the networkx graph; `referrals` caps the voice that its edges pass on
-unheard         diagnostics: who is recommended but not heard; `omissions`, which opinions were left out
+unheard         diagnostics: who is recommended but not heard; `uncounted`, which opinions were left out
 """

@@ -35,7 +35,7 @@ class Recorded(NamedTuple):
     replaced: bool
     published: Published | None
     """None for a private opinion."""
-    remarks: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 class Withdrawn(NamedTuple):
@@ -100,7 +100,7 @@ def recommend_many(
         spellings = _spellings(store, editor.subjects)
 
         def state(each: ResolvedRequest) -> bool:
-            public = _public(each.target, document, each.remarks)
+            public = _public(each.target, document, each.warnings)
             if public.about.partition("#")[0] == document.url and public.endorsed:
                 raise InvalidValue(
                     f"{each.target.about} is your own recommendation, so endorsing it counts for nothing."
@@ -114,7 +114,7 @@ def recommend_many(
         published = sign_and_save(store, editor.result(), key)
     for each in found if _is_own(store, key) and private_opinions(store, key.fingerprint) else ():
         if _forget(store, key.fingerprint, each.target, each.subject):
-            each.remarks.append("This replaces your private opinion.")
+            each.warnings.append("This replaces your private opinion.")
     return [_recorded(each, was_there, published) for each, was_there in zip(found, replaced, strict=True)]
 
 
@@ -183,7 +183,7 @@ def _editing(store: Store, agent: Agent | None) -> Iterator[tuple[OwnDocument, S
 
 
 def _recorded(each: ResolvedRequest, replaced: bool, published: Published | None) -> Recorded:
-    return Recorded(each.target, each.subject, each.opinion, replaced, published, tuple(each.remarks))
+    return Recorded(each.target, each.subject, each.opinion, replaced, published, tuple(each.warnings))
 
 
 def _spellings(store: Store, used: set[str]) -> Callable[[Subject], set[str]]:
@@ -199,13 +199,13 @@ def _spellings(store: Store, used: set[str]) -> Callable[[Subject], set[str]]:
     return alike
 
 
-def _public(target: Target, document: OwnDocument, remarks: list[str]) -> Target:
+def _public(target: Target, document: OwnDocument, warnings: list[str]) -> Target:
     folder = document.path.parent
 
     def described(person: Mention) -> Mention:
         if document.is_group:  # which may host its members' folders beside its own
             person = person._replace(links=tuple(beside(link, folder) for link in person.links))
-        return public_person(person, folder, remarks)
+        return public_person(person, folder, warnings)
 
     person, maker, endorsed = (x and described(x) for x in (target.person, target.maker, target.endorsed))
     return Target(person, target.about and public_iri(target.about, folder), maker, endorsed, target.referral)

@@ -44,7 +44,7 @@ class ResolvedRequest(NamedTuple):
     request: OpinionRequest
     target: Target
     subject: Subject
-    remarks: list[str]
+    warnings: list[str]
 
     @property
     def opinion(self) -> Opinion:
@@ -131,7 +131,7 @@ def resolve(
             if thing
             else Target(someone, referral=request.referral)
         )
-        return ResolvedRequest(request, target, Subject("", ""), finder.remarks)
+        return ResolvedRequest(request, target, Subject("", ""), finder.warnings)
 
     @cache
     def subject_named(text: str, new: bool) -> Subject:
@@ -154,7 +154,7 @@ def resolve(
         names = handles_of(person) or set(person.links) if person else {each.target.about}
         keys = [(each.subject.uri, each.target.referral, name) for name in names]
         if later := next((last[key] for key in keys if key in last), None):
-            later.remarks.append(
+            later.warnings.append(
                 "They were given more than once in this subject, and the last opinion stands."
             )
         else:

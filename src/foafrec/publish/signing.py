@@ -33,7 +33,7 @@ class Published(NamedTuple):
     files: tuple[Path, ...]
     """The document, its signature and, if it names one in its folder, its key."""
     recommendations: int
-    remarks: tuple[str, ...]
+    warnings: tuple[str, ...]
     """What readers will drop, or will not find."""
 
 
@@ -73,8 +73,8 @@ def sign_and_save(
             "Correct this computer's clock, then run `foafrec sign`."
         )
     if seen.verdict not in (Verdict.VALID, Verdict.KEY_CHANGED):
-        remark = f"The store holds it as {seen.verdict}: {seen.reason}"
-        return published._replace(remarks=(*published.remarks, remark))
+        warning = f"The store holds it as {seen.verdict}: {seen.reason}"
+        return published._replace(warnings=(*published.warnings, warning))
     return published
 
 
@@ -89,7 +89,7 @@ def signed_files(
         )
     if isinstance(key, SequoiaKey):
         check_outside(key.path, document.path.parent, "Move the document to a folder of its own.")
-    remarks = _wait_for_clock(_last_signed(signature_path, settings), settings)
+    warnings = _wait_for_clock(_last_signed(signature_path, settings), settings)
     key_file = KeyFile(key_path)
     given = {box for box in key.mailboxes if has_mailbox(document.author, box)}
     key_file.make_current(key, given, replaces)
@@ -103,10 +103,10 @@ def signed_files(
     if key_path and key_file.is_ours:
         files[key_path] = bytes(key_file)
     elif key_path:
-        remarks.append(f"{key_path} is not a file of one key, so it was left as it is.")
+        warnings.append(f"{key_path} is not a file of one key, so it was left as it is.")
     content = document.description.content(check.key)
-    remarks += [problem.message.replace(document.url, "") for problem in content.problems]
-    return Published(key.fingerprint, tuple(files), len(content.recommendations), tuple(remarks)), files
+    warnings += [problem.message.replace(document.url, "") for problem in content.problems]
+    return Published(key.fingerprint, tuple(files), len(content.recommendations), tuple(warnings)), files
 
 
 def _last_signed(path: Path, settings: Settings) -> float:

@@ -45,7 +45,7 @@ class Target(NamedTuple):
 
 
 class Finder:
-    """`known` are the people whom the user has described. What the user should hear of goes in `remarks`.
+    """`known` are the people whom the user has described. What the user should hear of goes in `warnings`.
 
     How the user has described the people in `secret` must not come out. With `private`, they are sought
     for a private opinion.
@@ -56,7 +56,7 @@ class Finder:
     ) -> None:
         self._store, self._secret, self._private = store, secret, private
         self._known = sorted(known, key=lambda person: (not person.fingerprints, not person.links))
-        self.remarks: list[str] = []
+        self.warnings: list[str] = []
 
     def person(self, text: str, *, fingerprint: str | None = None) -> Mention:
         """A document is fetched and verified. `fingerprint` is the key that the user knows to be theirs."""
@@ -107,7 +107,7 @@ class Finder:
             experts = (said.expert for said in seen.content.recommendations if said.iri == iri)
             if seen.counts and (expert := next(experts, None)):
                 return expert
-        self.remarks.append(
+        self.warnings.append(
             f"No signed recommendation of a person is named {iri}, so it is rated as a thing."
         )
         return None
@@ -118,7 +118,7 @@ class Finder:
             seen = self._signed_companion(seen) or seen
         author = seen.content.author
         if seen.verdict is Verdict.UNSIGNED:
-            self.remarks.append(f"{source} is not signed, so it names no key and gives no opinions for now.")
+            self.warnings.append(f"{source} is not signed, so it names no key and gives no opinions for now.")
             return self._keyless(source, seen)
         if not (seen.counts or seen.verdict is Verdict.KEY_CHANGED) or seen.key is None:
             raise FoafrecError(
@@ -198,7 +198,7 @@ def public_iri(iri: str, folder: Path) -> str:
     )
 
 
-def public_person(person: Mention, folder: Path, remarks: list[str]) -> Mention:
+def public_person(person: Mention, folder: Path, warnings: list[str]) -> Mention:
     """With hashes for mailboxes, and no URL that makes sense only on this machine."""
     links = [publishable(link, folder) for link in person.links]
     webid = publishable(person.webid, folder) if _IRI.fullmatch(person.webid) else None
@@ -215,9 +215,9 @@ def public_person(person: Mention, folder: Path, remarks: list[str]) -> Mention:
             "Give one, or use --private."
         )
     if not public.name:
-        remarks.append("They are published without a name. --name gives one.")
+        warnings.append("They are published without a name. --name gives one.")
     if None in links:
-        remarks.append(
+        warnings.append(
             "The path of their document is not published. Give its URL, so that others can find it."
         )
     return public

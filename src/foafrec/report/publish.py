@@ -35,7 +35,7 @@ def print_initialised(done: Initialised) -> None:
     if done.profile:
         inside = ", inside your foaf:Person" if done.link.startswith(("<rdfs:", "<a ", '"')) else ""
         print_text(f"{_short(done.profile)} is unchanged. Add this line to it{inside}:\n\n    {done.link}\n")
-    for text in published.remarks:
+    for text in published.warnings:
         print_note(text)
     if done.started:
         how = "URL... --referral` for the members" if done.group else "URL --subject SUBJECT --word strong`"
@@ -82,7 +82,7 @@ def _print_opinion(done: Recorded) -> None:
     print_text(f"  {word}: belief {b:.2f}, disbelief {d:.2f}, uncertainty {u:.2f}")
     if someone := done.target.person or done.target.maker:
         _print_vouched(someone)
-    for text in dict.fromkeys(done.remarks):
+    for text in dict.fromkeys(done.warnings):
         print_note(text)
 
 
@@ -131,7 +131,7 @@ def print_signed(published: Published | None) -> None:
         print_text(
             f"Signed {_short(published.files[0])}, which holds {held}. Upload its folder to publish it."
         )
-        for text in published.remarks:
+        for text in published.warnings:
             print_note(text)
 
 

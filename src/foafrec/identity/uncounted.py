@@ -18,7 +18,7 @@ class LeftOut(NamedTuple):
     reason: str
 
 
-class Omissions:
+class UncountedOpinions:
     """Finds the stored opinions of one person or thing that the graph lacks, and says why."""
 
     def __init__(self, network: OpinionGraph) -> None:
