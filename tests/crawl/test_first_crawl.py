@@ -7,7 +7,7 @@ from foafrec.crawl.fetching import LARGE
 from foafrec.crawl.lock import crawl_lock
 from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.store.decisions import Block, add_block
-from foafrec.store.status import verdict_of
+from foafrec.store.status import status_of
 from tests.crawl.looking import asked, chain, crawl, documents, links, verdicts
 
 
@@ -156,7 +156,7 @@ def test_one_document_is_ingested_while_a_crawl_holds_the_store(web):
     web.publish()
     with Store() as store, crawl_lock(store):
         assert take_in(store, alice.url, seed=True).counts
-        assert (verdict_of(store, alice.url), verdict_of(store, bob.url)) == (("valid", ""), None)
+        assert (status_of(store, alice.url).verdict, status_of(store, bob.url)) == ("valid", None)
     assert crawl()["new"] == 1
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from foafrec.ask.context import Context
+from foafrec.ask.context import Context, asking
 from foafrec.ask.contributors import find_contributor
 from foafrec.errors import InvalidValue, NotFound
 from foafrec.identity.lookup import identifier_typed, is_named
@@ -35,8 +35,7 @@ def block(store: Store, target: str, *, host: bool = False) -> tuple[str, str]:
 
 def _block_person(store: Store, person: str) -> str:
     """Drop a person's opinions and key bindings, and leave them out of rankings."""
-    with store.transaction(write=False):
-        context = Context.of(store)
+    with asking(store) as context:
         contributor = None
         try:
             found, people = context.find_as_user(person), context.identities

@@ -15,15 +15,15 @@ from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
 from foafrec.identity.key_changes import KeyChanges, corrected_walk
 from foafrec.identity.opinions import OpinionSelector
-from foafrec.identity.people import Identities, Person
+from foafrec.identity.people import Identities
 from foafrec.identity.walk import Walk
 from foafrec.model.documents import Verdict
 from foafrec.model.facts import Decisions, StoredDocument
-from foafrec.model.people import HASHED, mailbox_hash
+from foafrec.model.people import HASHED, Person, mailbox_hash
 from foafrec.store import Store, decisions
 from foafrec.store.frozen import FrozenStore
 from foafrec.store.private import own_signers
-from foafrec.store.status import verdict_of
+from foafrec.store.status import DocumentStatus, status_of
 from foafrec.verify.keyring import valid_keys
 
 _LISTED = 10
@@ -41,10 +41,10 @@ class Options(TypedDict, total=False):
 
 
 @contextmanager
-def asking(store: Store, options: Options) -> Iterator["Context"]:
+def asking(store: Store, options: Options | None = None) -> Iterator["Context"]:
     """The context of one question, in a read transaction."""
     with store.transaction(write=False):
-        yield Context.of(store, **options)
+        yield Context.of(store, **options or {})
 
 
 def load_decisions(store: Store, *, private: bool) -> Decisions:
@@ -177,17 +177,16 @@ class Context:
         advice = "Fix the seed and crawl again, or choose someone with --as."
         return "\n".join(["There is no viewer, because no seed is validly signed:", *lines[:_LISTED], advice])
 
-    def verdict_at(self, links: Iterable[str]) -> tuple[Verdict, str] | None:
-        """The verdict on the last of these URLs that has one, with its reason."""
-        found = (verdict_of(self.store, url) for url in reversed(self.directory.resolve(links)))
+    def status_at(self, links: Iterable[str]) -> DocumentStatus | None:
+        """That of the last of these URLs that has been visited."""
+        found = (status_of(self.store, url) for url in reversed(self.directory.resolve(links)))
         return next(filter(None, found), None)
 
     def trouble_at(self, links: Iterable[str]) -> str:
-        """That verdict in words, unless it is `valid`."""
-        if not (found := self.verdict_at(links)):
+        """Its verdict in words, unless it is `valid`."""
+        if not (found := self.status_at(links)):
             return "not crawled yet"
-        verdict, reason = found
-        return "" if verdict == Verdict.VALID else f"{verdict}. {reason}".rstrip(". ")
+        return "" if found.verdict == Verdict.VALID else f"{found.verdict}. {found.reason}".rstrip(". ")
 
     def find(self, text: str) -> str:
         """The key, or else the identifier, that `text` means. The user's trust settles rival claims."""

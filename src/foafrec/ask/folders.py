@@ -16,8 +16,8 @@ from foafrec.ask.facts import StoreFacts
 from foafrec.errors import NotFound, did_you_mean
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
-from foafrec.identity.people import Person
 from foafrec.model.documents import SourceKind
+from foafrec.model.people import Person
 from foafrec.model.repositories import PROJECT, Folder, PairEvidence, unpack_evidence, with_ancestors
 from foafrec.sources.git.opinions import MOST_OPINIONS, draw_opinions
 from foafrec.sources.git.source import FolderSource

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Annotated, NamedTuple, TypedDict
 
-from foafrec.ask.context import Context, met_as
+from foafrec.ask.context import Context, asking, met_as
 from foafrec.dates import When, parse_time
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
@@ -86,8 +86,7 @@ def changes(
     person: str | None = None,
 ) -> Changes:
     """What crawls have found changed. `person` keeps what they changed, and the opinions of them."""
-    with store.transaction(write=False):
-        context = Context.of(store)
+    with asking(store) as context:
         now = context.directory.now
         start = max(parse_time(since, now), now - store.settings.history_seconds)
         history = _History(context, context.identities_for(context.viewer(viewer)))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from foafrec.ask.context import Context
+from foafrec.ask.context import Context, asking
 from foafrec.errors import InvalidValue, NotFound, Unreadable
 from foafrec.identity.key_bindings import USER
 from foafrec.identity.lookup import identifier_typed
@@ -91,8 +91,7 @@ def pin(store: Store, person: str, fingerprint: str) -> Pin:
     key = as_fingerprint(fingerprint)
     if key is None:
         raise InvalidValue(f'"{fingerprint}" is not a full fingerprint. `foafrec keys` lists them.')
-    with store.transaction(write=False):
-        context = Context.of(store)
+    with asking(store) as context:
         identifier = _identifier(context, person)
     if not context.facts.keys[key]:
         raise NotFound(
@@ -125,8 +124,7 @@ def _identifier(context: Context, person: str) -> str:
 
 def unpin(store: Store, person: str) -> list[Pin]:
     """Lift the pins on a person, or on a fingerprint."""
-    with store.transaction(write=False):
-        context = Context.of(store)
+    with asking(store) as context:
         held = decisions.pins(store)
         found = [x for x in held if x.label == person or x.fingerprint == as_fingerprint(person)]
         if not found and held:

@@ -11,9 +11,8 @@ from foafrec.errors import NotFound
 from foafrec.identity import lookup
 from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.opinions import OpinionSelector, is_thing
-from foafrec.identity.people import Person
 from foafrec.identity.unheard import Diagnosis, diagnose
-from foafrec.model.people import HASHED, as_fingerprint
+from foafrec.model.people import HASHED, Person, as_fingerprint
 from foafrec.ranking import Evaluation
 from foafrec.subjects import relevance
 

@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from foafrec.ask.context import Context
+from foafrec.ask.context import Context, asking
 from foafrec.identity.lookup import identifier_typed
 from foafrec.model.documents import SourceKind
 from foafrec.model.people import HASHED, Mention, as_fingerprint, mention_of
@@ -21,8 +21,7 @@ def accepted_changes(store: Store) -> set[str]:
 
 def counted_copies(store: Store, viewer: str | None = None) -> list[int]:
     """The verified documents, without those of blocked people and other people's copies of them."""
-    with store.transaction(write=False):
-        context = Context.of(store)
+    with asking(store) as context:
         people = context.identities_for(context.find(viewer)) if viewer else context.identities
         directory, own = (people.walk.directory, people.walk.documents) if people else (context.directory, {})
         return sorted(
@@ -44,8 +43,7 @@ def find_person(store: Store, text: str) -> Mention:
 
     Giving a key vouches for it, so it is left out unless the user typed it, or vouches for it already.
     """
-    with store.transaction(write=False):
-        context = Context.of(store)
+    with asking(store) as context:
         directory, people, found = context.directory, context.identities, context.find_as_user(text)
         name = context.described(found).name
         if not directory.facts.keys[found]:
@@ -68,8 +66,7 @@ def descriptions_of(store: Store, text: str, known: list[Mention]) -> list[Menti
 
     That person may have changed their key, mailbox or URL since.
     """
-    with store.transaction(write=False):
-        context = Context.of(store)
+    with asking(store) as context:
         found = context.find_as_user(text)
         directory = context.corrected_directory
         earlier = context.earlier_keys(found)

@@ -16,12 +16,12 @@ from foafrec.ask.results import Expert, SubjectResultJson, Unheard, subject_resu
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
 from foafrec.identity.opinions import is_thing
-from foafrec.identity.people import Person
 from foafrec.identity.uncounted import UncountedOpinions
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Ranked
 from foafrec.model.documents import SourceKind
 from foafrec.model.facts import StoredOpinion
+from foafrec.model.people import Person
 from foafrec.model.subjects import ANY_SUBJECT, Subject
 from foafrec.store.statements import comment_on
 from foafrec.store.tables import imported_tables

@@ -14,7 +14,7 @@ from foafrec.ask.joined_profiles import JoinedProfiles
 from foafrec.ask.profiles import Profile
 from foafrec.ask.results import Comparison, Expert, Experts, Explained, People
 from foafrec.errors import InvalidValue
-from foafrec.identity.people import Person
+from foafrec.model.people import Person
 from foafrec.settings import METHODS
 from foafrec.store import Store
 

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
-from foafrec.identity.people import Person
 from foafrec.identity.unheard import Cause
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Explanation, Ranked
@@ -21,6 +20,7 @@ from foafrec.model.json_types import (
     result_json,
     subject_json,
 )
+from foafrec.model.people import Person
 from foafrec.model.subjects import Route, Subject
 from foafrec.settings import METHODS
 
@@ -264,15 +264,11 @@ def combined_word(parts: list[SubjectResultJson], match: str) -> str:
 def source_json(source: Provenance | None) -> SourceJson | None:
     if source is None:
         return None
-    return {
-        "url": source.url,
-        "stated": opinion_json(source.opinion),
-        "subject": subject_json(source.subject),
-        "overlap": source.route.proportion,
-        "mappings": [json_of(MappingJson, step) for step in source.route.steps],
-        "date": source.date,
-        "comment": source.comment,
-        "stale": source.stale,
-        "works": list(source.works),
-        "referral": source.referral,
-    }
+    mappings = [json_of(MappingJson, step) for step in source.route.steps]
+    return json_of(
+        SourceJson,
+        source,
+        stated=opinion_json(source.opinion),
+        overlap=source.route.proportion,
+        mappings=mappings,
+    )

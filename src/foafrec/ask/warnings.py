@@ -32,8 +32,8 @@ def _is_ordinary(context: Context, diagnosis: Diagnosis) -> bool:
     """Most people's links lead to no signed document at all, which is not worth a warning."""
     if diagnosis.keys or diagnosis.cause is not Cause.NO_DOCUMENT:
         return False
-    found = context.verdict_at(diagnosis.links)
-    return found is None or found[0] in (Verdict.UNREADABLE, Verdict.UNSIGNED)
+    found = context.status_at(diagnosis.links)
+    return found is None or found.verdict in (Verdict.UNREADABLE, Verdict.UNSIGNED)
 
 
 def _describe(network: SubjectNetwork, diagnosis: Diagnosis) -> Unheard:

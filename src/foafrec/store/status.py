@@ -110,12 +110,6 @@ def swap_known_failures(store: Store, lost: Mapping[str, bool]) -> dict[str, boo
     return known
 
 
-def verdict_of(store: Store, url: str) -> tuple[Verdict, str] | None:
-    """The verdict and the reason in `status_of`."""
-    status = status_of(store, url)
-    return (status.verdict, status.reason) if status else None
-
-
 def count_verdicts(store: Store) -> dict[Verdict, int]:
     """How many documents had each verdict when the last crawl ended."""
     counts = dict(store.db.execute("SELECT verdict, count(*) FROM addresses GROUP BY verdict"))
