@@ -60,6 +60,25 @@ def test_a_block_follows_a_change_of_key(web, eve, foafrec, typed, how):
     assert web.beliefs()["crony"] == approx(0.81)
 
 
+@pytest.mark.parametrize("decision", ["url", "key", "distrust"])
+def test_a_decision_follows_a_new_key_behind_a_redirect_after_the_link_is_updated(
+    web, eve, foafrec, decision
+):
+    web.crawl()
+    if decision == "distrust":
+        distrust_privately(foafrec, eve.url)
+    else:
+        foafrec("block", spellings(eve)[decision])
+    before = web.beliefs().get("crony", 0)
+    change_key(eve)
+    move(eve, "eva")
+    if decision != "distrust":  # else the private opinion keeps the old URL in the crawl
+        web.crawl()
+    dan_describes(web, eve, fingerprint=True)
+    web.crawl()
+    assert web.beliefs().get("crony", 0) <= before + 1e-9
+
+
 @needs_gpg
 def test_a_block_follows_a_change_that_gnupg_certified(web, eve, foafrec):
     eve.key = old = GpgKey("eve <eve@example.org>")

@@ -44,6 +44,8 @@ class VisitWriter:
                 note_hand_overs(self._store, [visit.reading.check.key, *visit.keys])
         state = self._write(before, decide(before, visit, now, self._settings), bool(visit.reading))
         if visit.url != visit.plan.url:
+            if not before.signers and state.signer:
+                signatures.note_move_to_new_key(self._store, visit.plan.url, visit.url, state.signer)
             before = self._load(visit.plan.url)._replace(target=self._load(visit.url))
             state = self._write(before, decide(before, visit, now, self._settings))
         return state

@@ -95,12 +95,16 @@ class KeyChanges:
         old_urls = {change.url, *facts.urls_signed[change.old]}
         old_urls.update(directory.resolve(old_urls) if change.first_seen else ())
         apart, confirming = 0.0, 0.0
-        for binding in self._walk_everything().bindings.by_key.get(key, ()):
+        by_key = self._walk_everything().bindings.by_key
+        users_names = {name for x in by_key.get(change.old, ()) if x.trust >= 1 for name in x.identifiers}
+        for binding in by_key.get(key, ()):
             names_key = not set(keys).isdisjoint(binding.fingerprints)
             if not old_urls.isdisjoint(directory.resolve(binding.links)):
                 pinned = any(directory.pin(identifier) == key for identifier in binding.identifiers)
                 if pinned or names_key:
                     confirming = max(confirming, binding.trust)
+            elif not users_names.isdisjoint(binding.identifiers):
+                continue  # it is vouched for as the person whom the user knew by the old key
             elif binding.voucher != USER and (names_key or not binding.fingerprints):
                 apart = max(apart, binding.trust)
         return apart > confirming

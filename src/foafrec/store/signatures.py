@@ -39,6 +39,18 @@ def accept_signer(store: Store, url: str, fingerprint: str) -> None:
     ask_recheck(store, url)
 
 
+def note_move_to_new_key(store: Store, url: str, target: str, fingerprint: str) -> None:
+    """Note a change of key behind a redirect, if the key is new and shares a mailbox with the old one."""
+    store.db.execute(
+        """INSERT OR IGNORE INTO key_changes SELECT url, signer, :new, 1 FROM signers
+        WHERE url = :url AND NOT waiting AND signer != :new
+        AND (SELECT group_concat(url) FROM signers WHERE signer = :new) = :target
+        AND EXISTS (SELECT 1 FROM key_claims AS own JOIN key_claims AS other USING (handle)
+            WHERE own.signer = signers.signer AND other.signer = :new)""",
+        {"url": url, "target": target, "new": fingerprint},
+    )
+
+
 def successor_of(store: Store, fingerprint: str) -> str | None:
     row = store.db.execute("SELECT new FROM successions WHERE old = ?", (fingerprint,)).fetchone()
     return row[0] if row else None
