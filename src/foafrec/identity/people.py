@@ -7,8 +7,7 @@ from foafrec.identity.key_bindings import USER, Binding
 from foafrec.identity.opinions import Rated, is_thing
 from foafrec.identity.walk import Walk
 from foafrec.model.documents import SourceKind
-from foafrec.model.people import Mention
-from foafrec.model.people import Person as Person
+from foafrec.model.people import Mention, Person
 
 
 class Identities:
