@@ -129,6 +129,16 @@ def test_old_and_new_readers_follow_hand_overs(bob_and_alice, foafrec, become, u
     assert "No two keys" in foafrec("keys", "rivals").out
 
 
+def test_after_a_hand_over_the_new_key_is_recommended_in_place_of_the_old(
+    bob_and_alice, foafrec, become, upload
+):
+    become("bob")
+    foafrec("init", "--new-key", "--no-passphrase")
+    url = upload("bob")
+    become("alice")
+    assert "holds 1 recommendation" in foafrec("recommend", url, "--subject", TEA, "--belief", 0.5).out
+
+
 def test_after_a_lost_key_readers_wait_for_a_recommender(bob_and_alice, foafrec, become, upload, heard):
     become("bob")
     shutil.rmtree(private_folder())

@@ -26,6 +26,7 @@ from foafrec.model.people import (
 from foafrec.model.urls import document_url
 from foafrec.publish.folder import publishable
 from foafrec.store import Store
+from foafrec.store.facts import successions
 from foafrec.store.usage import named_expert
 from foafrec.web import as_url
 
@@ -148,9 +149,17 @@ class Finder:
         with suppress(NotFound):
             rivals += [find_person(self._store, mailbox) for mailbox in person.mailboxes]
         for rival in rivals:
-            if rival.fingerprints and person.fingerprints[0] not in rival.fingerprints:
+            if rival.fingerprints and person.fingerprints[0] not in self._with_heirs(rival.fingerprints):
                 return f"you know {(*person.mailboxes, 'its author')[0]} by the key {rival.fingerprints[0]}"
         return "another key signed it before" if verdict is Verdict.KEY_CHANGED else ""
+
+    def _with_heirs(self, fingerprints: Sequence[str]) -> list[str]:
+        """These keys, and those that took over from them by hand-overs that both keys signed."""
+        keys, changes = list(fingerprints), successions(self._store)
+        for key in keys:
+            if (change := changes.get(key)) and change.accepted and change.new not in keys:
+                keys.append(change.new)
+        return keys
 
     def _keyless(self, source: str, seen: Verification) -> Mention:
         author = seen.content.author
