@@ -178,6 +178,7 @@ def test_a_table_gives_away_neither_its_name_nor_its_mailboxes(foafrec, build, t
     assert not re.search("salaries|x.example", pages.everything)
     [bo] = pages.ranking("an imported table")
     assert ("as an imported table sees it" in pages.texts(bo, "//header/p")[0]) == (not options)
+    assert ("fakes among them count" in pages.everything) == (not options)
     assert "(unsigned)" in pages.texts(bo, "//*[@class='voices']")[0]
 
 

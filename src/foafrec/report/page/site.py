@@ -144,7 +144,7 @@ class _Site:
             "people/index.html",
             [self._parts.entry(name, f"../{path}", about) for name, path, about in people],
             most=PEOPLE_IN_THE_ALPHABET,
-            label=lambda first, last: f"{people[first][0][:3]}–{people[last][0][:3]}",
+            label=lambda first, last: f"{people[first][0][:8]}–{people[last][0][:8]}",
         )
         subjects = [(x.label, f"subjects/{x.key}.html", "a subject") for x in self._listings]
         entries = [[publishable(printable(text)) for text in entry] for entry in (*subjects, *people)]
