@@ -20,6 +20,7 @@ from foafrec.crawl import crawl
 from foafrec.crawl.fetching import Versions
 from foafrec.crawl.reading import Reading
 from foafrec.crawl.visit import Visit
+from foafrec.crawl.workers.channel import pickled
 from foafrec.crawl.workers.pool import WorkerPool
 from foafrec.model.crawl import Signed
 from foafrec.model.documents import Content, Recommendation, Verdict
@@ -69,7 +70,7 @@ def measure(size, path):
         nonlocal making_up
         await asyncio.sleep(0)
         started = time.process_time()
-        message = pickle.dumps(made_up(plan, size))
+        message = pickled(made_up(plan, size))
         making_up += time.process_time() - started
         return pickle.loads(message)
 

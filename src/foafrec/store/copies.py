@@ -15,6 +15,9 @@ from foafrec.store.database import AMONG, Store, checksum, listed
 from foafrec.store.subjects import save_signed_vocabulary
 
 _FIND_MENTION = "SELECT id FROM mentions WHERE (hashes, fingerprints, webid, links, name) = (?, ?, ?, ?, ?)"
+# sqlite3 is slow to bind None, so what is absent is passed as "", or as NaN, which SQLite stores as NULL.
+_ADD_OPINION = """INSERT INTO recommendations
+VALUES (?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), ?)"""
 
 
 class _Ids(dict[Mention, int]):
@@ -76,15 +79,13 @@ class CopyWriter:
         for position, said in enumerate(recommendations):
             subject, expert = self._subject(said.subject), said.expert or said.endorsed_expert
             person = ids[expert] if expert else None
-            makers = ids.listed(said.makers) if said.makers else None
-            details = (said.date, makers, said.iri or None, said.comment or None, int(said.referral))
-            rows.append((copy_id, position, subject, person, said.about or None, *said.opinion, *details))
+            makers = ids.listed(said.makers) if said.makers else ""
+            numbers = (*said.opinion, nan if said.date is None else said.date)
+            details = (makers, said.iri, said.comment, int(said.referral))
+            rows.append((copy_id, position, subject, person, said.about, *numbers, *details))
             if not (said.about or said.referral):
-                date = nan if said.date is None else said.date
-                batches[subject] += ROW.pack(position, person, *said.opinion, date)
-        self._db.executemany(
-            "INSERT INTO recommendations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
-        )
+                batches[subject] += ROW.pack(position, person, *numbers)
+        self._db.executemany(_ADD_OPINION, rows)
         packed = [(subject, copy_id, batch) for subject, batch in batches.items()]
         self._db.executemany("INSERT INTO batches VALUES (?, ?, ?)", packed)
 

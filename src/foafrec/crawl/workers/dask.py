@@ -13,7 +13,7 @@ import uuid
 from contextlib import suppress
 from typing import Any
 
-from foafrec.crawl.workers.channel import Channel, ChannelClosed, Coordinator, Message
+from foafrec.crawl.workers.channel import Channel, ChannelClosed, Coordinator, Message, pickled
 from foafrec.crawl.workers.worker import worker_channel
 from foafrec.errors import FoafrecError
 from foafrec.settings import Settings
@@ -102,7 +102,7 @@ async def _carry(dask: Any, worker: str, settings: Settings, pool: Coordinator) 
         while True:
             messages = await channel.outgoing(0 if channel.awaits_results else _ABANDONED_SECONDS / 2)
             # As bytes, so that Dask does not search the messages for tasks.
-            channel.receive(pickle.loads(await on_worker(exchange_messages, pickle.dumps(messages))))
+            channel.receive(pickle.loads(await on_worker(exchange_messages, pickled(messages))))
     except ChannelClosed:
         return
     except asyncio.CancelledError:
@@ -166,7 +166,7 @@ def start_worker(name: str, version: str, settings: Settings) -> None:
 def exchange_messages(name: str, messages: bytes) -> bytes:
     if name not in _threads:  # the worker was restarted, or gave up on a coordinator that had stalled
         raise ChannelClosed
-    return pickle.dumps(_threads[name].exchange(pickle.loads(messages)))
+    return pickled(_threads[name].exchange(pickle.loads(messages)))
 
 
 def stop_worker(name: str) -> None:

@@ -17,7 +17,7 @@ import sys
 from contextlib import ExitStack, suppress
 from importlib import import_module
 
-from foafrec.crawl.workers.channel import Channel, Coordinator
+from foafrec.crawl.workers.channel import Channel, Coordinator, pickled
 from foafrec.crawl.workers.worker import worker_channel
 from foafrec.settings import Settings
 from foafrec.web import Client
@@ -107,7 +107,7 @@ async def _carry(channel: Channel, reader: asyncio.StreamReader, writer: asyncio
 
     async def send() -> None:
         while True:
-            data = pickle.dumps(await channel.outgoing(), pickle.HIGHEST_PROTOCOL)
+            data = pickled(await channel.outgoing())
             writer.write(len(data).to_bytes(8) + data)
 
     sending = asyncio.create_task(send())

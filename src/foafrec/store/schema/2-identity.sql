@@ -59,7 +59,8 @@ WHERE (before.signer, after.signer) IN (SELECT old, new FROM successions)
     OR (NOT before.waiting AND after.waiting AND after.signed_at > before.signed_at)
 UNION SELECT url, signer, '', 0 FROM redirects JOIN signers USING (url) WHERE NOT waiting;
 
-CREATE TRIGGER key_changed AFTER INSERT ON signers BEGIN
+CREATE TRIGGER key_changed AFTER INSERT ON signers
+WHEN EXISTS (SELECT 1 FROM signers WHERE url = NEW.url AND signer != NEW.signer) BEGIN
     INSERT INTO key_changes
     SELECT url, signer, NEW.signer, NOT EXISTS (
         SELECT 1 FROM signers AS other WHERE other.signer = NEW.signer
