@@ -25,10 +25,9 @@ from peer_store import stored_answer
 from webs import CACHE, HOSTS, url_of, web_file, whole_answer
 
 HERE = Path(__file__).parent
-FOAFREC = [sys.executable, "-m", "foafrec"]
 SIDES = ("foafrec", "scrapy", "script")
 WARM_UP = 20
-REFRESH, IDLE = "foafrec --all", "foafrec, nothing due"
+REFRESH, IDLE = " --all", ", nothing due"
 
 
 def peak_memory(pid):
@@ -80,8 +79,8 @@ def serving(size, latency):
         yield counts
 
 
-def our_answer(environment):
-    status = json.loads(subprocess.check_output([*FOAFREC, "status", "--json"], env=environment))
+def our_answer(foafrec, environment):
+    status = json.loads(subprocess.check_output([*foafrec, "status", "--json"], env=environment))
     rows = status["documents"]
     return {row["url"]: row["recommendations"] if row["verdict"] == "valid" else None for row in rows}
 
@@ -96,20 +95,22 @@ def run_side(side, size, counts, options):
             if not name.startswith("FOAFREC_") and not name.lower().endswith("_proxy")
         } | {"FOAFREC_DB": store, "FOAFREC_CONFIG": f"{folder}/none.toml", "GNUPGHOME": folder}
         environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
-        if side == "foafrec":
-            crawl = [*FOAFREC, "crawl", "-q", *shlex.split(options.foafrec_options)]
-            jobs = {side: [*crawl, url_of(0)], REFRESH: [*crawl, "--all"], IDLE: crawl}
+        python = {"foafrec": sys.executable, "baseline": options.baseline}.get(side)
+        foafrec = [python, "-m", "foafrec"]
+        if python:
+            crawl = [*foafrec, "crawl", "-q", *shlex.split(options.foafrec_options)]
+            jobs = {side: [*crawl, url_of(0)], side + REFRESH: [*crawl, "--all"], side + IDLE: crawl}
         else:
             changes = options.scrapy_settings if side == "scrapy" else []
             jobs = {side: [sys.executable, HERE / f"peer_{side}.py", url_of(0), store, *changes]}
         for job, command in jobs.items():
             figures = measure(command, environment) | counts()
-            answer = our_answer(environment) if side == "foafrec" else stored_answer(store)
+            answer = our_answer(foafrec, environment) if python else stored_answer(store)
             wrong = len(whole_answer(size).items() ^ answer.items())
             require(not wrong, f"the store of {job} differs from the whole answer in {wrong} rows")
             require(figures["most_at_one_host"] <= 2, f"{job} made over two requests at a time to a host")
             asked = figures["requests"]
-            require(asked == 0 if job == IDLE else asked >= 3 * size, f"{job} made {asked} requests")
+            require(asked == 0 if job.endswith(IDLE) else asked >= 3 * size, f"{job} made {asked} requests")
             yield job, figures
 
 
@@ -126,7 +127,7 @@ def print_table(size, latency, runs):
             job,
             f"{seconds:.2f}",
             f"{min(times):.2f} to {max(times):.2f}",
-            "" if job == IDLE else f"{size / seconds:,.0f}",
+            "" if job.endswith(IDLE) else f"{size / seconds:,.0f}",
             f"{seconds / middle['foafrec']['seconds']:.2f}×" if "foafrec" in middle else "",
             f"{figures['cpu']:.2f}",
             f"{figures['server_cpu']:.2f}",
@@ -141,11 +142,13 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="+", default=[3000], help="documents; more than ten")
     parser.add_argument("--latencies", type=float, nargs="+", default=[0, 50], help="milliseconds")
     parser.add_argument("--sides", nargs="+", choices=SIDES, default=SIDES)
+    parser.add_argument("--baseline", metavar="PYTHON", help="also time the foafrec that this Python has")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--script-rounds", type=int, default=1, help="fewer, since it is so slow")
     parser.add_argument("--foafrec-options", default="", help="such as --foafrec-options='--jobs 1'")
     parser.add_argument("--scrapy-settings", nargs="+", default=[], metavar="NAME=VALUE")
     options = parser.parse_args()
+    options.sides = [*options.sides, "baseline"] if options.baseline else options.sides
     if min(options.sizes) <= 10:
         parser.error("each person recommends ten others, so a web has more than ten documents")
     print(f"{len(os.sched_getaffinity(0))} cores, {platform.machine()}, Python {platform.python_version()}")
