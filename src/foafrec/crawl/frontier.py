@@ -70,7 +70,7 @@ class Frontier:
             host_of,
         )
         self._too_deep: set[int] = set()  # hashes, since a stranger chooses how long a URL is
-        self._size = 0
+        self._size = self._trusted = 0
         self._entries: dict[str, QueueEntry] = {}
         self._taken: set[str] = set()
         self._queue: list[QueueEntry] = []
@@ -87,7 +87,7 @@ class Frontier:
     @property
     def has_trusted(self) -> bool:
         """Whether any URL in the queue is not a stranger's."""
-        return any(not entry.stranger for entry in self._entries.values())
+        return self._trusted > 0
 
     def offer(
         self, costs: Mapping[str, float], tier: Tier, depth: int, scope: int, public_depth: float = 0
@@ -154,9 +154,11 @@ class Frontier:
     def queue(self, url: str, *, deferred: bool = False) -> None:
         """Put a known URL in the queue. A deferred one comes after all that are not."""
         path = self.paths[url]
-        if url not in self._entries:
-            self._size += _size(url)
+        if url in self._entries:
+            self._drop(url)
         self._entries[url] = entry = QueueEntry(deferred, path.tier is Tier.STRANGER, path.cost, url)
+        self._size += _size(url)
+        self._trusted += not entry.stranger
         heapq.heappush(self._queue, entry)
 
     def peek(self) -> QueueEntry | None:
@@ -176,8 +178,7 @@ class Frontier:
     def take(self) -> None:
         """Remove the entry that `peek` has just given."""
         url = heapq.heappop(self._queue).url
-        del self._entries[url]
-        self._size -= _size(url)
+        self._drop(url)
         self._taken.add(url)
         if self._parked:
             self._unpark(self._host_of(url))
@@ -192,6 +193,10 @@ class Frontier:
             del self._busy[host]
         self._unpark(host)
 
+    def _drop(self, url: str) -> None:
+        self._trusted -= not self._entries.pop(url).stranger
+        self._size -= _size(url)
+
     def _unpark(self, host: str) -> None:
         if parked := self._parked.get(host):
             heapq.heappush(self._queue, heapq.heappop(parked))
@@ -203,8 +208,7 @@ class Frontier:
         self._parked.clear()
         while self._size > self._capacity:
             url = self._queue.pop().url
-            del self._entries[url]
-            self._size -= _size(url)
+            self._drop(url)
             self.overflow += 1
             if url not in self._taken:
                 del self.paths[url]
