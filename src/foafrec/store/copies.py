@@ -21,7 +21,7 @@ VALUES (?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), 
 
 
 class _Ids(dict[Mention, int]):
-    """The row of each person in one copy."""
+    """The row of each person in one source."""
 
     def __init__(self, find: Callable[[Mention], int]) -> None:
         self._find = find
@@ -49,8 +49,16 @@ class CopyWriter:
 
         Call it inside `Store.transaction`.
         """
-        db, content = self._db, copy.content
+        return self._save(copy, _Ids(self._mention))
+
+    def save_all(self, copies: Iterable[Copy]) -> None:
+        """The same for the parts of one source, whose people are each looked up once."""
         ids = _Ids(self._mention)
+        for copy in copies:
+            self._save(copy, ids)
+
+    def _save(self, copy: Copy, ids: _Ids) -> int:
+        db, content = self._db, copy.content
         db.execute("DELETE FROM copies WHERE url = ? AND signer = ?", (copy.url, copy.signer))
         signed = (copy.url, copy.signer, copy.signed_at, copy.waiting)
         described = (ids[content.author], ids.listed(content.people), _words(content.own_links))

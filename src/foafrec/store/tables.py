@@ -75,9 +75,7 @@ def replace_source(store: Store, kind: SourceKind, name: str, parts: Iterable[tu
     with store.transaction():
         replaced = store.db.execute("DELETE FROM copies WHERE url = ?", (url,)).rowcount > 0
         store.db.execute("DELETE FROM tables_without_subject WHERE url = ?", (url,))
-        writer = CopyWriter(store)
-        for author, content in parts:
-            writer.save(Copy(url, author, now, content, kind=kind))
+        CopyWriter(store).save_all(Copy(url, author, now, content, kind=kind) for author, content in parts)
     return replaced
 
 
