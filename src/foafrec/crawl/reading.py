@@ -15,7 +15,7 @@ from foafrec.settings import MB, Settings
 from foafrec.sources.decoding import unpacked
 
 if TYPE_CHECKING:
-    from foafrec.sources.rdf.extract import RdfDocument
+    from foafrec.sources.rdf.extract.document import RdfDocument
 
 _PARSE_BUDGET = 48 * MB
 
@@ -55,7 +55,7 @@ class ParsedDocument:
 
     def _parse(self) -> "RdfDocument":
         # Loaded here, because a crawl that finds nothing changed has no use for the parsers.
-        from foafrec.sources.rdf.extract import RdfDocument
+        from foafrec.sources.rdf.extract.document import RdfDocument
         from foafrec.sources.rdf.read import parse_and_weigh
 
         parsed, self.weight = parse_and_weigh(

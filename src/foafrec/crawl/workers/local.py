@@ -28,7 +28,7 @@ _PRELOADED = (
     "foafrec.web.politeness",
     "foafrec.sources.rdf.read.rdfxml",
     "foafrec.sources.rdf.read.turtle",
-    "foafrec.sources.rdf.extract",
+    "foafrec.sources.rdf.extract.document",
     "foafrec.verify.check",
 )
 _LOOPBACK = "127.0.0.1"

@@ -1,5 +1,10 @@
 """Triples to people, links, recommendations and mappings. Nothing here does I/O."""
 
-from foafrec.sources.rdf.extract.document import RdfDocument
+from typing import TYPE_CHECKING
 
-__all__ = ["RdfDocument"]
+from foafrec.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from foafrec.sources.rdf.extract.document import RdfDocument as RdfDocument
+else:
+    __getattr__, __all__ = lazy_exports(__name__)
