@@ -188,3 +188,37 @@ def test_a_page_that_someone_else_wrote_is_left_alone(model, tmp_path):
     outcome = run("weigh", ROOT / "examples/water-bill.toml", "-o", home, code=2)
     assert "not written by foafrec" in outcome.err
     assert home.read_text() == "<!doctype html><p>Made with foafrec"
+
+
+@pytest.mark.parametrize("given_by", ["the opinion", "its document", "its key"])
+def test_a_mailbox_that_is_known_only_privately_joins_no_public_hashes(web, model, given_by):
+    mailbox = "Frank@Example.org"
+    alice = web.person("alice").recommends("carol", 0.6).recommends("bob", 0.9)
+    for author, spelling in ((alice, mailbox), (web.person("bob"), mailbox.lower())):
+        author.recommends("frank", 0.5, link=False, hashed=True, mailbox=spelling)
+    secret = web.person("secret", mailboxes=["s@example.org", mailbox][: 1 + (given_by == "its key")])
+    if given_by == "its document":
+        secret.knows("frank", link=False, mailbox=mailbox)
+    web.crawl()
+    before = published(model)
+    run(
+        "recommend",
+        mailbox if given_by == "the opinion" else secret.url,
+        "-s",
+        TEA,
+        "--belief",
+        1,
+        "--private",
+    )
+    assert published(model) == before
+
+    def franks():
+        return run("export", "-s", TEA, "--format", "csv").out.count("frank")
+
+    assert franks() == 2
+    if given_by == "the opinion":
+        alice.knows("frank", link=False, mailbox=mailbox)
+    else:
+        alice.knows(secret)
+    web.crawl()
+    assert franks() == 1

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from foafrec.errors import FoafrecError, InvalidValue
 from foafrec.logic import Opinion
+from foafrec.model.documents import PRIVATE
 from foafrec.model.people import Mention, handles_of, mention_of, same_person
 from foafrec.model.subjects import Subject
 from foafrec.publish.document import writable
@@ -124,7 +125,8 @@ def resolve(
             someone = someone._replace(name=request.name or someone.name)
             if same_person(me._replace(mailboxes=()) if someone.fingerprints else me, someone):
                 raise InvalidValue(f"{text} is you, and an opinion of yourself counts for nothing.")
-            note_mailboxes(store.db, someone.mailboxes)  # the document will have only the hash
+            # The document will have only the hash.
+            note_mailboxes(store.db, someone.mailboxes, PRIVATE if private else "")
             people.add(someone)  # so that a later document cannot claim their mailbox with another key
         target = (
             Target(None, thing, someone, None if someone else finder.endorsed_by(thing))

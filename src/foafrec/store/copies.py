@@ -4,11 +4,12 @@ import marshal
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from hashlib import blake2b
 from math import nan
 from typing import NamedTuple
 
-from foafrec.model.documents import Copy, Recommendation
+from foafrec.model.documents import PRIVATE, Copy, Recommendation
 from foafrec.model.facts import ROW
 from foafrec.model.people import HASHED, Mention, identifiers_of, mailbox_hash, mailbox_spellings
 from foafrec.store.database import AMONG, Store, checksum, listed
@@ -18,6 +19,8 @@ _FIND_MENTION = "SELECT id FROM mentions WHERE (hashes, fingerprints, webid, lin
 # sqlite3 is slow to bind None, so what is absent is passed as "", or as NaN, which SQLite stores as NULL.
 _ADD_OPINION = """INSERT INTO recommendations
 VALUES (?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), ?)"""
+_ADD_SPELLING = f"""INSERT INTO mailbox_spellings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+SET private_url = excluded.private_url WHERE private_url != '' AND excluded.private_url != '{PRIVATE}'"""
 
 
 class _Ids(dict[Mention, int]):
@@ -49,7 +52,9 @@ class CopyWriter:
 
         Call it inside `Store.transaction`.
         """
-        return self._save(copy, _Ids(self._mention))
+        query = "SELECT 1 FROM private_urls WHERE url = ?"
+        is_private = copy.url == PRIVATE or self._db.execute(query, (copy.url,)).fetchone()
+        return self._save(copy, _Ids(partial(self._mention, private_url=copy.url if is_private else "")))
 
     def save_all(self, copies: Iterable[Copy]) -> None:
         """The same for the parts of one source, whose people are each looked up once."""
@@ -97,13 +102,13 @@ class CopyWriter:
         packed = [(subject, copy_id, batch) for subject, batch in batches.items()]
         self._db.executemany("INSERT INTO batches VALUES (?, ?, ?)", packed)
 
-    def _mention(self, person: Mention) -> int:
+    def _mention(self, person: Mention, private_url: str = "") -> int:
         digest = blake2b(marshal.dumps(tuple(person), 2), digest_size=16).digest()
         if known := self._mentions.get(digest):
             return known
         if len(self._mentions) >= self._REMEMBERED:
             self._mentions.clear()
-        note_mailboxes(self._db, person.mailboxes)
+        note_mailboxes(self._db, person.mailboxes, private_url)
         hashes = sorted({*person.hashes, *map(mailbox_hash, person.mailboxes)})
         row = (
             " ".join(hashes),
@@ -119,7 +124,8 @@ class CopyWriter:
             rows = [(checksum(handle), found) for handle in handles]
             self._db.executemany("INSERT OR IGNORE INTO mention_handles VALUES (?, ?)", rows)
         found = found or int(self._db.execute(_FIND_MENTION, row).fetchone()[0])
-        self._mentions[digest] = found
+        if not private_url:  # else a public document must still note the mailboxes
+            self._mentions[digest] = found
         return found
 
     def _subject(self, uri: str) -> int:
@@ -143,12 +149,17 @@ def load_mention(store: Store, number: int) -> Mention:
     return Mention(name, (), hashes, fingerprints, webid, links)
 
 
-def note_mailboxes(db: sqlite3.Connection, mailboxes: Iterable[str]) -> None:
-    """Record these mailboxes, and the other hashes by which they may be named."""
+def note_mailboxes(db: sqlite3.Connection, mailboxes: Iterable[str], private_url: str) -> None:
+    """Record these mailboxes, and the other hashes by which they may be named.
+
+    If they come from a `private_url`, pages and exports ignore them until that or another source is public.
+    """
     for mailbox in mailboxes:
         usual = mailbox_hash(mailbox)
-        others = [(other, usual, mailbox.lower()) for other in mailbox_spellings(mailbox) - {usual}]
-        db.executemany("INSERT OR IGNORE INTO mailbox_spellings VALUES (?, ?, ?)", others)
+        others = [
+            (other, usual, mailbox.lower(), private_url) for other in mailbox_spellings(mailbox) - {usual}
+        ]
+        db.executemany(_ADD_SPELLING, others)
 
 
 def note_claims(db: sqlite3.Connection, signer: str, owner: Mention) -> None:

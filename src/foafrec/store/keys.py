@@ -1,5 +1,6 @@
 """The public keys that the store holds."""
 
+from foafrec.model.documents import PRIVATE
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention
 from foafrec.store.copies import note_claims, note_mailboxes
@@ -17,7 +18,7 @@ def save_key(store: Store, key: Key) -> None:
     )
     db.execute("INSERT OR REPLACE INTO key_data VALUES (?, ?)", (key.fingerprint, key.data))
     db.executemany("INSERT OR IGNORE INTO key_ids VALUES (?, ?)", [(i, key.fingerprint) for i in key.key_ids])
-    note_mailboxes(db, key.mailboxes)
+    note_mailboxes(db, key.mailboxes, PRIVATE)  # `store.public` adds those of the keys that it shows
     note_claims(db, key.fingerprint, Mention(mailboxes=key.mailboxes))
 
 

@@ -11,7 +11,7 @@ that table for every query on the connection, and no reader has to know of it.
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from foafrec.model.people import mailbox_hash
+from foafrec.model.people import mailbox_spellings
 from foafrec.model.urls import document_url
 from foafrec.store.database import Store, listed
 from foafrec.store.mappings import broader_terms
@@ -85,9 +85,14 @@ def _restrict_people(store: Store) -> None:
         UNION ALL SELECT value FROM recommendations, json_each(makers) WHERE makers NOT NULL""",
     )
     _keep(store, "mentions", "id", mentions)
-    hashes = {*_words(store, "SELECT hashes FROM mentions")}
-    hashes.update(map(mailbox_hash, _words(store, "SELECT mailboxes FROM keys")))
-    _keep(store, "mailbox_spellings", "hash", _values(store, "public_hashes", hashes))
+    of_keys = set().union(*map(mailbox_spellings, _words(store, "SELECT mailboxes FROM keys")))
+    _filter(
+        store,
+        "mailbox_spellings",
+        f"+spelling IN {_values(store, 'key_spellings', of_keys)} OR"
+        f" +hash IN {_values(store, 'public_hashes', _words(store, 'SELECT hashes FROM mentions'))}"
+        " AND (private_url = '' OR private_url IN public_urls)",
+    )
 
 
 def _restrict_subjects(store: Store) -> None:

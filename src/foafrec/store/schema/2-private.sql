@@ -10,3 +10,6 @@ INSERT INTO private_subjects SELECT uri FROM subjects WHERE id IN (
 
 CREATE TRIGGER subject_used BEFORE INSERT ON subjects BEGIN
     DELETE FROM private_subjects WHERE uri = NEW.uri; END;
+
+-- Where a mailbox was seen in the clear, if nowhere in public.
+ALTER TABLE mailbox_spellings ADD COLUMN private_url TEXT NOT NULL DEFAULT '';
