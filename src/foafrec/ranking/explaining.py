@@ -144,7 +144,7 @@ class Explainer:
             return "its author is reached only through the person it is about"
         if b + d == 0:
             return "it is neither for nor against"
-        return "it is too faint or too far away to count"
+        return "its author's chain overlaps chains that count for more"
 
     def _said(self, role: Statements, edge: int) -> _Open:
         subject = self._nodes[self._network.target[edge]]
