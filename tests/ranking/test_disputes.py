@@ -90,6 +90,13 @@ class TestEveryCriticOfAGoBetweenCounts:
         assert opinions(graph)["P"].belief < before - 0.2
 
 
+@pytest.mark.xfail(strict=True, reason="a go-between's supporters count in full, though they are distrusted")
+def test_a_doubly_disputed_person_passes_on_no_more_criticism_than_they_have_belief():
+    disputed = "A E .8, A C .9, C E d.9, A Y .95, Y E .99, A Z .9, Z Y d.99"
+    found = opinions(network(disputed, "A T .1, E T d1", CROWD))
+    assert found["T"].disbelief <= found["E"].belief + TOLERANCE
+
+
 def case_from(text):
     """A case as the search prints it."""
     edges, change = text.split("; ")

@@ -79,7 +79,8 @@ def with_dominators(network: Network, asked: Queries, shortlisted: Flags) -> tup
         if not again.any():
             break
         people, excluded = dominator[again], excluded[again]
-        capping[latest[again]] = latest = len(capping) + np.arange(len(people))
+        redirected, latest = latest[again], len(capping) + np.arange(len(people))
+        capping[redirected] = latest
         queries = queries.plus(network, np.column_stack([people, excluded]), shortlisted)
         # By referrals, the excluded may be a way round the next dominator, which must then not matter.
         inside = tree.contains(people[:, None], excluded) | (tree.depth[excluded] == 0) | (excluded < 0)
