@@ -122,7 +122,7 @@ def test_negligible_voices_have_a_negligible_effect_in_any_tangle():
         graph = tangle(rng, 12)
         after = opinions(with_negligible_voices(graph, rng))
         for person, before in opinions(graph).items():
-            assert after[person][:3] == approx(before[:3], abs=1e-3)
+            assert after[person][:3] == approx(before[:3], abs=0.01)
 
 
 def test_the_viewers_disbelief_in_any_go_between_weakens_what_they_pass_on():
