@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from foafrec.sources.rdf.extract.document import RdfDocument
 
 _PARSE_BUDGET = 48 * MB
+_PARSED_IN_A_ROW = 64  # a pause after each one would cost the crawl a tenth more processor time
 
 
 class Reading(NamedTuple):
@@ -112,9 +113,8 @@ class ParseBudget:
 
     def __init__(self) -> None:
         self.has_workers = False
-        """If so, parsing yields before each document, so that other workers are not left without jobs."""
         self._free = _PARSE_BUDGET
-        self._lock = asyncio.Lock()
+        self._lock, self._turns = asyncio.Lock(), asyncio.Semaphore(_PARSED_IN_A_ROW)
 
     @contextmanager
     def holding(self, document: ParsedDocument) -> Iterator[None]:
@@ -128,6 +128,12 @@ class ParseBudget:
             yield
         finally:
             self._free += weight
+
+    async def await_turn(self) -> None:
+        """Pause after every few documents if there are other workers, so that they are not left idle."""
+        if self.has_workers:
+            async with self._turns:
+                await asyncio.sleep(0)
 
     async def yield_to_others(self) -> None:
         """Let every other task that is ready run first. One visit goes on at a time."""

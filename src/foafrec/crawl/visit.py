@@ -152,8 +152,7 @@ class _Visitor:
 
     async def _judge(self, response: Response, version: Version) -> Visit:
         """Parse and verify a document that was downloaded, as the one at `response.url`."""
-        if self._budget.has_workers:
-            await self._budget.yield_to_others()
+        await self._budget.await_turn()
         try:
             body = partial(self._fetch.read, version)
             document = ParsedDocument(
