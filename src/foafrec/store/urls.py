@@ -46,7 +46,11 @@ def last_visit(store: Store) -> float:
 
 
 def save_url(store: Store, state: UrlState, before: UrlState) -> None:
+    """`before` is what is stored now."""
     db, url = store.db, state.url
+    if before.visited and state == before._replace(visited=state.visited, due=state.due):  # most refreshes
+        db.execute("UPDATE addresses SET visited = ?, due = ? WHERE url = ?", (state.visited, state.due, url))
+        return
     beliefs = [f"{link}\t{belief:.3g}" for link, belief in state.recommended.items()]
     lists = map("\n".join, (state.pointers, beliefs, state.linked, state.key_urls))
     db.execute(
