@@ -61,8 +61,8 @@ def local_path(url: str) -> str:
 
 def file_lock(path: Path) -> "BaseFileLock":
     """A lock on `path`, in a file beside it."""
-    from filelock import FileLock, SoftFileLock
+    from filelock import FileLock
 
     # Where the system has no locks, a file's existence is the lock, so it needs a name of its own.
-    suffix = "soft-lock" if issubclass(FileLock, SoftFileLock) else "lock"
+    suffix = "soft-lock" if FileLock.__name__ == "SoftFileLock" else "lock"
     return FileLock(f"{path}.{suffix}", mode=0o600)
