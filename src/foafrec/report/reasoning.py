@@ -140,13 +140,19 @@ class Reasoning:
             )
         if result and explanation.decisive is not None:
             name, without = self.name(explanation.decisive), explanation.without_decisive
+            direct = explanation.decisive == self._explained.viewer.id
+            start = (
+                "The direct opinion matters most: without that,"
+                if direct
+                else f"{name} matters most: without them"
+            )
             if not without or not _weight(without):
-                sentences.append(f"{name} matters most: without them there would be no opinion.")
+                sentences.append(f"{start} there would be no opinion.")
             elif without.order == result.opinion.order:
                 sentences.append("No single recommender matters: without any one, the result is the same.")
             else:
                 outcome = f"{masses(without)} (expectation {without.expectation:.2f})"
-                sentences.append(f"{name} matters most: without them it would be {outcome}.")
+                sentences.append(f"{start} it would be {outcome}.")
         if result and result.estimated:
             sentences.append(
                 "This is an estimate: in a large network, some support for go-betweens is left out."

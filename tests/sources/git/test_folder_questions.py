@@ -165,7 +165,7 @@ def test_a_page_has_no_mailbox_path_or_commit_title(foafrec, project, tmp_path):
     foafrec("import", project.commit("x@example.org <x@example.org>", "src/parser/y").done())
     foafrec("report", "-s", "src/parser", "-o", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert all(part in page for part in ("Rita", "an imported repository", "reviewed 8 commits"))
+    assert all(part in page for part in ("Rita", "an imported repository", "reviewed 8 commits: "))
     assert not [part for part in ("@example", str(tmp_path), "Read numbers", "widget") if part in page]
 
 

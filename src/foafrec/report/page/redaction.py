@@ -115,11 +115,12 @@ class Redactor:
         if author in self._unnamed or target in self._unnamed:
             source = source._replace(comment="", works=(), route=source.route._replace(steps=()))
         kind = import_kind(source.url)
+        comment, *commits = source.comment.split("\n")  # only a repository's has several lines
         steps = tuple(step._replace(origin=self.text(step.origin)) for step in source.route.steps)
         return source._replace(
             url=f"{kind} (unsigned)" if kind else source.url,
             subject=self.subject(source.subject),
             route=source.route._replace(steps=steps),
-            comment=self.text(source.comment),
+            comment=self.text(f"{comment}: {', '.join(commits)}" if commits else comment),
             works=tuple(map(self.text, source.works)),
         )
