@@ -1,6 +1,7 @@
 """The state of each URL that was visited, and what was dropped from its document."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import repeat
 from typing import Any
 
 from foafrec.model.crawl import UrlState
@@ -24,7 +25,7 @@ def _lines(text: str) -> tuple[str, ...]:
 
 def _beliefs(text: str) -> dict[str, float]:
     """Each line is a URL, a tab and a belief. Format 1 has only the URL."""
-    pairs = (line.partition("\t") for line in _lines(text))
+    pairs = map(str.partition, _lines(text), repeat("\t"))
     return {url: float(belief or 1) for url, _, belief in pairs}
 
 
