@@ -166,3 +166,11 @@ def test_a_run_that_drags_on_stops_and_the_next_goes_on(web, site, later, foafre
     site.put("bob.ttl", lambda handler: later(hours=7) or handler.reply(200, {}, bob.body))
     assert "limit on its time" in foafrec("crawl", "-q", alice.url).err
     assert crawl()["new"] == 1
+
+
+def test_a_refresh_that_waits_behind_strangers_does_not_prolong_their_time():
+    frontier = Frontier(max_depth=9, capacity=100, per_host=2, host_of=str)
+    frontier.offer({"honest": 1}, Tier.TRUSTED, 1, 0)
+    assert frontier.has_trusted
+    frontier.queue("honest", deferred=True)
+    assert not frontier.has_trusted

@@ -46,6 +46,10 @@ class QueueEntry(NamedTuple):
     url: str
 
     @property
+    def before_strangers(self) -> bool:
+        return not (self.stranger or self.deferred)
+
+    @property
     def band(self) -> tuple[bool, bool, float]:
         return self.deferred, self.stranger, self.cost // _BAND
 
@@ -86,7 +90,7 @@ class Frontier:
 
     @property
     def has_trusted(self) -> bool:
-        """Whether any URL in the queue is not a stranger's."""
+        """Whether any URL in the queue comes before those of strangers."""
         return self._trusted > 0
 
     def offer(
@@ -158,7 +162,7 @@ class Frontier:
             self._drop(url)
         self._entries[url] = entry = QueueEntry(deferred, path.tier is Tier.STRANGER, path.cost, url)
         self._size += _size(url)
-        self._trusted += not entry.stranger
+        self._trusted += entry.before_strangers
         heapq.heappush(self._queue, entry)
 
     def peek(self) -> QueueEntry | None:
@@ -194,7 +198,7 @@ class Frontier:
         self._unpark(host)
 
     def _drop(self, url: str) -> None:
-        self._trusted -= not self._entries.pop(url).stranger
+        self._trusted -= self._entries.pop(url).before_strangers
         self._size -= _size(url)
 
     def _unpark(self, host: str) -> None:

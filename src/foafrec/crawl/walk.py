@@ -102,7 +102,7 @@ class CrawlWalk:
             await asyncio.gather(*self._under_way, *self._ended, return_exceptions=True)
 
     def _only_strangers_left(self) -> bool:
-        return all(entry.stranger for entry in self._open.values()) and not self.frontier.has_trusted
+        return not (self.frontier.has_trusted or any(x.before_strangers for x in self._open.values()))
 
     async def _gather(self) -> None:
         """Keep visits going until a batch is worth storing."""
