@@ -2,19 +2,16 @@
 
 import shutil
 
-import pytest
 from pytest import approx
 
 from foafrec import Store
 from tests.support.command import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
-FORMATS = sorted(folder.name for folder in FIXTURES.glob("format-*"))
 
 
-@pytest.mark.parametrize("name", FORMATS)
-def test_a_store_keeps_its_documents_choices_tables_and_mappings(name, foafrec, home):
-    shutil.copy(FIXTURES / name / "store.db", home / "store.db")
+def test_a_store_keeps_its_documents_choices_tables_and_mappings(foafrec, home):
+    shutil.copy(FIXTURES / "format-1" / "store.db", home / "store.db")
 
     def experts(*options):
         return {row["name"]: row for row in foafrec("experts", "--all", "--json", *options).json["experts"]}
@@ -32,9 +29,8 @@ def test_a_store_keeps_its_documents_choices_tables_and_mappings(name, foafrec, 
     assert "Dave Delgado" in foafrec("query", "SELECT ?name { [] foaf:name ?name }").out  # the signed bytes
 
 
-@pytest.mark.parametrize("name", FORMATS)
-def test_a_signed_document_still_verifies_and_counts(name, foafrec):
-    document = FIXTURES / name / "foaf.ttl"
+def test_a_signed_document_still_verifies_and_counts(foafrec):
+    document = FIXTURES / "format-1" / "foaf.ttl"
     report = foafrec("verify", "--offline", "--json", document).json
     assert (report["verdict"], report["recommendations"], report["problems"]) == ("valid", 2, [])
     foafrec("crawl", "--offline", document)
@@ -47,3 +43,21 @@ def test_documents_that_did_not_count_in_format_1_are_judged_again(home):
     with Store() as store:
         kept = dict(store.db.execute("SELECT verdict, max(versions != '') FROM addresses GROUP BY verdict"))
     assert (kept["valid"], kept["bad"], kept["unsigned"]) == (1, 0, 0)
+
+
+def test_a_format_2_store_keeps_its_referrals_hand_overs_history_and_repositories(foafrec, home):
+    shutil.copy(FIXTURES / "format-2" / "store.db", home / "store.db")
+
+    def beliefs(*options):
+        return {row["name"]: row["belief"] for row in foafrec("experts", "--json", *options).json["experts"]}
+
+    assert beliefs("--subject", "green tea") == approx({"Dee": 0.8 * 0.5})
+    assert beliefs("--subject", "Chess", "--as", "Ivy") == approx({"Kay": 0.5 * 0.6})
+    assert list(beliefs("--subject", "src/parser")) == ["Rita", "Ann"]
+    changes = foafrec("changes", "--since", "2020", "--json").json["changes"]
+    assert [x["previous"]["belief"] for x in changes if x["kind"] == "changed"] == [0.9]
+
+
+def test_a_document_that_was_signed_without_gnupg_after_a_hand_over_still_verifies(foafrec):
+    report = foafrec("verify", "--offline", "--json", FIXTURES / "format-2" / "foaf.ttl").json
+    assert (report["verdict"], report["recommendations"], report["problems"]) == ("valid", 2, [])
