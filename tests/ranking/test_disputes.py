@@ -145,3 +145,5 @@ class TestRandomWebs:
 
 def test_the_seeds_that_have_failed():
     assert BREACHES[12](Case.random(random.Random(214), 10, ranker())) <= TOLERANCE
+    for seed in 81, 188:
+        assert BREACHES[13](Case.random(random.Random(seed), 14, ranker())) <= 1e-9

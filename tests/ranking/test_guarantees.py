@@ -115,6 +115,22 @@ class TestPraiseDoesNotCapture:
         captured = "A B .535, A C .2, B C .49, B D .56, C D .5, D T .9"
         assert belief("T", captured, "A M 1e-12, M T d1") == approx(belief("T", captured), abs=1e-9)
 
+    @pytest.mark.parametrize("said", [(0.9, 0), (0, 0.9)])
+    @pytest.mark.parametrize("through", ["directly", "fakes", "their recommenders"])
+    def test_nor_does_praising_the_friends_of_friends(self, said, through):
+        steps = [
+            (("A", f"f{i}", 0.6), (f"f{i}", f"g{i}", 0.9), (f"g{i}", f"h{i}", 0.9), (f"h{i}", "T", *said))
+            for i in range(10)
+        ]
+        honest = [edge for chain in steps for edge in chain]
+        praise = {
+            "directly": [("E", f"h{i}", 1) for i in range(10)],
+            "fakes": [edge for i in range(10) for edge in (("E", f"s{i}", 1), (f"s{i}", f"h{i}", 1))],
+            "their recommenders": [("E", f"g{i}", 1) for i in range(10)],
+        }[through]
+        before, after = (opinions(network(honest, "A E .55", x))["T"] for x in ([], praise))
+        assert after.uncertainty <= before.uncertainty
+
     def test_nor_does_it_make_their_criticism_count_as_one(self):
         critics = [edge for i in range(5) for edge in (("A", f"h{i}", 0.5), (f"h{i}", "T", 0, 0.9))]
         praise = [("E", f"h{i}", 1) for i in range(5)]

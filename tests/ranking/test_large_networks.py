@@ -38,10 +38,17 @@ def test_the_leaders_owe_nothing_to_what_they_publish(market):
 
 def test_a_sybil_group_stays_out_of_the_top_and_moves_nobody_in_it(market):
     before = Evaluation(market, VIEWER).ranking(top=20)
-    market.update(network([(before[0].person, "E", 1 / 3)], sybils(3000, "E", "pushed")))
+    market.update(network([(before[0].person, "E", 1 / 3)]))
+    with_entry = Evaluation(market, VIEWER)
+    market.update(network(sybils(3000, "E", "pushed")))
     after = Evaluation(market, VIEWER)
     assert not [x for x in after.ranking(top=20) if not x.person.isdigit()]
     for leader in before:
-        assert after.result(leader.person).opinion[:3] == approx(leader.opinion[:3], abs=TOLERANCE)
+        assert after.result(leader.person).opinion == approx(
+            with_entry.result(leader.person).opinion, abs=1e-9
+        )
+    # Like any newcomer, E takes one place on the shortlist, and its last holder gets an estimate.
+    moved = [x for x in before if after.result(x.person).opinion != approx(x.opinion, abs=TOLERANCE)]
+    assert len(moved) <= 1 and all(after.result(x.person).estimated for x in moved)
     assert after.result("pushed").opinion.belief <= after.result("E").opinion.belief + 1e-9
     assert after.result("E").opinion.belief <= before[0].opinion.belief / 3 + TOLERANCE

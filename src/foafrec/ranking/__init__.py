@@ -5,8 +5,8 @@
 - `chains` finds the strongest chain to each author that avoids the person in question.
 - `fusion` fuses opinions where those chains meet, and `distrust` scales the voices of disputed go-betweens.
   Together they give `estimates` of everyone at once.
-- For a shortlist, the `exact` evaluation also adds `parallel_paths`, as far as the `subgraph` stays
-  series-parallel.
+- For a shortlist, the `exact` evaluation keeps the recommenders' `independence` and adds `parallel_paths`,
+  as far as the `subgraph` stays series-parallel.
 - `queries` pairs each person with their dominator, and `results` caps that voice at its own result.
 """
 

@@ -68,12 +68,17 @@ def _apply_distrust(distrust: Distrust, chains: Chains, found: list[Subgraph]) -
     for one in set(which[~exact].tolist()):
         found[one].exact = False
 
-    heard_by = distrust.standings_by_chain(chains, chains.nodes(query, person))
+    node = chains.nodes(query, person)
+    heard_by = distrust.standings_by_chain(chains, node)
     edges = [found[one].heard[member] for one, member in zip(which.tolist(), person.tolist(), strict=True)]
     counts, edge = np.fromiter(map(len, edges), np.int64), np.fromiter(chain.from_iterable(edges), np.int64)
-    several = counts > 1
-    heard = np.arange(several.sum()).repeat(counts[several]), edge[several.repeat(counts)]
-    heard_by[:, several] = distrust.standings_by(person[several], chains.excluded[query[several]], *heard)
+    otherwise = (counts > 1) | (
+        edge[counts.cumsum() - counts] != chains.link[node]
+    )  # than by their chain alone
+    heard = np.arange(otherwise.sum()).repeat(counts[otherwise]), edge[otherwise.repeat(counts)]
+    heard_by[:, otherwise] = distrust.standings_by(
+        person[otherwise], chains.excluded[query[otherwise]], *heard
+    )
 
     factors = scaling(standings, heard_by)
     for one, member, factor in zip(*(x[factors < 1].tolist() for x in (which, person, factors)), strict=True):

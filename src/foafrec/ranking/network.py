@@ -46,6 +46,11 @@ class Network:
         """Of each person's strongest chain."""
         self.dominators = self._dominators(self.cost, source, target, step)
 
+        # Echoes count here, since whether an opinion is one depends on what others publish.
+        recommends = (referrals[0] >= FAINT) & (target != viewer) & (target != source)
+        self.split = cost_of(1 / (1 + np.bincount(source[recommends], minlength=self.size)))
+        """The cost of dividing each author's share of trust among themselves and all they recommend."""
+
         heard = (self.cost[source] < NEVER) & (target != viewer)
         self.rows = kept = np.flatnonzero(heard & ~self.dominators.contains(target, source))
         """Where each edge is in the table."""
@@ -130,12 +135,6 @@ class Network:
             return self.dominators
         edges = self.source, self.target, np.where(faint, NEVER, self.step)
         return self._dominators(self._path_costs(*edges), *edges)
-
-    @cached_property
-    def split(self) -> Ints:
-        """The cost of dividing each author's share of trust among themselves and all they recommend."""
-        recommended = np.bincount(self.source[self.referrals.belief >= FAINT], minlength=self.size)
-        return cost_of(1 / (1 + recommended))
 
     @cached_property
     def share(self) -> Ints:

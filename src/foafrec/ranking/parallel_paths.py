@@ -9,6 +9,7 @@ import numpy as np
 
 from foafrec.ranking.arrays import Ints, items
 from foafrec.ranking.chains import Chains
+from foafrec.ranking.independence import IndependentChains
 from foafrec.ranking.network import Network
 from foafrec.ranking.paths import FAINT_COST, NEVER
 from foafrec.ranking.subgraph import Subgraph
@@ -18,6 +19,7 @@ PATHS = 32
 """How many parallel paths are tried. A series-parallel network of 64 opinions has no more."""
 
 _ALTERNATIVES = 3
+_OTHER_LINKS = 4
 
 _LAST = NEVER // 4
 """Added to the cost of a faint path, so that it takes no place from any other."""
@@ -60,6 +62,24 @@ class ParallelPaths:
                 self._grow(found[-1], opinions, critics, last)
         return found
 
+    def _share_by(self, subgraph: Subgraph, edge: int) -> int:
+        """The cost of the share of trust that an edge gives, on a chain that avoids the excluded."""
+        if not subgraph.has_chain(author := self._source[edge]):
+            return NEVER
+        node = subgraph.detours.get(author, author)
+        if (cost := self._cost[node] + self._edge_cost[edge]) >= NEVER:
+            return NEVER
+        return int(cost + _LAST if cost > FAINT_COST else self._share[node] + self._edge_cost[edge])
+
+    def _best_links(self, subgraph: Subgraph, person: int) -> list[int]:
+        """The few edges that give a person the greatest share of trust, and are not faint."""
+        best = [(_LAST, -1)] * _OTHER_LINKS
+        for bound, edge in zip(*self._offers(person), strict=True):
+            if bound > best[-1][0]:
+                break
+            best = sorted([*best, (self._share_by(subgraph, edge), edge)])[:-1]
+        return [edge for _, edge in best if edge >= 0]
+
     def _grow(
         self, subgraph: Subgraph, opinions: list[tuple[int, int]], critics: Set[int], last: Set[int]
     ) -> list[tuple[int, int]]:
@@ -72,9 +92,9 @@ class ParallelPaths:
         # If the cost is only a bound, the edge is given as ~n: it is the go-between's nth offer.
         queue: list[tuple[int, int, int, int, int]] = []
 
-        def hear(edge: int, cost: int, opinion: int) -> None:
+        def hear(edge: int, cost: int, opinion: int, links: list[int] | None = None) -> None:
             known, forks = len(go_betweens), len(subgraph.forks)
-            obstacles = subgraph.add(edge)
+            obstacles = subgraph.add(edge, links)
             if obstacles and cost <= FAINT_COST:
                 conflicts.extend((critic, opinion) for x in obstacles for critic in taken.get(x, ()))
             if not obstacles and opinion in critics:
@@ -102,15 +122,13 @@ class ParallelPaths:
                 if place + 1 < len(edges):
                     heappush(queue, (bounds[place + 1] + onward, member, ~(place + 1), onward, opinion))
                 edge = edges[place]
-                if edge != subgraph.heard[member][0] and subgraph.has_chain(author := source[edge]):
-                    node = detours.get(author, author)
-                    if (cost := cost_of[node] + edge_cost[edge]) < NEVER:
-                        share = cost + _LAST if cost > FAINT_COST else self._share[node] + edge_cost[edge]
-                        heappush(queue, (share + onward, member, edge, onward, opinion))
+                if edge != subgraph.heard[member][0] and (share := self._share_by(subgraph, edge)) < NEVER:
+                    heappush(queue, (share + onward, member, edge, onward, opinion))
 
+        chains = IndependentChains(subgraph, partial(self._best_links, subgraph))
         for cost, edge in sorted(opinions, key=lambda opinion: opinion[1] in critics):
             if cost <= FAINT_COST and edge not in last:
-                hear(edge, cost, edge)
+                hear(edge, cost, edge, chains.choose(edge))
         try_paths(_LAST // 2)
         for cost, edge in opinions:
             if cost > FAINT_COST or edge in last:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from math import exp
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,6 +10,7 @@ from foafrec.logic.calculi import Masses
 from foafrec.ranking.arrays import items
 from foafrec.ranking.chains import Chains
 from foafrec.ranking.network import Network, Statements
+from foafrec.ranking.paths import UNIT
 
 T = TypeVar("T")
 Trust = TypeVar("Trust")
@@ -48,6 +50,7 @@ class Subgraph:
             (self._first[x], int(tree.last[x])) for x in chains.excluded[query].tolist() if x >= 0
         ]
         self._source, self._target, self._link = map(items, (network.source, network.target, chains.link))
+        self._cost = items(chains.cost)
         self.above = {network.viewer: _OUTSIDE, person: network.viewer}
         self.serves = {network.viewer: _OUTSIDE, person: _NOBODY}
         self.heard: dict[int, list[int]] = {person: []}
@@ -69,15 +72,26 @@ class Subgraph:
             return bool(self._link[self.detours[person]] >= 0)
         return not any(first <= self._first[person] <= last for first, last in self._excluded)
 
-    def add(self, edge: int) -> tuple[int, ...]:
-        """Hear `edge` through its author's chain, if that fits. If not, returns the members in the way."""
-        above, source, detours = self.above, self._source, self.detours
-        subject, member, newcomers = self._target[edge], source[edge], []
-        while member not in above:
-            link = self._link[detours.get(member, member)]
-            newcomers.append((member, link))
-            member = source[link]
+    def strength_to(self, person: int) -> float:
+        """The belief along their strongest chain."""
+        return exp(self._cost[self.detours.get(person, person)] / -UNIT)
 
+    def links_to(self, person: int) -> list[int]:
+        """Those of their strongest chain that the subgraph lacks, from the person up."""
+        links = []
+        while person not in self.above:
+            links.append(link := self._link[self.detours.get(person, person)])
+            person = self._source[link]
+        return links
+
+    def add(self, edge: int, links: list[int] | None = None) -> tuple[int, ...]:
+        """Hear `edge` through these links, or else its author's strongest chain, if that fits.
+
+        If not, returns the members in the way.
+        """
+        above, source, subject = self.above, self._source, self._target[edge]
+        links = self.links_to(source[edge]) if links is None else links
+        member = source[links[-1] if links else edge]
         if member == above[subject]:
             self._rooted.add(subject)
         elif self.serves[member] == subject:
@@ -85,7 +99,8 @@ class Subgraph:
         elif (obstacle := self._judge_from(member, subject)) is not None:
             return member, obstacle
         self.heard[subject].append(edge)
-        for member, link in newcomers:
+        for link in links:
+            member = self._target[link]
             above[member], self.serves[member], self.heard[member] = source[link], subject, [link]
             self.go_betweens.append(member)
         return ()
