@@ -47,4 +47,4 @@ def test_db_may_stand_before_or_after_the_command(foafrec, tmp_path):
 
 
 def test_a_second_subject_is_never_silently_dropped(foafrec):
-    assert "give one subject" in foafrec("explain", "bob", "-s", "tea", "-s", "coffee", code=2).err
+    assert "give one subject" in foafrec("assess", "book", "-s", "tea", "-s", "coffee", code=2).err

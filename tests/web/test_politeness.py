@@ -238,7 +238,7 @@ def test_idle_hosts_and_old_rules_are_forgotten(monkeypatch):
         return client._sender
 
     sender = session(story, anything)
-    assert len(sender._throttles._hosts) <= 1010
+    assert len(sender.throttles._hosts) <= 1010
     assert len(sender._robots._entries) < 50
 
 
