@@ -6,11 +6,9 @@ from functools import cache
 from foafrec.ask.context import Context
 from foafrec.ask.contributors import RepositoryPeople
 from foafrec.ask.inquiry import Inquiry
-from foafrec.ask.profiles import Contact, Place, Profile, Statement, best_first, strongest_chain
+from foafrec.ask.profiles import Contact, Place, Profile, Statement, best_first, introduction, results_by_node
 from foafrec.ask.results import Expert
-from foafrec.model.derivations import Ranked
 from foafrec.model.documents import SourceKind
-from foafrec.model.people import Person
 from foafrec.model.repositories import Contributor, folder_uri, weight_for
 from foafrec.store.repositories import busiest_folders, evidence_by_folder, imported_repositories
 from foafrec.store.statements import comment_on
@@ -36,7 +34,7 @@ class FolderProfiles:
         ]
         self._listed: list[Inquiry] | None = None
         self.inquiry = cache(self._ask)
-        self._results = cache(_results)
+        self._results = cache(results_by_node)
 
     def _ask(self, repository: str, path: str) -> Inquiry:
         viewer = self._viewer or SourceKind.GIT.url(repository)
@@ -69,7 +67,7 @@ class FolderProfiles:
             ),
             recommended_by=_with(profile.recommended_by, _contacts(places, received=True)),
             recommends=_with(profile.recommends, _contacts(places, received=False)),
-            introduction=profile.introduction or self._introduction(places, person),
+            introduction=profile.introduction or introduction(places, person, self._results),
         )
 
     def _likeliest(self, identifiers: Collection[str]) -> Iterator[Inquiry]:
@@ -79,17 +77,6 @@ class FolderProfiles:
             weights = {path: weight_for(numbers, packed) for path, packed in folders}
             for path in sorted(weights, key=lambda path: -weights[path])[:MOST_SHOWN]:
                 yield self.inquiry(known.repository, path)
-
-    def _introduction(self, places: Sequence[Place], person: Person) -> tuple[Person, ...]:
-        chains = [(*found, x) for x, node in places if (found := strongest_chain(x, node, self._results(x)))]
-        if not chains:
-            return ()
-        _, chain, network = min(chains, key=lambda x: x[0])
-        return (*map(network.person, chain[:-1]), person)
-
-
-def _results(inquiry: Inquiry) -> dict[str, tuple[int, Ranked]]:
-    return {str(x.person): (rank, x) for rank, x in enumerate(inquiry.evaluation.ranking(), 1)}
 
 
 def _contacts(places: Sequence[Place], *, received: bool) -> Iterator[Contact]:

@@ -1,7 +1,7 @@
 """One person across all subjects, as one viewer sees them."""
 
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from math import log
 from typing import Any, NamedTuple
@@ -176,7 +176,7 @@ class Profiles:
             criticises,
             tuple(x for x in given if is_thing(x.person.id)),
             tuple(x.person for x in recommended_by if is_viewer and x.person.id not in rated),
-            (person,) if is_viewer else self._introduction(places, person),
+            (person,) if is_viewer else introduction(places, person, self._results),
             home.people.key(node) in home.walk.directory.blocked,
             warnings.unheard(home, {node}),
         )
@@ -222,11 +222,11 @@ class Profiles:
         return next(iter(self._places(handle)), (self._general, handle))
 
     def _evaluate(self, inquiry: Inquiry) -> dict[str, tuple[int, Ranked]]:
-        """Each node's rank and result. There are none in a subject that only strangers use."""
+        """There are no results in a subject that only strangers use."""
         uri, facts = inquiry.subject.uri, inquiry.walk.directory.facts
         if uri not in self._near and not facts.has_opinions(_heard_documents(inquiry), [uri]):
             return {}
-        return {str(x.person): (rank, x) for rank, x in enumerate(inquiry.evaluation.ranking(), 1)}
+        return results_by_node(inquiry)
 
     def _received(self, places: Sequence[Place]) -> tuple[list[Contact], int]:
         """The opinions of those who are heard, most trusted first, and how many strangers recommend them."""
@@ -290,18 +290,26 @@ class Profiles:
         statements.sort(key=lambda x: (x.subject.label.casefold(), not x.private, x.referral, x.about))
         return Contact(person, tuple(statements))
 
-    def _introduction(self, places: Sequence[Place], person: Person) -> tuple[Person, ...]:
-        """The strongest chain in any one subject."""
-        chains = [(*found, x) for x, node in places if (found := strongest_chain(x, node, self._results(x)))]
-        if not chains:
-            return ()
-        _, chain, network = min(chains, key=lambda x: x[0])
-        authors = network.walk.endorsements.authors
-        nodes = dict.fromkeys(network.people.node(authors.get(node, node)) for node in chain[:-1])
-        return (*map(network.person, nodes), person)
+
+def results_by_node(inquiry: Inquiry) -> dict[str, tuple[int, Ranked]]:
+    """Each node's rank and result."""
+    return {str(x.person): (rank, x) for rank, x in enumerate(inquiry.evaluation.ranking(), 1)}
 
 
-def strongest_chain(
+def introduction(
+    places: Sequence[Place], person: Person, results: Callable[[Inquiry], Mapping[str, tuple[int, Ranked]]]
+) -> tuple[Person, ...]:
+    """The strongest chain in any one subject."""
+    chains = [(*found, x) for x, node in places if (found := _strongest_chain(x, node, results(x)))]
+    if not chains:
+        return ()
+    _, chain, network = min(chains, key=lambda x: x[0])
+    authors = network.walk.endorsements.authors
+    nodes = dict.fromkeys(network.people.node(authors.get(node, node)) for node in chain[:-1])
+    return (*map(network.person, nodes), person)
+
+
+def _strongest_chain(
     network: Inquiry, end: str, results: Mapping[str, tuple[int, Ranked]]
 ) -> tuple[float, list[str]] | None:
     """Its cost and nodes. It has only favourable opinions, and passes nobody who is distrusted."""
