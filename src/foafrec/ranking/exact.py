@@ -72,13 +72,10 @@ def _apply_distrust(distrust: Distrust, chains: Chains, found: list[Subgraph]) -
     heard_by = distrust.standings_by_chain(chains, node)
     edges = [found[one].heard[member] for one, member in zip(which.tolist(), person.tolist(), strict=True)]
     counts, edge = np.fromiter(map(len, edges), np.int64), np.fromiter(chain.from_iterable(edges), np.int64)
-    otherwise = (counts > 1) | (
-        edge[counts.cumsum() - counts] != chains.link[node]
-    )  # than by their chain alone
-    heard = np.arange(otherwise.sum()).repeat(counts[otherwise]), edge[otherwise.repeat(counts)]
-    heard_by[:, otherwise] = distrust.standings_by(
-        person[otherwise], chains.excluded[query[otherwise]], *heard
-    )
+    # Those who are not heard by their strongest chain alone.
+    rest = (counts > 1) | (edge[counts.cumsum() - counts] != chains.link[node])
+    heard = np.arange(rest.sum()).repeat(counts[rest]), edge[rest.repeat(counts)]
+    heard_by[:, rest] = distrust.standings_by(person[rest], chains.excluded[query[rest]], *heard)
 
     factors = scaling(standings, heard_by)
     for one, member, factor in zip(*(x[factors < 1].tolist() for x in (which, person, factors)), strict=True):

@@ -4,7 +4,7 @@ Whoever praises several people can become the strongest chain to them all, and t
 adding up. So an opinion takes another chain if it adds more evidence there.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import prod
 
 from foafrec.ranking.arrays import items
@@ -41,20 +41,8 @@ class IndependentChains:
 
     def choose(self, opinion: int) -> list[int]:
         """The links by which its author should join, from the author up. Add it to the subgraph next."""
-        subgraph, author = self._subgraph, self._source[opinion]
-        belief, disbelief, _ = subgraph.role[opinion]
-        links = usual = subgraph.links_to(author)
-        if usual and (joint := self._source[usual[-1]]) != self._viewer:
-            gain = self._gain(usual, belief, disbelief)
-            alone = sum(_evidence(subgraph.strength_to(author), belief, disbelief))
-            for place, link in enumerate(usual[:_NEAREST] if gain < alone * _GOOD_ENOUGH - FAINT else ()):
-                for other in self._offers(self._target[link]):
-                    if other != link and self._step[other] < NEVER:
-                        chain = [*usual[:place], other, *subgraph.links_to(self._source[other])]
-                        if self._source[chain[-1]] != joint:
-                            found = self._gain(chain, belief, disbelief) - FAINT
-                            gain, links = (found, chain) if found > gain else (gain, links)
-
+        author, (belief, disbelief, _) = self._source[opinion], self._subgraph.role[opinion]
+        links = self._best_chain(author, belief, disbelief)
         trust = 1.0
         for link in links:
             member = self._target[link]
@@ -63,6 +51,29 @@ class IndependentChains:
         joint = self._source[links[-1]] if links else author
         self._pass_up(joint, *_evidence(trust, belief, disbelief), keep=True)
         return links
+
+    def _best_chain(self, author: int, belief: float, disbelief: float) -> list[int]:
+        best = usual = self._subgraph.links_to(author)
+        if not usual or self._source[usual[-1]] == self._viewer:
+            return usual
+        gain = self._gain(usual, belief, disbelief)
+        alone = sum(_evidence(self._subgraph.strength_to(author), belief, disbelief))
+        if gain >= alone * _GOOD_ENOUGH - FAINT:
+            return usual
+        for chain in self._other_chains(usual):
+            if (found := self._gain(chain, belief, disbelief) - FAINT) > gain:
+                gain, best = found, chain
+        return best
+
+    def _other_chains(self, usual: list[int]) -> Iterator[list[int]]:
+        """Those that leave the usual one near its author, and join the subgraph somewhere else."""
+        for place, link in enumerate(usual[:_NEAREST]):
+            for other in self._offers(self._target[link]):
+                if other == link or self._step[other] >= NEVER:
+                    continue
+                chain = [*usual[:place], other, *self._subgraph.links_to(self._source[other])]
+                if self._source[chain[-1]] != self._source[usual[-1]]:
+                    yield chain
 
     def _gain(self, links: list[int], belief: float, disbelief: float) -> float:
         trust = prod(map(self._belief.__getitem__, links))
