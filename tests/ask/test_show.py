@@ -78,6 +78,15 @@ def test_strangers_are_counted_and_add_no_text(web, shown, foafrec):
     assert shown("extra0")["introduction"] == []
 
 
+def test_a_stranger_cannot_rename_those_whom_another_stranger_recommends(web, shown):
+    zoe = web.person("zoe", publishes=False)
+    web.person("alice").knows("bob").knows("mallory")
+    web.person("bob").recommends(zoe, 0.9)
+    web.person("mallory").recommends(zoe, 0.1, name="A fraud")
+    web.crawl()
+    assert names(shown("bob")["recommends"]) == ["zoe"]
+
+
 def test_private_opinions_are_marked_and_are_their_holders_alone(club, shown, foafrec):
     secret = Recommendation(
         GREEN, Opinion(0, 0.9, 0.1), Mention("dave", ("dave@example.org",)), comment="Shh"

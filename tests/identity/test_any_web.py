@@ -10,8 +10,9 @@ import networkx as nx
 import pytest
 from pytest import approx
 
-from foafrec import Opinion, Store, rank_experts
+from foafrec import Opinion, Snapshot, Store, ask, rank_experts
 from foafrec.ask import opinion_graph
+from foafrec.crawl import status
 from tests.support.web import TEA
 
 WAYS_TO_VOUCH = ({}, {"hashed": True}, {"fingerprint": True})
@@ -88,6 +89,34 @@ def test_the_claims_of_someone_faintly_trusted_have_a_faint_effect(web, seed):
     assert {row["name"]: row["belief"] for row in heard} == approx(
         {row["name"]: row["belief"] for row in before if row["uncertainty"] < 1 - 1e-10}, abs=1e-9
     )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_snapshot_answers_each_viewer_as_if_they_were_its_first(web, seed):
+    chance = random.Random(seed)
+    ordinary(web, chance, [*WAYS_TO_VOUCH, {"link": False}])
+    add_claims(web, chance, [web.person("p1")] * (seed % 2))
+    web.person("p2").recommends("endorsed", 0.9, node="<#r>")
+    web.person("p3").rates(f"{web.person('p2').url}#r", 0.7).rates("urn:example:film", 0.5)
+    web.person("p4").says(
+        f"[] a rec:Recommendation ; rec:judge {web.person('judge').described()} ;"
+        " rec:field rec:AnySubject ; rec:belief 0.8 ."
+    )
+    web.person("judge").recommends("p5", 0.5).recommends("known-to-the-judge", 0.5)
+    for name in ("left", "right"):  # two equal chains
+        web.person("outsider").recommends(name, 0.5)
+        web.person(name).recommends("alice", 0.5)
+    web.person("alice").knows("outsider").knows("p2").knows("p3").knows("p4")
+    web.crawl()
+    with Store() as store:
+        snapshot = Snapshot(store)
+        viewers = [row["url"] for row in status(store).records() if row["verdict"] == "valid"]
+        alice, everyone = web.person("alice").url, {"top": 0, "include_distrusted": True}
+        for viewer in chance.choices(viewers, k=12):
+            asked = {"viewer": viewer}
+            assert snapshot.experts(TEA, **asked, **everyone) == ask.experts(store, TEA, **asked, **everyone)
+            assert snapshot.explain(alice, TEA, **asked) == ask.explain(store, alice, TEA, **asked)
+            assert snapshot.show(alice, **asked) == ask.show(store, alice, **asked)
 
 
 def test_neither_the_order_of_crawling_nor_the_hash_seed_matters(web, foafrec, tmp_path):

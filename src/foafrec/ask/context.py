@@ -8,26 +8,26 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, TypedDict, Unpack
 
+from foafrec.ask.decisions import file_url, load_decisions
 from foafrec.ask.facts import StoreFacts
+from foafrec.ask.loaded import LoadedStore
 from foafrec.dates import When, parse_time
 from foafrec.errors import NotFound, did_you_mean
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
+from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.key_changes import KeyChanges, corrected_walk
 from foafrec.identity.opinions import OpinionSelector
 from foafrec.identity.people import Identities
 from foafrec.identity.walk import Walk
 from foafrec.model.documents import Verdict
-from foafrec.model.facts import Decisions, StoredDocument
+from foafrec.model.facts import StoredDocument
 from foafrec.model.people import HASHED, Person, mailbox_hash
-from foafrec.store import Store, decisions
-from foafrec.store.frozen import FrozenStore
+from foafrec.store import Store
 from foafrec.store.private import own_signers
 from foafrec.store.status import DocumentStatus, status_of
-from foafrec.verify.keyring import valid_keys
 
 _LISTED = 10
-_QUESTIONS_PER_READING = 1000
 
 
 class Options(TypedDict, total=False):
@@ -44,61 +44,41 @@ class Options(TypedDict, total=False):
 def asking(store: Store, options: Options | None = None) -> Iterator["Context"]:
     """The context of one question, in a read transaction."""
     with store.transaction(write=False):
-        yield Context.of(store, **options or {})
-
-
-def load_decisions(store: Store, *, private: bool) -> Decisions:
-    return Decisions(
-        pins={pin.person: pin.fingerprint for pin in decisions.pins(store)},
-        keyring={HASHED + mailbox_hash(mailbox): keys for mailbox, keys in valid_keys().items()},
-        blocked=[block.target for block in decisions.blocks(store) if block.kind == "person"],
-        blocked_hosts=decisions.blocked_hosts(store),
-        own_document=store.settings.document and file_url(store.settings.document),
-        include_private=private,
-        clock_skew=store.settings.clock_skew_seconds,
-    )
-
-
-class LoadedStore(FrozenStore):
-    """A copy in memory whose questions share its facts, so that each is read only once."""
-
-    def __init__(self, store: Store, *, private: bool) -> None:
-        super().__init__(store, private=private)
-        self.path = store.path.absolute()
-        self.decisions = load_decisions(self, private=private)
-        self._facts, self._asked = StoreFacts(self), 0
-
-    def facts(self) -> StoreFacts:
-        """They start afresh now and then, since they also keep every name that was looked up in vain."""
-        self._asked += 1
-        if self._asked % _QUESTIONS_PER_READING == 0:
-            self._facts = StoreFacts(self)
-        return self._facts
+        yield (context := Context.of(store, **options or {}))
+    if isinstance(store, LoadedStore):
+        store.keep(context.graphs)
 
 
 class Context:
-    def __init__(self, facts: StoreFacts, decided: Decisions, now: float, options: Options) -> None:
+    def __init__(self, facts: StoreFacts, directory: Directory, now: float, options: Options) -> None:
         if unknown := sorted(options.keys() - Options.__optional_keys__):
             known = ", ".join(Options.__annotations__)
             raise TypeError(f"There is no argument {unknown[0]!r}. The options of any question are: {known}.")
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         self.since = parse_time(given.pop("since"), now) if "since" in given else None
         self.settings = replace(facts.store.settings, **given)
-        self.facts, self.store = facts, facts.store
-        self.directory = Directory(facts, decided, now)
+        self.facts, self.store, self.directory, self.now = facts, facts.store, directory, now
+        self.graphs: dict[str, OpinionGraph] = {}
+        """Those that were made for this question, by subject."""
         self._full_walks: dict[tuple[str, bool], Walk] = {}
 
     @classmethod
     def of(cls, store: Store, *, private: bool = True, **options: Unpack[Options]) -> "Context":
         """The store as it is now. Use it in a transaction. `private=False` leaves out private opinions."""
+        now = time.time()
         if isinstance(store, LoadedStore):
-            return cls(store.facts(), store.decisions, time.time(), options)
-        return cls(StoreFacts(store), load_decisions(store, private=private), time.time(), options)
+            return cls(*store.for_question(now), now, options)
+        facts = StoreFacts(store)
+        return cls(facts, Directory(facts, load_decisions(store, private=private), now), now, options)
 
-    def walk(self, viewer: str, selector: OpinionSelector) -> tuple[Walk, KeyChanges]:
-        """Whom the viewer hears in one subject."""
-        first = Walk(self.directory, selector, viewer, self.private_documents(viewer))
-        return corrected_walk(first, partial(self._full_walk, viewer))
+    def graph(self, viewer: str, subject: str, selector: OpinionSelector) -> OpinionGraph:
+        """The opinions of those whom the viewer hears in one subject."""
+        earlier = self.store.spare_graphs.pop(subject, None) if isinstance(self.store, LoadedStore) else None
+        heard = earlier.walk.heard if earlier else {}
+        first = Walk(self.directory, selector, viewer, self.private_documents(viewer), heard)
+        walk, changes = corrected_walk(first, partial(self._full_walk, viewer))
+        graph = self.graphs[subject] = OpinionGraph(walk, changes.heirs, earlier)
+        return graph
 
     def identities_for(self, viewer: str, *, private: bool = True) -> Identities:
         """Who is who to a viewer, in all subjects together."""
@@ -271,10 +251,3 @@ def met_as(text: str, found: set[str], people: Identities) -> set[str]:
     """The nodes of those among `found` whom the viewer knows of, and knows best by this name."""
     met = {node: people.person(node).name for node in map(people.find, found) if node}
     return lookup.best_named(text, met)
-
-
-def file_url(path: str) -> str:
-    """A local file's URL, as a crawl spells it."""
-    from foafrec.web import as_url  # slow to import, and most questions name no file
-
-    return as_url(path)

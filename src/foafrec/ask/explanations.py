@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from foafrec.ask import warnings
-from foafrec.ask.context import file_url
+from foafrec.ask.decisions import file_url
 from foafrec.ask.folders import FolderContext
 from foafrec.ask.network import SubjectNetwork
 from foafrec.ask.results import Explained, Omitted, Provenance

@@ -88,7 +88,8 @@ class FolderContext(Context):
             history.people[history.numbers[x]].identifier for x in decided.blocked if x in history.numbers
         ]
         decided = decided._replace(pins={}, keyring={}, blocked=blocked, own_document="")
-        super().__init__(StoreFacts(store), decided, outer.directory.now, {"since": outer.since})
+        facts = StoreFacts(store)
+        super().__init__(facts, Directory(facts, decided, outer.now), outer.now, {"since": outer.since})
         project = SourceKind.GIT.url(history.repository)
         self.author = project if viewer == PROJECT else history.people[viewer].identifier
 

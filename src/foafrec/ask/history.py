@@ -87,7 +87,7 @@ def changes(
 ) -> Changes:
     """What crawls have found changed. `person` keeps what they changed, and the opinions of them."""
     with asking(store) as context:
-        now = context.directory.now
+        now = context.now
         start = max(parse_time(since, now), now - store.settings.history_seconds)
         history = _History(context, context.identities_for(context.viewer(viewer)))
         found = list(history.since(start))

@@ -9,7 +9,6 @@ from foafrec.ask.context import Context, met_as
 from foafrec.ask.viewers import choose_viewer
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
-from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.opinions import OpinionSelector, is_thing
 from foafrec.identity.unheard import Diagnosis, diagnose
 from foafrec.model.people import HASHED, Person, as_fingerprint
@@ -32,9 +31,8 @@ class SubjectNetwork:
             since=context.since,
             own=near,
         )
-        self.walk, changes = context.walk(author, selector)
-        self.opinions = OpinionGraph(self.walk, changes.heirs)
-        self.people = self.opinions.people
+        self.opinions = context.graph(author, self.subject.uri, selector)
+        self.walk, self.people = self.opinions.walk, self.opinions.people
         self.viewer = self.person(self.opinions.viewer)
 
     @property
@@ -47,7 +45,8 @@ class SubjectNetwork:
         return self.evaluation_by(self.settings.method)
 
     def evaluation_by(self, method: str) -> Evaluation:
-        return Evaluation(self.graph, self.viewer.id, method=method, base_rate=self.settings.base_rate)
+        table = self.opinions.table
+        return Evaluation(table, self.viewer.id, method=method, base_rate=self.settings.base_rate)
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:

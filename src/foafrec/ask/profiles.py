@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from math import log
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import networkx as nx
 
@@ -257,13 +258,20 @@ class Profiles:
         """The person's own opinions, by name."""
         network, node = next(((x, its) for x, its in places if own_documents(x, its)), (home, node))
         said = (x for x in own_opinions(network, node) if not network.walk.selector.is_too_old(x[1]))
-        given = [(self._named(network, target), stored) for target, stored in said]
+        given = [(self._as_named_in(stored, network, target), stored) for target, stored in said]
         return self._contacts(sorted(given, key=lambda x: (x[0].name.casefold(), x[0].id)))
 
     def _named(self, network: Inquiry, node: str) -> Person:
         """A key is the same person in every subject, which saves looking in the others."""
         settled = is_thing(node) or network.walk.directory.facts.keys[node]
         return network.person(node) if settled else self.person(node)
+
+    def _as_named_in(self, stored: StoredOpinion, network: Inquiry, node: str) -> Person:
+        """Someone unmet and keyless has the name that the opinion gives, not one that a stranger does."""
+        person, facts = self._named(network, node), network.walk.directory.facts
+        if stored.about or not stored.person or facts.keys[node] or self._places(node):
+            return person
+        return person._replace(name=facts.mentions[stored.person].name or person.name)
 
     def _contacts(self, opinions: Iterable[tuple[Person, StoredOpinion]]) -> list[Contact]:
         """Each person once, in the order in which they first come."""
@@ -322,7 +330,9 @@ def _strongest_chain(
             opinion = referral
         elif node in results and not is_favourable(results[node][1].opinion):
             return None
-        return 1e-9 - log(opinion.belief) if is_favourable(opinion) else None
+        # Equal chains are told apart by length, then by who is on them, and never by the order of the edges.
+        tie_break = 1e-9 + 1e-21 * crc32(node.encode())
+        return tie_break - log(opinion.belief) if is_favourable(opinion) else None
 
     try:
         return nx.bidirectional_dijkstra(network.graph, network.viewer.id, end, weight=cost)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from foafrec.ask import history, questions
-from foafrec.ask.context import Context, LoadedStore
+from foafrec.ask.context import Context
+from foafrec.ask.loaded import LoadedStore
 from foafrec.ask.profiles import Profile
 from foafrec.ask.results import Comparison, Experts, Explained
 from foafrec.errors import NotFound, StoreError

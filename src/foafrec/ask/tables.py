@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from foafrec.ask.context import Context
 from foafrec.ask.facts import StoreFacts
+from foafrec.identity.directory import Directory
 from foafrec.identity.opinions import OpinionSelector
 from foafrec.identity.walk import Walk
 from foafrec.logic import Opinion
@@ -43,7 +44,8 @@ class _TableFacts(StoreFacts):
 
 def table_context(outer: Context, url: str) -> Context:
     """A context in which the table at `url` can be the viewer, under that ID."""
-    context = Context(_TableFacts(outer.store, url), outer.directory.decisions, outer.directory.now, {})
+    facts = _TableFacts(outer.store, url)
+    context = Context(facts, Directory(facts, outer.directory.decisions, outer.now), outer.now, {})
     context.settings, context.since = outer.settings, outer.since
     return context
 

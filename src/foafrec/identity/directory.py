@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from types import MappingProxyType
@@ -12,6 +13,21 @@ from foafrec.model.facts import Decisions, Facts, KeyChange, StoredDocument, Sto
 from foafrec.model.hosts import is_on_host
 from foafrec.model.keys import has_expired, invalidity, is_in_future
 from foafrec.model.people import HASHED, Mention, identifiers_of, mailbox_hash
+
+
+@dataclass(slots=True, eq=False)
+class Rated:
+    """Whom or what an opinion is of, as its author has it."""
+
+    id: str
+    """The key that the author vouches for, else the person's identifier, or a thing's node."""
+    identifier: str
+    """What the author knows the person by."""
+    vouched: bool = False
+    mention: int | None = None
+    """None for a thing."""
+    best_worth: float = 0.0
+    """Of the opinions of it that the running walk has met. Every opinion is compared with it."""
 
 
 class Corrections(NamedTuple):
@@ -30,12 +46,16 @@ class Corrections(NamedTuple):
 
 
 class Directory:
+    """It is the same for every viewer, and at all times between two of the store's `validity_times`."""
+
     def __init__(
         self, facts: Facts, decisions: Decisions, now: float, corrections: Corrections | None = None
     ) -> None:
         self.facts, self.decisions, self.now = facts, decisions, now
         self.corrections = corrections = corrections or Corrections()
         self.signed_by = cache(self._signed_by)
+        self.as_given = cache(self._as_given)
+        self._preloaded: set[int] = set()
         self._refused = {(x.old, x.new) for x in corrections.refused}
         self._kept = {(x.url, x.new): x.old for x in corrections.refused}
 
@@ -60,9 +80,12 @@ class Directory:
     def corrected(self, corrections: Corrections) -> "Directory":
         return Directory(self.facts, self.decisions, self.now, corrections)
 
-    def preload(self, people: Iterable[int]) -> None:
-        """Read at once all that it takes to tell whom these mentions mean."""
+    def preload(self, documents: Iterable[int]) -> None:
+        """Read at once all that it takes to tell whom these documents mention."""
         facts = self.facts
+        facts.contents.load(documents := set(documents) - self._preloaded)
+        self._preloaded |= documents
+        people = chain.from_iterable(facts.contents[number].people for number in documents)
         mentions = facts.mentions.load(people).values()
         urls = {link for person in mentions for link in person.links}
         urls.update(*facts.redirects.load(urls).values())
@@ -117,7 +140,7 @@ class Directory:
     def resolve(self, links: Iterable[str]) -> list[str]:
         """These links, and where they redirect to."""
         found = list(links)
-        for url in found:
+        for url in () if self.facts.redirects.empty else found:
             if targets := self.facts.redirects[url]:
                 found += [target for target in targets if target not in found]
         return found
@@ -182,6 +205,14 @@ class Directory:
         """The key that the user vouches for. A pin means that key and no other, not even its successor."""
         key = self.pinned.get(identifier)
         return self.successor(key, links) if key and identifier not in self._pins else key
+
+    def _as_given(self, mention: int) -> Rated | None:
+        """Whom a mention means by itself, before pins and before anyone else's word."""
+        person = self.facts.mentions[mention]
+        if key := self.key_given(person):
+            return Rated(key, person.identifiers[0] if person.identifiers else key, True, mention)
+        handles = () if person.fingerprints else person.identifiers or person.links
+        return Rated(handles[0], handles[0], False, mention) if handles else None
 
     def key_given(self, person: StoredMention) -> str | None:
         """The key that a mention itself leads to, by fingerprint or else by link."""

@@ -11,36 +11,55 @@ from foafrec.identity.referrals import Edge, Referrals
 from foafrec.identity.walk import Walk
 from foafrec.logic import Opinion
 from foafrec.model.documents import SourceKind
+from foafrec.ranking.graphs import Table, read_graph
 
 _CERTAIN = Opinion(1, 0, 0)
 
 
 class OpinionGraph:
     """An edge's `opinion` is what its author holds of a person. Where the voice that it passes on to that
-    person's key is something else, that is its `referral`. For `heirs`, see `KeyChanges`."""
+    person's key is something else, that is its `referral`. For `heirs`, see `KeyChanges`.
 
-    def __init__(self, walk: Walk, heirs: Mapping[str, Mapping[str, bool]]) -> None:
+    Viewers agree on most edges. So the networkx graph of an `earlier` one, which must be out of use, is
+    taken over and changed where they differ. Only the order of its nodes and edges shows that.
+    """
+
+    def __init__(
+        self, walk: Walk, heirs: Mapping[str, Mapping[str, bool]], earlier: "OpinionGraph | None" = None
+    ) -> None:
         self.walk, self.people = walk, Identities(walk)
         self.viewer = self.people.node(walk.viewer)
-        self._said: dict[str, tuple[list[str], HeldOpinions]] = {}
+        self._said: dict[str, HeldOpinions] = {}
         for author, held in walk.heard.items():
             if not is_thing(author):
                 self._gather(self.people.node(author), held)
         self._extend_distrust(heirs)
         certain = self._interpose_endorsed()
         self._gather_endorsed_strangers()
-        self.graph = self._digraph()
+
+        self.graph: nx.DiGraph[str] = earlier.graph if earlier else nx.DiGraph()
+        changed = self._replace_edges(earlier)
         self.graph.add_edges_from(certain, opinion=_CERTAIN)
         referrals = Referrals(self.graph, self.people)
         referrals.add_for_aliases(self._edges())
         referrals.add_capped(self._edges())
-        for node in filter(is_thing, self.graph):
+        self._amended: set[str] = referrals.authors.union(author for author, _ in certain)
+        """The authors whose edges are more than what they `_said`."""
+        self._table: Table | None = None if changed or self._amended or not earlier else earlier._table
+        for node in filter(is_thing, self.graph) if self._table is None else ():
             self.graph.nodes[node]["ranked"] = False
+
+    @property
+    def table(self) -> Table:
+        """The graph as the ranking reads it."""
+        if self._table is None:
+            self._table = read_graph(self.graph)
+        return self._table
 
     def held(self, author: str, node: str) -> HeldOpinion | None:
         """What an edge's opinion was made from."""
-        nodes, held = self._said.get(author, ([], None))
-        return held.row(nodes.index(node)) if held and node in nodes else None
+        held = self._said.get(author)
+        return held.row(held.ids.index(node)) if held and node in held.ids else None
 
     def _gather(self, author: str, held: HeldOpinions) -> None:
         """Keep one opinion of each node, now that it is known which keys and identifiers are one person."""
@@ -49,7 +68,7 @@ class OpinionGraph:
         nodes = list(map(people.node_rated, held.rated)) if merging else held.ids
         distinct = not merging or len({node for node in nodes if node not in blocked}) == len(nodes)
         if distinct and author not in self._said and author not in nodes:
-            self._said[author] = (nodes, held)
+            self._said[author] = held._replace(ids=nodes) if merging else held
             return
         rows = self._rows(author)
         for node, row in zip(nodes, held.rows(), strict=True):
@@ -58,20 +77,18 @@ class OpinionGraph:
         self._keep(author, rows)
 
     def _rows(self, author: str) -> dict[str, HeldOpinion]:
-        nodes, held = self._said.get(author, ([], None))
-        return dict(zip(nodes, held.rows(), strict=True)) if held else {}
+        held = self._said.get(author)
+        return dict(zip(held.ids, held.rows(), strict=True)) if held else {}
 
     def _keep(self, author: str, rows: dict[str, HeldOpinion]) -> None:
-        self._said[author] = (list(rows), HeldOpinions.of(list(rows.values())))
+        self._said[author] = HeldOpinions.of(list(rows.values()))._replace(ids=list(rows))
 
     def _extend_distrust(self, heirs: Mapping[str, Mapping[str, bool]]) -> None:
         """Apply each unfavourable opinion to the other keys of the same person as well."""
         if not (also := self._other_nodes(heirs)):
             return
         praised = {node for _, node, _, x in self._edges() if node in also and x.belief >= x.disbelief}
-        for author in [
-            author for author, (nodes, _) in self._said.items() if not also.keys().isdisjoint(nodes)
-        ]:
+        for author in [author for author, held in self._said.items() if not also.keys().isdisjoint(held.ids)]:
             rows = self._rows(author)
             for node, row in list(rows.items()):
                 belief, disbelief, _, base_rate = row.opinion
@@ -135,24 +152,48 @@ class OpinionGraph:
                     self._gather(node, walk.heard[node])
 
     def _edges(self) -> Iterator[Edge]:
-        for author, (nodes, held) in self._said.items():
-            yield from zip(repeat(author), nodes, held.rated, held.opinions)
+        for author, held in self._said.items():
+            yield from zip(repeat(author), held.ids, held.rated, held.opinions)
 
-    def _digraph(self) -> "nx.DiGraph[str]":
-        graph: nx.DiGraph[str] = nx.DiGraph()
-        graph.add_nodes_from(self._said)
-        graph.add_edges_from(
-            chain.from_iterable(zip(repeat(x), nodes) for x, (nodes, _) in self._said.items())
-        )
-        # Setting the opinions afterwards is quicker than having networkx copy a dictionary for each.
-        edges = chain.from_iterable(row.values() for _, row in graph.adjacency())
-        opinions = chain.from_iterable(held.opinions for _, held in self._said.values())
-        for edge, opinion in zip(edges, opinions, strict=True):
+    def _replace_edges(self, earlier: "OpinionGraph | None") -> bool:
+        """Make the graph hold just what was said. Returns whether that changed it."""
+        before, amended = (earlier._said, earlier._amended) if earlier else ({}, set())
+        stale = amended.union(x for x, held in before.items() if not _same_edges(held, self._said.get(x)))
+        removed = list(self.graph.out_edges(stale))
+        self.graph.remove_edges_from(removed)
+        fresh = {x: held for x, held in self._said.items() if x in stale or x not in before}
+        _add_edges(self.graph, fresh)
+        silent = stale.union(node for _, node in removed) - self._said.keys()
+        self.graph.remove_nodes_from([node for node in silent if not self.graph.pred[node]])
+        return bool(stale or fresh)
+
+
+def _same_edges(one: HeldOpinions, other: HeldOpinions | None) -> bool:
+    return one is other or (other is not None and _edge_values(one) == _edge_values(other))
+
+
+def _edge_values(held: HeldOpinions) -> tuple[object, ...]:
+    return held.ids, held.opinions, _referral_edges(held)
+
+
+def _referral_edges(held: HeldOpinions) -> dict[str, dict[str, Opinion | None]]:
+    """The attributes of each edge that is a referral."""
+    rows = zip(held.ids, held.source, strict=True) if isinstance(held.source, list) else ()
+    return {
+        node: {"referral": row.opinion, "opinion": row.beside and row.beside.opinion}
+        for node, row in rows
+        if row.stored.referral
+    }
+
+
+def _add_edges(graph: "nx.DiGraph[str]", said: Mapping[str, HeldOpinions]) -> None:
+    """For authors who have none yet."""
+    graph.add_nodes_from(said)
+    graph.add_edges_from(chain.from_iterable(zip(repeat(x), held.ids) for x, held in said.items()))
+    # Setting the opinions afterwards is quicker than having networkx copy a dictionary for each.
+    rows = dict(graph.adjacency())
+    for author, held in said.items():
+        for edge, opinion in zip(rows[author].values(), held.opinions, strict=True):
             edge["opinion"] = opinion
-        for author, (nodes, held) in self._said.items():
-            for node, row in zip(nodes, held.source, strict=True) if isinstance(held.source, list) else ():
-                if row.stored.referral:
-                    graph[author][node].update(
-                        referral=row.opinion, opinion=row.beside and row.beside.opinion
-                    )
-        return graph
+        for node, attributes in _referral_edges(held).items():
+            graph[author][node].update(attributes)

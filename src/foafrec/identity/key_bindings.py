@@ -7,8 +7,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from foafrec.identity.directory import Directory
-from foafrec.identity.opinions import Rated
+from foafrec.identity.directory import Directory, Rated
 from foafrec.model.facts import Contents, StoredMention
 from foafrec.model.people import FINGERPRINT_LENGTHS
 
@@ -77,18 +76,23 @@ class KeyBindings:
         """Add the bindings in an author's documents. `whom` then answers for that author."""
         self._author, self._trust, self._contents, self._own_keys = author, trust, contents, None
         read_at = self._read_at
-        if unread := {number for number in contents.people if read_at[number] < trust}:
-            for number in sorted(unread, key=self._mentions.__getitem__):
-                self._read_mention(number, self._mentions[number])
+        try:
+            unread = [number for number in contents.people if read_at[number] < trust]
+        except IndexError:
+            self._make_room(contents.people)
+            return self.read(author, trust, contents)
+        for number in sorted(set(unread), key=self._mentions.__getitem__) if len(unread) > 1 else unread:
+            self._read_mention(number)
+        return None
 
-    def make_room(self, numbers: Iterable[int]) -> None:
-        """Call it before these mentions are read."""
-        if (more := max(numbers, default=0) + 1 - len(self._meant)) > 0:
-            self._meant += [None] * more
-            self._read_at.frombytes(bytes(more * self._read_at.itemsize))
+    def _make_room(self, numbers: Iterable[int]) -> None:
+        more = max(numbers) + 1
+        self._meant += [None] * more
+        self._read_at.frombytes(bytes(more * self._read_at.itemsize))
 
-    def _read_mention(self, number: int, person: StoredMention) -> None:
-        key, names = self._vouched_by(person)
+    def _read_mention(self, number: int) -> None:
+        person, given = self._mentions[number], self._directory.as_given(number)
+        key, names = self._vouched_by(person, given.id if given and given.vouched else None)
         author, handles, blocked = self._author, person.identifiers or person.links, self._directory.blocked
         if key == author:  # what a key says of itself is only a claim, though others may say the same
             key = None
@@ -99,23 +103,30 @@ class KeyBindings:
             if binding and key in blocked:  # it speaks for nobody, but `key_changes` must know whose it is
                 _insert(binding, self.by_key[binding.key])
         elif binding:
-            self._meant[number] = Rated(binding.key, names[0] if names else binding.key, True, number)
+            self._mean(number, given, binding.key, names[0] if names else binding.key, vouched=True)
             self._keyless.discard(number)
             self._bindings[number] = binding
             self.add(binding)
         elif handles and not person.fingerprints:
-            self._meant[number] = Rated(handles[0], handles[0], False, number)
+            self._mean(number, given, handles[0], handles[0], vouched=False)
             self._keyless.add(number)
             if len(handles) > 1:
                 self._ambiguous.add(number)
 
-    def _vouched_by(self, person: StoredMention) -> tuple[str | None, Sequence[str]]:
+    def _mean(self, number: int, given: Rated | None, whom: str, identifier: str, *, vouched: bool) -> None:
+        """Keep the directory's own record if it fits: walks can then see at once that they agree."""
+        if given and given.id == whom and given.identifier == identifier and given.vouched == vouched:
+            self._meant[number], given.best_worth = given, 0.0
+        else:
+            self._meant[number] = Rated(whom, identifier, vouched, number)
+
+    def _vouched_by(self, person: StoredMention, given: str | None) -> tuple[str | None, Sequence[str]]:
         """The key that a mention leads to, and the identifiers for which it vouches."""
         directory, names = self._directory, person.identifiers
         if self._settled.isdisjoint(names):
-            return self._confirmed(directory.key_given(person), person), names
+            return self._confirmed(given, person), names
         key = directory.key_of(person) if self._viewers_names.isdisjoint(names) else self._viewer
-        if key == directory.key_given(person):
+        if key == given:
             return key, names
         # Listing a mailbox beside one whose key is settled does not make that its key too.
         return key, [x for x in names if x in self._viewers_names or directory.pin(x, person.links) == key]
@@ -136,8 +147,8 @@ class KeyBindings:
         """Whom the author means by each mention: nobody, if it is themselves or someone who is blocked."""
         try:
             meant = list(map(self._meant.__getitem__, numbers))
-        except IndexError:  # one that its document does not list among its people
-            self.make_room(numbers)
+        except IndexError:
+            self._make_room(numbers)
             return self.whom(numbers)
         if not self._keyless or self._keyless.isdisjoint(numbers):
             return meant

@@ -152,6 +152,7 @@ def corrected_walk(walk: Walk, walk_everything: Callable[[], Walk]) -> tuple[Wal
     for _ in range(_MOST_CORRECTIONS):
         if (corrections := changes.corrections()) == walk.directory.corrections:
             break
-        walk = Walk(walk.directory.corrected(corrections), walk.selector, walk.viewer, walk.private)
+        directory = walk.directory.corrected(corrections)
+        walk = Walk(directory, walk.selector, walk.viewer, walk.private, walk.heard)
         changes = KeyChanges(walk, walk_everything)
     return walk, changes

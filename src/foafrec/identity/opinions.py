@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from math import fsum
 from operator import attrgetter
 from typing import NamedTuple, cast
 
-from foafrec.identity.directory import Directory
+from foafrec.identity.directory import Directory, Rated
 from foafrec.logic import Opinion, discount
 from foafrec.model.documents import SourceKind
 from foafrec.model.facts import OpinionBatch, StoredDocument, StoredOpinion
@@ -16,21 +15,6 @@ from foafrec.model.subjects import ANY_SUBJECT, Relevance, Route, reexpress
 
 _ITSELF = Route(1.0)
 _HANDLES = attrgetter("id", "identifier")
-
-
-@dataclass(slots=True, eq=False)
-class Rated:
-    """Whom or what an opinion is of, as its author has it."""
-
-    id: str
-    """The key that the author vouches for, else the person's identifier, or a thing's node."""
-    identifier: str
-    """What the author knows the person by."""
-    vouched: bool = False
-    mention: int | None = None
-    """None for a thing."""
-    best_worth: float = 0.0
-    """Of the opinions of it that the walk has met. Kept here, because every opinion is compared with it."""
 
 
 Whom = Callable[[Sequence[int]], list[Rated | None]]
@@ -62,6 +46,7 @@ class HeldOpinions(NamedTuple):
 
     rated: Sequence[Rated]
     ids: list[str]
+    """Those of the `rated`, and in an `OpinionGraph`, their nodes."""
     opinions: Sequence[Opinion]
     source: OpinionBatch | list[HeldOpinion]
 
@@ -136,12 +121,16 @@ class OpinionSelector:
         route = None if self.is_too_old(stored) else self.route(stored)
         return route and reexpress(stored.opinion, route, self._rule)
 
-    def select(self, documents: Sequence[StoredDocument], whom: Whom) -> HeldOpinions:
-        """What an author holds, given their documents."""
+    def select(
+        self, documents: Sequence[StoredDocument], whom: Whom, before: HeldOpinions | None
+    ) -> HeldOpinions:
+        """What an author holds, given their documents. `before` is what they held in an earlier walk."""
         if self._own_routes:
             self._siblings |= {document.id: documents for document in documents}
         if self._since is None and (batch := self._only_batch(documents)):
             meant = whom(batch.people)
+            if before and before.source is batch and before.rated == meant:
+                return before
             found = cast("list[Rated]", meant)
             if all(meant) and _distinct(found, ids := [rated.id for rated in found]):
                 return HeldOpinions(found, ids, batch.opinions, batch)  # there is nothing to choose between

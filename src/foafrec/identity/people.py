@@ -3,8 +3,9 @@
 from collections import defaultdict
 from functools import cached_property
 
+from foafrec.identity.directory import Rated
 from foafrec.identity.key_bindings import USER, Binding
-from foafrec.identity.opinions import Rated, is_thing
+from foafrec.identity.opinions import is_thing
 from foafrec.identity.walk import Walk
 from foafrec.model.documents import SourceKind
 from foafrec.model.people import Mention, Person

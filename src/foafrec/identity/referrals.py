@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
+from foafrec.identity.directory import Rated
 from foafrec.identity.key_bindings import Binding
-from foafrec.identity.opinions import Rated
 from foafrec.identity.people import Identities
 from foafrec.logic import VACUOUS, Opinion, consensus, discount
 
@@ -32,6 +32,8 @@ class Referrals:
 
     def __init__(self, graph: "DiGraph[str]", people: Identities) -> None:
         self._graph, self._people, self._walk = graph, people, people.walk
+        self.authors: set[str] = set()
+        """Those whose edges were changed."""
 
     def add_for_aliases(self, edges: Iterable[Edge]) -> None:
         """An opinion of someone who is ranked apart from their key still gives that key its voice."""
@@ -89,6 +91,7 @@ class Referrals:
             self._refer(author, holder, referral)
 
     def _refer(self, author: str, holder: str, referral: Opinion) -> None:
+        self.authors.add(author)
         self._graph.add_edge(author, holder, referral=referral)
         self._graph.edges[author, holder].setdefault("opinion", None)
 

@@ -1,16 +1,17 @@
 """Going out from the viewer, most trusted first, to learn who is heard and who vouches for which key."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import chain
 from math import log2
+from types import MappingProxyType
 
 from foafrec.identity.authoritative import authoritative_documents
-from foafrec.identity.directory import Directory
+from foafrec.identity.directory import Directory, Rated
 from foafrec.identity.endorsements import Endorsements
 from foafrec.identity.key_bindings import USER, Binding, KeyBindings
-from foafrec.identity.opinions import HeldOpinion, HeldOpinions, OpinionSelector, Rated, is_thing
+from foafrec.identity.opinions import HeldOpinion, HeldOpinions, OpinionSelector, is_thing
 from foafrec.logic import Opinion
 from foafrec.logic.operators import belief_despite
 from foafrec.model.facts import Contents, StoredDocument
@@ -52,11 +53,17 @@ class Walk:
 
     Trust here is belief along the best chain, less what the weightiest critic takes away. It only
     orders vouchers: `foafrec.ranking` works out the real opinions. `private` are the viewer's private
-    documents. Only what the walk reaches is read from the store.
+    documents. Only what the walk reaches is read from the store. `before` is what some earlier walk `heard`,
+    which saves work and changes nothing.
     """
 
     def __init__(
-        self, directory: Directory, selector: OpinionSelector, viewer: str, private: Sequence[StoredDocument]
+        self,
+        directory: Directory,
+        selector: OpinionSelector,
+        viewer: str,
+        private: Sequence[StoredDocument],
+        before: Mapping[str, HeldOpinions] = MappingProxyType({}),
     ) -> None:
         self.directory, self.selector, self.viewer, self.private = directory, selector, viewer, private
         self.endorsements = Endorsements(directory, selector)
@@ -76,6 +83,7 @@ class Walk:
         self._untried: dict[str, set[str]] = {}  # for each of those keys, its URLs that nobody has given yet
         self._offered: dict[str, float] = {}
         self._unloaded: set[str] = set()
+        self._before = before
         self._run()
 
     def _run(self) -> None:
@@ -118,10 +126,7 @@ class Walk:
         found = chain(*map(self.directory.signed_by, authors), *map(self._tables_by.__getitem__, authors))
         numbers = [document.id for document in chain(found, self.private)]
         self.selector.stored.load(numbers)
-        facts.contents.load(numbers)
-        people = set[int]().union(*[facts.contents[number].people for number in numbers])
-        self.directory.preload(people)
-        self.bindings.make_room(people)
+        self.directory.preload(numbers)
 
     def _act_on(self, binding: Binding) -> None:
         """A binding may give voice to earlier opinions, or a URL to a key that had none."""
@@ -183,7 +188,7 @@ class Walk:
                 [x for part in parts for x in part.people], [x for part in parts for x in part.own_links]
             )
         self.bindings.read(author, self.trust[author], said)
-        held = self.selector.select(documents, self.bindings.whom)
+        held = self.selector.select(documents, self.bindings.whom, self._before.get(author))
         if isinstance(held.source, list):
             return HeldOpinions.of([x for x in held.source if self.endorsements.holds(author, x)])
         return held
@@ -192,7 +197,6 @@ class Walk:
         """An endorsed recommendation is heard on its endorser's word, even if its author is not."""
         self.documents[node] = []
         if (named := self.endorsements.named(node)) and (person := named.stored.person):
-            self.bindings.make_room([person])
             self.bindings.read(node, self.trust[node], Contents([person]))
             [rated] = self.bindings.whom([person])
             if rated and (opinion := self.selector.reexpressed(named.stored)):

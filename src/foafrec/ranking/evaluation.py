@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from foafrec.errors import InvalidValue
+from foafrec.errors import InvalidValue, NotFound
 from foafrec.logic.calculi import calculus_named, contradiction
 from foafrec.logic.opinion import ORDER_DECIMALS, Opinion
 from foafrec.model.derivations import Explanation, Ranked
 from foafrec.ranking.arrays import Ints
 from foafrec.ranking.distrust import Distrust
 from foafrec.ranking.explaining import Explainer
-from foafrec.ranking.graphs import read_graph
+from foafrec.ranking.graphs import Table, read_graph
 from foafrec.ranking.network import Network
 from foafrec.ranking.queries import Queries
 from foafrec.ranking.results import Results, shortlist
@@ -38,13 +38,20 @@ class Evaluation:
     """
 
     def __init__(
-        self, graph: "DiGraph[Any]", viewer: Hashable, *, method: str = "subjective", base_rate: float = 0.5
+        self,
+        graph: "DiGraph[Any] | Table",
+        viewer: Hashable,
+        *,
+        method: str = "subjective",
+        base_rate: float = 0.5,
     ) -> None:
         self._calculus = calculus_named(method)
         if not 0 <= base_rate <= 1:
             raise InvalidValue(f"The base rate must be from 0 to 1, not {base_rate}.")
         self._base_rate = float(base_rate)
-        self._table = read_graph(graph, viewer)
+        self._table = graph if isinstance(graph, Table) else read_graph(graph)
+        if not isinstance(viewer, Hashable) or viewer not in self._table.numbers:
+            raise NotFound(f"The viewer {viewer!r} is not in the graph. Give one of its nodes.")
         self._network = network = Network(self._table, self._table.numbers[viewer], self._calculus)
         self._judged = np.zeros(network.size, bool)  # those of whom an opinion reaches the viewer
         self._judged[network.target[network.opinions.made]] = True

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from foafrec.errors import InvalidValue, NotFound
+from foafrec.errors import InvalidValue
 from foafrec.logic import VACUOUS, Opinion
 from foafrec.ranking.arrays import Flags, Floats, Ints, run_starts
 
@@ -35,10 +35,8 @@ class Table(NamedTuple):
     """Whether the edge has an opinion at all."""
 
 
-def read_graph(graph: "DiGraph[Any]", viewer: Hashable) -> Table:
+def read_graph(graph: "DiGraph[Any]") -> Table:
     _check_kind(graph)
-    if viewer not in graph:
-        raise NotFound(f"The viewer {viewer!r} is not in the graph. Give one of its nodes.")
     nodes = _in_order(graph)
     numbers = dict(zip(nodes, count()))
     ranked = np.ones(len(nodes), bool)

@@ -62,6 +62,16 @@ def tables_by(store: Store, raters: Collection[str]) -> dict[str, Sequence[Store
     return _grouped((x.signer, x) for x in found)
 
 
+def validity_times(store: Store, clock_skew: float) -> list[float]:
+    """In order, the times at which something expires, or a signature is no longer dated in the future."""
+    rows = store.db.execute(
+        "SELECT expires FROM copies UNION SELECT stale_until FROM copies UNION SELECT expires FROM keys"
+        " UNION SELECT signed_at - ? FROM copies ORDER BY 1",
+        (clock_skew,),
+    )
+    return [moment for (moment,) in rows if moment is not None]
+
+
 def private_documents(store: Store) -> list[StoredDocument]:
     return _documents(store, "(SELECT * FROM copies WHERE url = 'private:') AS copies")
 
