@@ -110,7 +110,9 @@ class Store:
 
     def _prepare(self) -> None:
         outdated = self._version() < len(MIGRATIONS)
-        self.db.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
+        self.db.executescript(
+            "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000"
+        )
         writable = self.in_memory or all(os.access(x, os.W_OK) for x in (self.path, self.path.parent))
         if outdated and writable:
             self._migrate()
