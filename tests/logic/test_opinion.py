@@ -78,3 +78,9 @@ def test_the_comparisons_agree(x, y):
 def test_an_opinion_survives_the_trip_to_another_process():
     x = Opinion(0.5, 0.1, 0.4, 0.25)
     assert pickle.loads(pickle.dumps(x)) == copy.deepcopy(x) == x
+
+
+def test_an_opinion_is_negative_only_with_more_disbelief_than_belief():
+    assert Opinion(0.2, 0.3, 0.5).is_negative
+    assert not Opinion(0.3, 0.3, 0.4).is_negative
+    assert not Opinion(0.3, 0.2, 0.5, base_rate=0).is_negative

@@ -67,6 +67,11 @@ class Opinion(_Masses):
         return self.belief + self.base_rate * self.uncertainty
 
     @property
+    def is_negative(self) -> bool:
+        """Whether it has more disbelief than belief, and so is criticism."""
+        return self.disbelief > self.belief
+
+    @property
     def order(self) -> tuple[float, ...]:
         """The key that comparisons use."""
         keys = (self.expectation, -self.uncertainty, -self.base_rate)

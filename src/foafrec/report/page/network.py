@@ -44,7 +44,7 @@ def sketch(graph: "Graph", viewer: str, ranked: Sequence[str]) -> Sketch:
 def _arrow(author: str, person: str, opinion: Opinion | None) -> Arrow:
     if opinion is None:
         return Arrow(author, person, "voice", 0.5)
-    kind = "against" if opinion.disbelief > opinion.belief else "for"
+    kind = "against" if opinion.is_negative else "for"
     return Arrow(author, person, kind, max(opinion.belief, opinion.disbelief))
 
 

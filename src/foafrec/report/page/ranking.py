@@ -124,7 +124,7 @@ class _Rows:
         sides: tuple[list[str], list[str]] = ([], [])
         for author, edge in self._inquiry.graph.pred[expert.person.id].items():
             if opinion := edge["opinion"]:
-                sides[opinion.disbelief > opinion.belief].append(author)
+                sides[opinion.is_negative].append(author)
         for side in sides:
             side.sort(key=lambda author: (self._ranks.get(author, MAX_LISTED + 1), author))
         unsigned = any(self._is_imported(author, expert.person.id) for side in sides for author in side)

@@ -73,7 +73,7 @@ def reasons(explained: Explained, redactor: Redactor, most: int | None = None) -
         )
 
     def side(*, against: bool) -> Side:
-        voices = [x for x in explained.explanation.voices if (x.said.disbelief > x.said.belief) == against]
+        voices = [x for x in explained.explanation.voices if x.said.is_negative == against]
         return Side(list(map(testimony, voices[:most])), len(voices))
 
     return Reasons(

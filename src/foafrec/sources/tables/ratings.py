@@ -142,7 +142,7 @@ class RatingTable(OpinionSource[str]):
     def against(self) -> int:
         """How many ratings have more disbelief than belief."""
         opinions = (said.opinion for ratings in self.by_rater.values() for said in ratings.values())
-        return sum(opinion.disbelief > opinion.belief for opinion in opinions)
+        return sum(opinion.is_negative for opinion in opinions)
 
     def notes(self) -> Iterator[str]:
         """What was read as written, but may have been meant otherwise."""
