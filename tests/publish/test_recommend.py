@@ -200,6 +200,15 @@ def test_private_opinions_need_no_document(web, foafrec):
     assert set(web.experts()) == {"bob"}
 
 
+def test_withdrawing_a_referral_leaves_a_private_opinion_of_expertise(web, foafrec):
+    web.person("alice").recommends("bob", belief=0.9)
+    web.crawl()
+    arguments = ("bob@example.org", "--subject", TEA)
+    foafrec("recommend", *arguments, "--belief", 0.4, "--private")
+    assert "You have no referral" in foafrec("withdraw", *arguments, "--referral", code=1).err
+    assert web.experts()["bob"].belief == approx(0.4)
+
+
 def test_mistakes_are_named_and_change_nothing(me):
     before = me.files
     for arguments, code, cause in (

@@ -156,7 +156,7 @@ def withdraw(
     if own and person and not forgotten and (known := _privately_known(store, me)):
         with suppress(NotFound):  # they may have had another key or mailbox when the opinion was given
             earlier = descriptions_of(store, person, known)
-            forgotten = sum(_forget(store, me, Target(x), field) for x in earlier) > 0
+            forgotten = sum(_forget(store, me, Target(x, referral=referral), field) for x in earlier) > 0
     if not (forgotten or published):
         kind = "referral" if referral else "opinion"
         raise NotFound(
