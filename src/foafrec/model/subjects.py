@@ -14,8 +14,8 @@ PLAIN_SUBJECT = "urn:foafrec:subject:"
 """How the URI of a plain subject starts: one that is named by its label, and is in no vocabulary."""
 IGNORED_MARKS = str.maketrans("-_(),", "     ", "'’")
 _URI = re.compile(r'(?:[a-z][a-z0-9+.-]*://|(?:urn|tag|info):)[^\s<>"]+', re.IGNORECASE)
-_UNSEEN = re.compile("[\u00ad\u0300-\u036f\u200b-\u2015\ud800-\udfff]")
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
+_ACCENT_OR_MARK = "[\u00ad\u0300-\u036f\u200b-\u2015\ud800-\udfff]"
+_INVISIBLE = "[\u00ad\u200b\u2060\ufeff\ud800-\udfff]"
 _WORD = re.compile("[^\\s_\u2010-\u2015-]+")
 
 
@@ -187,13 +187,13 @@ def last_part(uri: str) -> str:
 def label_key(text: str) -> str:
     """`text` without the case, accents, spaces and marks that people type in different ways."""
     if not text.isascii():
-        text = _UNSEEN.sub("", normalize("NFKD", text))
+        text = re.sub(_ACCENT_OR_MARK, "", normalize("NFKD", text))
     return "".join(text.casefold().translate(IGNORED_MARKS).split())
 
 
 def fold_label(label: str) -> str:
     """The words of a label, in lower case and with single spaces. Accents stay: "año" is not "ano"."""
-    text = normalize("NFKC", normalize("NFKC", _INVISIBLE.sub("", label)).casefold())
+    text = normalize("NFKC", normalize("NFKC", re.sub(_INVISIBLE, "", label)).casefold())
     return " ".join(_WORD.findall(text.replace("’", "'")))
 
 

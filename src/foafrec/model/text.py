@@ -3,11 +3,11 @@
 import re
 
 # Control characters, and those that turn the direction of the text around them.
-_UNFIT = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNFIT = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 def tidy(text: str, longest: int) -> str:
     """The text as one printable line, of at most `longest` characters."""
     text = text.lstrip()[: 4 * longest]
-    line = " ".join((text if text.isprintable() else _UNFIT.sub(" ", text)).split())
+    line = " ".join((text if text.isprintable() else re.sub(_UNFIT, " ", text)).split())
     return line if len(line) <= longest else line[: longest - 1] + "…"

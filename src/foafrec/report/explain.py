@@ -21,7 +21,7 @@ from foafrec.model.json_types import (
 from foafrec.report.experts import UnheardJson, unheard_json
 from foafrec.report.opinions import bar, in_words, masses
 from foafrec.report.reasoning import Reasoning, TreeNode
-from foafrec.report.terminal import print_rich, print_table, print_text, print_wrapped
+from foafrec.report.terminal import Coloured, print_coloured, print_table, print_text, print_wrapped
 
 _VOICES = 8
 _STEP_KINDS = {Said: "said", Scaling: "lowering", Chain: "chain", Fusion: "fusion"}
@@ -40,7 +40,7 @@ def print_explanation(explained: Explained, *, full: bool = False) -> None:
         print_wrapped(f"{title}: {in_words(result)}, expectation {result.opinion.expectation:.2f}")
         plausibility = f"  plausibility {1 - disbelief:.2f}" * (explained.method == "dempster")
         masses_shown = f"  belief {belief:.2f}  uncertainty {uncertainty:.2f}  disbelief {disbelief:.2f}"
-        print_rich(bar(result.opinion).append(masses_shown + plausibility))
+        print_coloured(Coloured(*bar(result.opinion).pieces, (masses_shown + plausibility, "")))
         print_text()
         shown = voices if full else voices[:_VOICES]
         rows = [[reasoning.name(x.recommender), masses(x.said), masses(x.worth)] for x in shown]

@@ -1,27 +1,21 @@
 """How an opinion is shown, wherever it appears."""
 
-from typing import TYPE_CHECKING
-
 from foafrec.logic import Opinion
 from foafrec.logic.words import EXPERTISE
 from foafrec.model.derivations import Ranked
 from foafrec.model.json_types import is_contested
-
-if TYPE_CHECKING:
-    from rich.text import Text
+from foafrec.report.terminal import Coloured
 
 LEGEND = "█ belief  · uncertainty  ▒ disbelief"
+_BAR_WIDTH = 20
 
 
-def bar(opinion: Opinion, width: int = 20) -> "Text":
+def bar(opinion: Opinion) -> Coloured:
     """Belief, uncertainty and disbelief, told apart by pattern as well as colour."""
-    from rich.text import Text
-
-    belief = round(opinion.belief * width)
-    disbelief = min(round(opinion.disbelief * width), width - belief)
-    return Text.assemble(
-        ("█" * belief, "blue"), ("·" * (width - belief - disbelief), "dim"), ("▒" * disbelief, "yellow")
-    )
+    belief = round(opinion.belief * _BAR_WIDTH)
+    disbelief = min(round(opinion.disbelief * _BAR_WIDTH), _BAR_WIDTH - belief)
+    uncertainty = _BAR_WIDTH - belief - disbelief
+    return Coloured(("█" * belief, "blue"), ("·" * uncertainty, "dim"), ("▒" * disbelief, "yellow"))
 
 
 def in_words(result: Ranked) -> str:

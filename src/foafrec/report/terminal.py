@@ -19,15 +19,32 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 # Control characters, the marks that reorder or break a line, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 SCHEMA_VERSION = 1
 _MOST_FITTED_ROWS = 1000  # fitting takes a second for every 6,000
 _WIDEST_PADDING = 200  # or one stranger's long text would widen every row
 
 
+class Coloured:
+    """Pieces of text, each with its style. rich is slow to import, and a pipe needs only the `str`."""
+
+    def __init__(self, *pieces: tuple[str, str]) -> None:
+        self.pieces = pieces
+
+    def __str__(self) -> str:
+        return "".join(text for text, _ in self.pieces)
+
+    def __rich__(self) -> "Text":
+        from rich.text import Text
+
+        return Text.assemble(*self.pieces)
+
+
 def printable(text: str) -> str:
     """`text` on one line, with nothing in it that a terminal would obey."""
-    return _UNSAFE.sub(lambda found: " " if found[0] in "\t\r\n" else "\ufffd", text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda found: " " if found[0] in "\t\r\n" else "\ufffd", text)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -71,17 +88,23 @@ def print_json(report: Mapping[str, object]) -> None:
     click.echo(json.dumps({"schema": SCHEMA_VERSION, **report}, indent=2, allow_nan=False))
 
 
-def print_rich(renderable: "RenderableType") -> None:
-    """Print something from rich: coloured and fitted on a terminal, plain and unwrapped to a pipe."""
+def print_coloured(line: Coloured) -> None:
+    if _fits_to_width():
+        _print_rich(line)
+    else:
+        print_text(str(line))
+
+
+def _print_rich(renderable: "RenderableType") -> None:
     from rich.console import Console
 
-    console = Console(width=None if _fits_to_width() else 10_000, markup=False, emoji=False, highlight=False)
+    console = Console(markup=False, emoji=False, highlight=False)
     with console.capture() as captured:
         console.print(renderable)
     click.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Coloured]]) -> None:
     """Print a table. A heading that starts with ">" marks a column of numbers, which aligns right."""
     numeric = [heading.startswith(">") for heading in headings]
     titles = [printable(heading.removeprefix(">")) for heading in headings]
@@ -96,7 +119,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence["str | Text"]])
         table.add_column(title, justify="right" if right else "left", no_wrap=right, overflow="fold")
     for row in cells:
         table.add_row(*row)
-    print_rich(table)
+    _print_rich(table)
 
 
 def _print_padded(numeric: Sequence[bool], rows: Sequence[Sequence[str]]) -> None:
