@@ -24,6 +24,7 @@ from foafrec import Opinion, Settings, Store
 from foafrec.model.documents import Content, Copy, Recommendation
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention
+from foafrec.model.subjects import ANY_SUBJECT
 from foafrec.store.copies import CopyWriter
 from foafrec.store.keys import save_key
 
@@ -62,6 +63,34 @@ def make_store(path, people):
                 author._replace(webid=f"{url}#me", links=()), tuple(x.expert for x in said), tuple(said)
             )
             writer.save(Copy(url, fingerprint, 1.7e9, content, bytes(4000), bytes(200), "text/turtle"))
+        store.db.execute("INSERT INTO seeds (url) VALUES (?)", person(0).links)
+
+
+def make_untidy_store(path, people):
+    """A web as people write it: some are popular, a sixth have no key, wordings differ, and some refer."""
+    chance = random.Random(2)
+    words = [Opinion(b, 0, 1 - b) for b in (0.3, 0.5, 0.7, 0.9)] * 3 + [Opinion(0, 0.7, 0.3)]
+
+    def described(number):
+        usual = person(number)
+        if number % 6 == 5:
+            return usual._replace(links=())
+        ways = [usual, usual._replace(name=""), usual._replace(fingerprints=(f"{number:040X}",))]
+        return chance.choices([*ways, usual._replace(links=())], [70, 15, 12, 3])[0]
+
+    with Store(path, Settings()) as store, store.transaction():
+        writer = CopyWriter(store)
+        for number in (x for x in range(people) if x % 6 != 5):
+            others = {int(people * chance.random() ** 2) for _ in range(chance.randrange(2, 23))} - {number}
+            said = [Recommendation(SUBJECT, chance.choice(words), described(x)) for x in sorted(others)]
+            if said and chance.random() < 0.05:
+                said[0] = Recommendation(ANY_SUBJECT, words[2], said[0].expert, referral=True)
+            author, fingerprint = person(number), f"{number:040X}"
+            save_key(store, Key(fingerprint, bytes(400), (), author.name, author.mailboxes))
+            content = Content(author, tuple(x.expert for x in said), tuple(said))
+            writer.save(
+                Copy(author.links[0], fingerprint, 1.7e9, content, bytes(99), bytes(99), "text/turtle")
+            )
         store.db.execute("INSERT INTO seeds (url) VALUES (?)", person(0).links)
 
 
