@@ -15,7 +15,7 @@ from foafrec.store.copies import bodies
 
 
 def is_favourable(opinion: Opinion) -> bool:
-    return opinion.belief > 0 and opinion.belief >= opinion.disbelief
+    return opinion.belief > 0 and not opinion.is_negative
 
 
 def handles(network: SubjectNetwork, node: str) -> list[str]:

@@ -87,12 +87,14 @@ class OpinionGraph:
         """Apply each unfavourable opinion to the other keys of the same person as well."""
         if not (also := self._other_nodes(heirs)):
             return
-        praised = {node for _, node, _, x in self._edges() if node in also and x.belief >= x.disbelief}
+        praised = {node for _, node, _, x in self._edges() if node in also and not x.is_negative}
         for author in [author for author, held in self._said.items() if not also.keys().isdisjoint(held.ids)]:
             rows = self._rows(author)
             for node, row in list(rows.items()):
-                belief, disbelief, _, base_rate = row.opinion
-                for other, certified in also[node].items() if node in also and disbelief > belief else ():
+                _, disbelief, _, base_rate = row.opinion
+                for other, certified in (
+                    also[node].items() if node in also and row.opinion.is_negative else ()
+                ):
                     # Belief is praise, which only a certified change passes on.
                     opinion = row.opinion if certified else Opinion(0, disbelief, 1 - disbelief, base_rate)
                     if other != author and (other not in rows or self._overrides(row, rows[other])):

@@ -1,7 +1,7 @@
 """Which of an author's stored opinions count in the subject: one for each person or thing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
 from math import fsum
 from operator import attrgetter
@@ -112,10 +112,15 @@ class OpinionSelector:
     def is_too_old(self, stored: StoredOpinion) -> bool:
         if self._since is None:
             return False
-        if stored.document in self._own and stored.opinion.disbelief > stored.opinion.belief:
+        if stored.document in self._own and stored.opinion.is_negative:
             return False
-        document = self._directory.document(stored.document)
-        return (stored.date or (document and document.signed_at) or self._since) < self._since
+        return not self._are_recent(stored.document, [stored.date], self._since)[0]
+
+    def _are_recent(self, number: int, dates: Iterable[float | None], since: float) -> list[bool]:
+        """An opinion with no date is as old as the signature on its document, if that has one."""
+        document = self._directory.document(number)
+        undated = (document and document.signed_at) or since
+        return [(date or undated) >= since for date in dates]
 
     def reexpressed(self, stored: StoredOpinion) -> Opinion | None:
         route = None if self.is_too_old(stored) else self.route(stored)
@@ -127,7 +132,7 @@ class OpinionSelector:
         """What an author holds, given their documents. `before` is what they held in an earlier walk."""
         if self._own_routes:
             self._siblings |= {document.id: documents for document in documents}
-        if self._since is None and (batch := self._only_batch(documents)):
+        if batch := self._only_batch(documents):
             meant = whom(batch.people)
             if before and before.source is batch and before.rated == meant:
                 return before
@@ -151,7 +156,13 @@ class OpinionSelector:
         if len(documents) != 1 or self.stored.others[documents[0].id]:
             return None
         batches = self.stored.of_people[documents[0].id]
-        return batches[0] if len(batches) == 1 and self.subject in (batches[0].subject, None) else None
+        if len(batches) != 1 or self.subject not in ((batch := batches[0]).subject, None):
+            return None
+        if self._since is None:
+            return batch
+        if batch.document in self._own:
+            return None
+        return batch.only(self._are_recent(batch.document, batch.dates(), self._since))
 
     def _once_each(self, opinions: list[HeldOpinion]) -> list[HeldOpinion]:
         """One opinion for each key and each identifier: the one that takes precedence."""
@@ -175,9 +186,10 @@ class OpinionSelector:
         expertise = max(filter(None, (x.expertise for x in rows)), key=self.precedence, default=None)
         referral = max((x for x in rows if x.stored.referral), key=self.precedence, default=None)
         if referral and expertise:
-            distrusted = expertise.opinion.disbelief > expertise.opinion.belief
             closer = self.closeness(expertise.stored)[0] > self.closeness(referral.stored)[0]
-            return expertise if distrusted or closer else referral._replace(beside=expertise)
+            return (
+                expertise if expertise.opinion.is_negative or closer else referral._replace(beside=expertise)
+            )
         return referral or expertise or rows[0]
 
     def precedence(self, held: HeldOpinion) -> tuple[object, ...]:

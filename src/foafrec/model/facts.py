@@ -5,7 +5,7 @@ table. Mentions and documents go by their row numbers.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse
+from itertools import compress, filterfalse
 from math import isnan
 from struct import Struct
 from typing import NamedTuple, Protocol, TypeVar
@@ -146,6 +146,18 @@ class OpinionBatch(NamedTuple):
         position, person, *_, date = ROW.unpack_from(self.packed, number * ROW.size)
         dated, opinion = None if isnan(date) else date, self.opinions[number]
         return StoredOpinion(self.document, position, self.subject, person, None, opinion, dated, None)
+
+    def dates(self) -> list[float | None]:
+        return [None if isnan(row[-1]) else row[-1] for row in ROW.iter_unpack(self.packed)]
+
+    def only(self, kept: Sequence[bool]) -> "OpinionBatch":
+        """With one flag for each opinion."""
+        if all(kept):
+            return self
+        starts = compress(range(0, len(self.packed), ROW.size), kept)
+        packed = b"".join(self.packed[start : start + ROW.size] for start in starts)
+        people, opinions = list(compress(self.people, kept)), list(compress(self.opinions, kept))
+        return OpinionBatch(self.document, self.subject, people, opinions, packed)
 
 
 class NamedOpinion(NamedTuple):
