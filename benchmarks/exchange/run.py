@@ -8,6 +8,7 @@ import os
 import random
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from foafrec.exchange.sparql import PREFIXES
@@ -22,6 +23,7 @@ from foafrec.store.keys import save_key
 SUBJECT = "urn:example:tea"
 WORKS = "SELECT DISTINCT ?name ?title { [] rank:name ?name ; rank:person/^foaf:maker/dct:title ?title }"
 JOBS = {
+    "first": ["query", "ASK {}"],  # which brings the cache up to date
     "titles": ["query", "SELECT (count(*) AS ?n) { ?work dct:title ?title ; foaf:maker/foaf:name ?name }"],
     "top-five": ["query", WORKS, "--subject", SUBJECT, "--top", "5"],
     "every-triple": ["query", "SELECT ?p (count(*) AS ?n) { ?s ?p ?o } GROUP BY ?p"],
@@ -49,12 +51,18 @@ def document(person: int, friends: list[int]) -> bytes:
     return "\n".join(lines).encode()
 
 
-def fill(path: Path, size: int) -> None:
-    chance = random.Random(0)
+def made_store(folder: Path, size: int) -> Path:
+    if not (path := folder / f"exchange-{size}.db").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        save_documents(path, range(size), size, random.Random(0))
+    return path
+
+
+def save_documents(path: Path, people: Iterable[int], size: int, chance: random.Random) -> None:
     with Store(path) as store, store.transaction() as db:
         writer = CopyWriter(store)
-        db.execute("INSERT INTO seeds (url) VALUES (?)", (url_of(0),))
-        for person in range(size):
+        db.execute("INSERT OR IGNORE INTO seeds (url) VALUES (?)", (url_of(0),))
+        for person in people:
             url, body = url_of(person), document(person, chance.sample(range(size), 5))
             key = Key(f"{person:040X}", b"", mailboxes=(f"p{person}@example.org",))
             content = RdfDocument(parse(body, url, "text/turtle", store.settings).triples, url).content(key)
@@ -63,8 +71,7 @@ def fill(path: Path, size: int) -> None:
 
 
 def main(folder: str, size: str = "30000", *jobs: str) -> None:
-    if not (path := Path(folder) / f"exchange-{size}.db").exists():
-        fill(path, int(size))
+    path = made_store(Path(folder), int(size))
     for job in jobs or JOBS:
         command = [sys.executable, "-m", "foafrec", "--db", str(path), *JOBS[job]]
         _, status, used = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)

@@ -10,6 +10,7 @@ import pyoxigraph as ox
 
 from foafrec.ask.people import counted_copies
 from foafrec.errors import Refused, Unreadable
+from foafrec.exchange.engine import Node, Statement
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.read import parse
 from foafrec.sources.rdf.read.collect import STRING
@@ -26,7 +27,7 @@ def dataset(store: Store, viewer: str | None = None) -> "rdflib.Dataset":
 
     found = rdflib.Dataset(default_union=True)
     with store.transaction(write=False):
-        for _, url, triples in verified(store, viewer):
+        for url, triples in verified(store, viewer):
             graph = found.graph(rdflib.URIRef(url))
             graph += to_rdflib(triples)
     return found
@@ -43,48 +44,59 @@ def to_rdflib(triples: Iterable[Triple]) -> "rdflib.Graph":
         return rdflib.BNode(found.value) if isinstance(found, ox.BlankNode) else rdflib.URIRef(found.value)
 
     graph = rdflib.Graph()
-    for quad in as_quads(triples, Nodes(str(rdflib.BNode()))):
-        graph.add((term(quad.subject), term(quad.predicate), term(quad.object)))
+    for subject, predicate, value in as_statements(triples, Nodes(str(rdflib.BNode()))):
+        graph.add((term(subject), term(predicate), term(value)))
     return graph
 
 
-def verified(store: Store, viewer: str | None) -> Iterator[tuple[int, str, list[Triple]]]:
-    """The ID, URL and triples of each copy that counts, one at a time, in the order of their URLs."""
+def verified(store: Store, viewer: str | None) -> Iterator[tuple[str, list[Triple]]]:
+    """The URL and triples of each copy that counts, one at a time, in the order of their URLs."""
     for copy in in_url_order(store, counted_copies(store, viewer)):
-        for url, media_type, body in bodies(store, [copy]):
-            try:
-                yield copy, url, parse(body, url, media_type, store.settings).triples
-            except (Refused, Unreadable) as error:
-                raise type(error)(
-                    f"{url} was read when it was crawled, but cannot be now: {error} "
-                    "Give this command the limits that the crawl had."
-                ) from None
+        yield read_copy(store, copy)
 
 
-class Nodes(dict[str, ox.NamedNode | ox.BlankNode]):
+def read_copy(store: Store, copy: int) -> tuple[str, list[Triple]]:
+    """A signed document's URL and triples."""
+    [(url, media_type, body)] = bodies(store, [copy])
+    try:
+        return url, parse(body, url, media_type, store.settings).triples
+    except (Refused, Unreadable) as error:
+        raise type(error)(
+            f"{url} was read when it was crawled, but cannot be now: {error} "
+            "Give this command the limits that the crawl had."
+        ) from None
+
+
+class Nodes(dict[str, Node]):
     """One document's nodes. Blank ones are numbered as they are met, after a prefix that no other has."""
 
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
 
-    def __missing__(self, text: str) -> ox.NamedNode | ox.BlankNode:
-        self[text] = ox.BlankNode(f"{self._prefix}_{len(self)}") if text.startswith("_:") else _iri(text)
+    def __missing__(self, text: str) -> Node:
+        self[text] = (
+            ox.BlankNode(f"{self._prefix}_{len(self)}") if text.startswith("_:") else named_node(text)
+        )
         return self[text]
 
 
 def as_quads(triples: Iterable[Triple], nodes: Nodes, graph: str | None = None) -> Iterator[ox.Quad]:
-    """Well-formed quads from triples that were read leniently."""
-    name = _iri(graph) if graph else None
+    name = named_node(graph) if graph else None
+    return (ox.Quad(*statement, name) for statement in as_statements(triples, nodes))
+
+
+def as_statements(triples: Iterable[Triple], nodes: Nodes) -> Iterator[Statement]:
+    """Well-formed statements from triples that were read leniently."""
     for subject, predicate, value in triples:
         try:
             term = _literal(value) if isinstance(value, Literal) else nodes[value]
-            yield ox.Quad(nodes[subject], _iri(predicate), term, name)
+            yield nodes[subject], named_node(predicate), term
         except ValueError:  # an IRI that no escaping repairs
             continue
 
 
 @lru_cache(maxsize=4096)
-def _iri(text: str) -> ox.NamedNode:
+def named_node(text: str) -> ox.NamedNode:
     with suppress(ValueError):
         return ox.NamedNode(text)
     with suppress(ValueError):
@@ -94,7 +106,7 @@ def _iri(text: str) -> ox.NamedNode:
 
 def _literal(value: Literal) -> ox.Literal:
     if value.datatype:
-        return ox.Literal(value.text, datatype=_iri(value.datatype))
+        return ox.Literal(value.text, datatype=named_node(value.datatype))
     try:
         return ox.Literal(value.text, language=value.language or None)
     except ValueError:

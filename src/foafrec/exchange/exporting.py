@@ -88,7 +88,7 @@ def export(
 
 def _documents(store: Store, viewer: str | None, folders: FolderNumbers) -> Iterator[str]:
     """Blank nodes are named by position, since a gap in the store's IDs would show a hidden document."""
-    for number, (_, url, triples) in enumerate(verified(store, viewer), 1):
+    for number, (url, triples) in enumerate(verified(store, viewer), 1):
         quads = as_quads(map(folders.triple, triples), Nodes(f"d{number}"), folders.text(url))
         yield as_rdf(quads, ox.RdfFormat.N_QUADS)
 

@@ -1,36 +1,64 @@
 """Imported opinions as RDF, one named graph for each table or repository."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
+from hashlib import sha256
 from urllib.parse import quote
 
 from foafrec.ask.folders import FolderHistory
 from foafrec.dates import timestamp
+from foafrec.exchange.documents import Nodes, as_statements
+from foafrec.exchange.engine import Graph, Reading
 from foafrec.model.documents import Recommendation, SourceKind
 from foafrec.model.people import Mention
+from foafrec.model.repositories import Repository, folder_uri
 from foafrec.model.terms import DCT, FOAF, RDFS, REC, SAME_AS, TYPE, WOT, XSD
 from foafrec.model.triples import Literal, Triple
 from foafrec.sources.rdf.extract.index import as_iri
 from foafrec.store import Store
-from foafrec.store.repositories import folder_counts
-from foafrec.store.tables import imported_tables, ratings_in
+from foafrec.store.repositories import folder_counts, imported_repositories
+from foafrec.store.tables import StoredTable, imported_tables, ratings_in
+from foafrec.store.usage import copies_at, subjects_in
 from foafrec.subjects.labels import labels_of
 
 _Said = Iterable[tuple[Mention, Recommendation]]
+_OPINION_BYTES = 300
 
 
-def table_graphs(store: Store) -> Iterator[tuple[str, Iterator[Triple]]]:
-    for table in imported_tables(store):
-        yield SourceKind.TABLE.url(quote(table.name)), _triples(store, ratings_in(store, table.name))
-
-
-def repository_graphs(store: Store) -> Iterator[tuple[str, Iterator[Triple]]]:
+def import_graphs(store: Store) -> Iterator[tuple[SourceKind, Graph]]:
     """What a folder borrows is left out, since its parent states it."""
-    paths = defaultdict(list)
-    for name, path, *_ in folder_counts(store):
-        paths[name].append(path)
-    for name in sorted(paths):
-        yield SourceKind.GIT.url(quote(name)), _triples(store, _in_folders(store, name, paths[name]))
+    for table in imported_tables(store):
+        subjects = subjects_in(store, copies_at(store, [SourceKind.TABLE.url(table.name)]))
+        ratings = partial(ratings_in, store, table.name)
+        yield _graph(store, SourceKind.TABLE, table, table.ratings, subjects, ratings)
+    folders: dict[str, dict[str, int]] = defaultdict(dict)
+    for name, path, said, _ in folder_counts(store):
+        folders[name][path] = said
+    for repository in imported_repositories(store):
+        counts = folders[repository.name]
+        subjects = {folder_uri(repository.name, path) for path in counts}
+        opinions = partial(_in_folders, store, repository.name, counts)
+        yield _graph(store, SourceKind.GIT, repository, sum(counts.values()), subjects, opinions)
+
+
+def _graph(
+    store: Store,
+    kind: SourceKind,
+    source: StoredTable | Repository,
+    count: int,
+    subjects: Collection[str],
+    opinions: Callable[[], _Said],
+) -> tuple[SourceKind, Graph]:
+    """`source` has the time of the import. Only the labels can change after that."""
+    name, labels = kind.url(quote(source.name)), labels_of(store, subjects)
+    version = sha256(ascii((source, sorted(labels.items()))).encode()).hexdigest()
+
+    def read() -> Reading:
+        nodes = Nodes(f"i{sha256(name.encode()).hexdigest()[:16]}")
+        return Reading(as_statements(_triples(opinions(), labels), nodes))
+
+    return kind, Graph(name, version, count * _OPINION_BYTES, in_default=False, read=read)
 
 
 def _in_folders(store: Store, repository: str, paths: Iterable[str]) -> _Said:
@@ -40,7 +68,7 @@ def _in_folders(store: Store, repository: str, paths: Iterable[str]) -> _Said:
             yield from ((content.author, said) for said in content.recommendations)
 
 
-def _triples(store: Store, opinions: _Said) -> Iterator[Triple]:
+def _triples(opinions: _Said, labels: Mapping[str, str]) -> Iterator[Triple]:
     """People are blank nodes, so that a source can say nothing of a node that a signed document uses."""
     people: dict[Mention, str] = {}
     subjects = set()
@@ -60,8 +88,8 @@ def _triples(store: Store, opinions: _Said) -> Iterator[Triple]:
             yield node, RDFS + "comment", Literal(said.comment)
     for person, node in people.items():
         yield from _description(node, person)
-    for uri, label in labels_of(store, subjects).items():
-        yield uri, RDFS + "label", Literal(label)
+    for uri in subjects:
+        yield uri, RDFS + "label", Literal(labels[uri])
 
 
 def _description(node: str, person: Mention) -> Iterator[Triple]:

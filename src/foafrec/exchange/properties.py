@@ -14,10 +14,11 @@ STRING = (
 )
 """A string literal, even if it is left open."""
 
-_NAME = r"(?:[-\w%:\u00b7-\U000effff]|\.++(?=[-\w%:\u00b7-\U000effff]))*+"
+_WIDE = r"[^\x00-\xb6]"  # this compiles a hundred times as fast as the range that it leaves
+_NAME = rf"(?:\.*+(?:[-\w%:]|{_WIDE}))*+"
 _TOKEN = re.compile(
     rf"""(?P<comment> \#[^\r\n]*+ )
-    | (?P<V> [?$][\w\u00b7-\U000effff]++ )
+    | (?P<V> [?$](?:\w|{_WIDE})++ )
     | (?P<L> {STRING} | @[-\w]++ | _:{_NAME} | (?:\d++\.(?=[eE])|\d*+\.?\d++)(?:[eE][-+]?\d++)? )
     | (?P<I> <[^<>\s]*+> )
     | (?P<word> (?=[\w:]){_NAME} )

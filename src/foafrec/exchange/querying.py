@@ -1,11 +1,12 @@
 """SPARQL over the verified documents, and over a ranking."""
 
-import re
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import pyoxigraph as ox
@@ -14,13 +15,9 @@ from foafrec import ask
 from foafrec.ask.results import Experts, People
 from foafrec.dates import When
 from foafrec.errors import InvalidValue, Refused
-from foafrec.exchange.documents import Nodes, as_quads, verified
-from foafrec.exchange.imports import repository_graphs, table_graphs
+from foafrec.exchange.loading import Loader
 from foafrec.exchange.properties import properties_matched
-from foafrec.exchange.ranking import PERSON, RANK, RANKING, RESULT, Recogniser, ranking_triples
-from foafrec.exchange.sparql import PREFIXES, checked_query
-from foafrec.model.documents import SourceKind
-from foafrec.model.triples import Triple
+from foafrec.exchange.sparql import PREFIXES, RANK, checked_query
 from foafrec.settings import Settings
 from foafrec.store import Store
 from foafrec.store.tables import TABLE
@@ -28,7 +25,6 @@ from foafrec.store.tables import TABLE
 T = TypeVar("T")
 Term = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
 
-_GRAPH_VARIABLE = re.compile(r"graph\s*[?$#]", re.IGNORECASE)
 _STACK_BYTES = 512 * 1024 * 1024
 
 
@@ -82,7 +78,8 @@ def query(
 ) -> QueryResult:
     """Run a query, which reads nothing but the store. With a subject, its ranking is one more graph."""
     settings = store.settings
-    sparql = _on_deep_stack(lambda: checked_query(sparql, settings.max_nesting), settings)
+    with _faults_reported():
+        sparql = _on_deep_stack(lambda: checked_query(sparql, settings.max_nesting), settings)
     wanted = properties_matched(sparql, PREFIXES)
     if not subject and any(iri.startswith(RANK) for iri in wanted or ()):
         raise InvalidValue("The query asks about a ranking. Choose its subject with --subject.")
@@ -90,60 +87,38 @@ def query(
         raise InvalidValue(
             "--exclude, --conflicts-with and --since shape a ranking. Choose it with --subject."
         )
-    names_graphs = re.search("graph|from", sparql, re.IGNORECASE)
-    engine = ox.Store()
+
+    def run(engine: ox.Store) -> QueryResult:
+        return _on_deep_stack(lambda: _answer(engine, sparql, settings), settings)
+
+    may_cache = not (store.in_memory or store.db.in_transaction)  # whose changes may yet be undone
     with store.transaction(write=False):
-        inquiry = ranking = None
+        ranking = graph = None
         if subject:
+            from foafrec.exchange.joins import ranking_graph  # slow to import
+
             inquiry = ask.Inquiry(store, subject, viewer, since=since)
             ranking = inquiry.experts(
                 top=top, include_distrusted=include_distrusted, exclude=exclude, conflicts_with=conflicts_with
             )
-        if inquiry and (inquiry.store is not store or inquiry.viewer.id.startswith(TABLE)):
-            viewer = None  # an imported source has no say in which documents count
-        for graph, nodes, triples in _graphs(store, viewer, inquiry, ranking, wanted):
-            # The engine's own union of graphs would repeat a triple that two documents state.
-            engine.extend(as_quads(triples, nodes))
-            if names_graphs:
-                engine.add_graph(ox.NamedNode(graph))
-                engine.extend(as_quads(triples, nodes, graph))
-        for number, (graph, stated) in enumerate(_imports(store, sparql) if names_graphs else ()):
-            engine.add_graph(ox.NamedNode(graph))
-            kept = (x for x in stated if wanted is None or x[1] in wanted)
-            engine.extend(as_quads(kept, Nodes(f"i{number}"), graph))
-    return _on_deep_stack(lambda: _answer(engine, sparql, settings), settings)._replace(ranking=ranking)
+            graph = partial(ranking_graph, ranking, inquiry.people)
+            if inquiry.store is not store or inquiry.viewer.id.startswith(TABLE):
+                viewer = None  # an imported source has no say in which documents count
+        loader = Loader(store, viewer, sparql, wanted, graph)
+        if not (may_cache and (found := loader.with_cache(run))):
+            engine = loader.in_memory()
+            with _faults_reported():
+                found = run(engine)
+    return found._replace(ranking=ranking)
 
 
-def _graphs(
-    store: Store,
-    viewer: str | None,
-    inquiry: "ask.Inquiry | None",
-    ranking: Experts | None,
-    wanted: set[str] | None,
-) -> Iterator[tuple[str, Nodes, list[Triple]]]:
-    """The triples that have a `wanted` property, with their graph's name and their document's nodes."""
-    recogniser = None
-    if inquiry and ranking:
-        yield RANKING, Nodes("r"), [x for x in ranking_triples(ranking) if wanted is None or x[1] in wanted]
-        if wanted is None or PERSON in wanted:
-            recogniser = Recogniser(store, inquiry, ranking)
-    for copy, url, triples in verified(store, viewer):
-        nodes = Nodes(f"d{copy}")
-        yield url, nodes, [x for x in triples if (wanted is None or x[1] in wanted) and not _claims_rank(x)]
-        if recogniser:
-            yield RANKING, nodes, list(recogniser.joins(copy, url, triples))
-
-
-def _imports(store: Store, sparql: str) -> Iterator[tuple[str, Iterator[Triple]]]:
-    """A large repository takes seconds, so it is left out of a query that cannot mean it."""
-    yield from table_graphs(store)
-    if SourceKind.GIT.url("") in sparql or _GRAPH_VARIABLE.search(sparql):
-        yield from repository_graphs(store)
-
-
-def _claims_rank(triple: Triple) -> bool:
-    """No document may award itself a place in the ranking."""
-    return triple[0].startswith(RANK) or triple[1].startswith(RANK) or triple[2] == RESULT
+@contextmanager
+def _faults_reported() -> Iterator[None]:
+    """The engine raises the same error for a query that it cannot run as for a damaged cache."""
+    try:
+        yield
+    except RuntimeError as error:
+        raise InvalidValue(f"The query cannot be run: {error}.") from None
 
 
 def _answer(engine: ox.Store, sparql: str, settings: Settings) -> QueryResult:
@@ -187,8 +162,6 @@ def _on_deep_stack(job: Callable[[], T], settings: Settings) -> T:
         threading.stack_size(usual)
     try:
         return outcome.result(settings.query_seconds)
-    except RuntimeError as error:
-        raise InvalidValue(f"The query cannot be run: {error}.") from None
     except TimeoutError:
         raise Refused(
             f"The query was stopped after {settings.query_seconds:g} s. "

@@ -8,10 +8,11 @@ import pyoxigraph as ox
 
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.properties import STRING
-from foafrec.exchange.ranking import RANK
 from foafrec.model import terms
 from foafrec.model.text import tidy
 
+RANK = "https://w3id.org/foafrec/ranking#"
+RESULT, PERSON = RANK + "Result", RANK + "person"
 PREFIXES = terms.PREFIXES | {
     "rank": RANK,
     "owl": terms.OWL,

@@ -57,7 +57,7 @@ def subject_counts(store: Store, same_as: Mapping[str, str]) -> dict[str, tuple[
 def own_copies(store: Store) -> set[int]:
     """The user's seeds, tables and private opinions."""
     local = store.db.execute("SELECT id FROM copies WHERE url = 'private:' OR url GLOB 'table:*'")
-    return {copy for (copy,) in local} | _copies_at(store, seeds(store))
+    return {copy for (copy,) in local} | copies_at(store, seeds(store))
 
 
 def copies_recommended(store: Store, copies: Collection[int]) -> set[int]:
@@ -67,10 +67,11 @@ def copies_recommended(store: Store, copies: Collection[int]) -> set[int]:
         f" WHERE copy {AMONG} AND belief > disbelief AND about IS NULL",
         (listed(copies),),
     )
-    return _copies_at(store, {url for (links,) in rows for url in links.split()})
+    return copies_at(store, {url for (links,) in rows for url in links.split()})
 
 
-def _copies_at(store: Store, urls: Collection[str]) -> set[int]:
+def copies_at(store: Store, urls: Collection[str]) -> set[int]:
+    """Those at these URLs, and where they redirect to."""
     rows = store.db.execute(
         "WITH RECURSIVE places (url) AS (SELECT value FROM json_each(?)"
         " UNION SELECT target FROM places CROSS JOIN redirects USING (url))"

@@ -48,9 +48,13 @@ def copies_by_vocabulary(store: Store, names: Collection[StoredLabel]) -> dict[i
     return givers
 
 
-def _preference(name: StoredLabel) -> tuple[object, ...]:
+def preferred_language() -> str:
     locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG") or ""
-    languages = [locale.partition("_")[0] or "en", "en", "", language := name.language.partition("-")[0]]
+    return locale.partition("_")[0] or "en"
+
+
+def _preference(name: StoredLabel) -> tuple[object, ...]:
+    languages = [preferred_language(), "en", "", language := name.language.partition("-")[0]]
     return (
         name.rank,
         languages.index(language),
