@@ -15,6 +15,7 @@ from foafrec.dates import When, parse_time
 from foafrec.errors import NotFound, did_you_mean
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
+from foafrec.identity.edges import Edges
 from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.key_changes import KeyChanges, corrected_walk
 from foafrec.identity.opinions import OpinionSelector
@@ -74,10 +75,10 @@ class Context:
     def graph(self, viewer: str, subject: str, selector: OpinionSelector) -> OpinionGraph:
         """The opinions of those whom the viewer hears in one subject."""
         earlier = self.store.spare_graphs.pop(subject, None) if isinstance(self.store, LoadedStore) else None
-        heard = earlier.walk.heard if earlier else {}
+        heard, edges = (earlier.walk.heard, earlier.edges) if earlier else ({}, Edges())
         first = Walk(self.directory, selector, viewer, self.private_documents(viewer), heard)
         walk, changes = corrected_walk(first, partial(self._full_walk, viewer))
-        graph = self.graphs[subject] = OpinionGraph(walk, changes.heirs, earlier)
+        graph = self.graphs[subject] = OpinionGraph(walk, changes.heirs, edges)
         return graph
 
     def identities_for(self, viewer: str, *, private: bool = True) -> Identities:

@@ -45,7 +45,7 @@ class SubjectNetwork:
         return self.evaluation_by(self.settings.method)
 
     def evaluation_by(self, method: str) -> Evaluation:
-        table = self.opinions.table
+        table = self.opinions.edges.table
         return Evaluation(table, self.viewer.id, method=method, base_rate=self.settings.base_rate)
 
     @cached_property

@@ -8,6 +8,7 @@ walk            goes out from the viewer, most trusted first, and for each autho
   opinions        which of their opinions count in the subject; `endorsements`, for those of recommendations
 key_changes     what passes from a person's old key to their new one, and what never passes to someone else
 people          which keys and identifiers are one person, and what each is called
-graph           builds the networkx graph; `referrals` caps the voice that its edges pass on
+graph           says what each author holds of each person; `edges` makes that a networkx graph, and
+                `referrals` caps the voice that it passes on
 unheard         diagnostics: who is recommended but not heard; `uncounted`, which opinions were left out
 """

@@ -1,17 +1,15 @@
 """The subject's opinion graph, as one viewer sees it."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain, repeat
+from itertools import repeat
 
-import networkx as nx
-
+from foafrec.identity.edges import Edges
 from foafrec.identity.opinions import HeldOpinion, HeldOpinions, is_thing
 from foafrec.identity.people import Identities
-from foafrec.identity.referrals import Edge, Referrals
+from foafrec.identity.referrals import Referrals, Said
 from foafrec.identity.walk import Walk
 from foafrec.logic import Opinion
 from foafrec.model.documents import SourceKind
-from foafrec.ranking.graphs import Table, read_graph
 
 _CERTAIN = Opinion(1, 0, 0)
 
@@ -20,13 +18,10 @@ class OpinionGraph:
     """An edge's `opinion` is what its author holds of a person. Where the voice that it passes on to that
     person's key is something else, that is its `referral`. For `heirs`, see `KeyChanges`.
 
-    Viewers agree on most edges. So the networkx graph of an `earlier` one, which must be out of use, is
-    taken over and changed where they differ. Only the order of its nodes and edges shows that.
+    It takes over the `edges`, which may be another viewer's.
     """
 
-    def __init__(
-        self, walk: Walk, heirs: Mapping[str, Mapping[str, bool]], earlier: "OpinionGraph | None" = None
-    ) -> None:
+    def __init__(self, walk: Walk, heirs: Mapping[str, Mapping[str, bool]], edges: Edges) -> None:
         self.walk, self.people = walk, Identities(walk)
         self.viewer = self.people.node(walk.viewer)
         self._said: dict[str, HeldOpinions] = {}
@@ -37,24 +32,13 @@ class OpinionGraph:
         certain = self._interpose_endorsed()
         self._gather_endorsed_strangers()
 
-        self.graph: nx.DiGraph[str] = earlier.graph if earlier else nx.DiGraph()
-        changed = self._replace_edges(earlier)
-        self.graph.add_edges_from(certain, opinion=_CERTAIN)
-        referrals = Referrals(self.graph, self.people)
-        referrals.add_for_aliases(self._edges())
-        referrals.add_capped(self._edges())
-        self._amended: set[str] = referrals.authors.union(author for author, _ in certain)
-        """The authors whose edges are more than what they `_said`."""
-        self._table: Table | None = None if changed or self._amended or not earlier else earlier._table
-        for node in filter(is_thing, self.graph) if self._table is None else ():
-            self.graph.nodes[node]["ranked"] = False
-
-    @property
-    def table(self) -> Table:
-        """The graph as the ranking reads it."""
-        if self._table is None:
-            self._table = read_graph(self.graph)
-        return self._table
+        self.edges, self.graph = edges, edges.graph
+        edges.replace(self._said)
+        for author, node in certain:
+            edges.amend(author, node, opinion=_CERTAIN)
+        referrals = Referrals(edges, self.people)
+        referrals.add_for_aliases(self._each_said())
+        referrals.add_capped(self._each_said())
 
     def held(self, author: str, node: str) -> HeldOpinion | None:
         """What an edge's opinion was made from."""
@@ -64,7 +48,7 @@ class OpinionGraph:
     def _gather(self, author: str, held: HeldOpinions) -> None:
         """Keep one opinion of each node, now that it is known which keys and identifiers are one person."""
         people, blocked = self.people, self.walk.directory.blocked
-        merging = people.merged or people.apart
+        merging = people.renamed and not people.renamed.isdisjoint(held.ids)
         nodes = list(map(people.node_rated, held.rated)) if merging else held.ids
         distinct = not merging or len({node for node in nodes if node not in blocked}) == len(nodes)
         if distinct and author not in self._said and author not in nodes:
@@ -87,7 +71,7 @@ class OpinionGraph:
         """Apply each unfavourable opinion to the other keys of the same person as well."""
         if not (also := self._other_nodes(heirs)):
             return
-        praised = {node for _, node, _, x in self._edges() if node in also and not x.is_negative}
+        praised = {node for _, node, _, x in self._each_said() if node in also and not x.is_negative}
         for author in [author for author, held in self._said.items() if not also.keys().isdisjoint(held.ids)]:
             rows = self._rows(author)
             for node, row in list(rows.items()):
@@ -153,49 +137,6 @@ class OpinionGraph:
                     pairs.add((author, rated.id))
                     self._gather(node, walk.heard[node])
 
-    def _edges(self) -> Iterator[Edge]:
+    def _each_said(self) -> Iterator[Said]:
         for author, held in self._said.items():
             yield from zip(repeat(author), held.ids, held.rated, held.opinions)
-
-    def _replace_edges(self, earlier: "OpinionGraph | None") -> bool:
-        """Make the graph hold just what was said. Returns whether that changed it."""
-        before, amended = (earlier._said, earlier._amended) if earlier else ({}, set())
-        stale = amended.union(x for x, held in before.items() if not _same_edges(held, self._said.get(x)))
-        removed = list(self.graph.out_edges(stale))
-        self.graph.remove_edges_from(removed)
-        fresh = {x: held for x, held in self._said.items() if x in stale or x not in before}
-        _add_edges(self.graph, fresh)
-        silent = stale.union(node for _, node in removed) - self._said.keys()
-        self.graph.remove_nodes_from([node for node in silent if not self.graph.pred[node]])
-        return bool(stale or fresh)
-
-
-def _same_edges(one: HeldOpinions, other: HeldOpinions | None) -> bool:
-    return one is other or (other is not None and _edge_values(one) == _edge_values(other))
-
-
-def _edge_values(held: HeldOpinions) -> tuple[object, ...]:
-    return held.ids, held.opinions, _referral_edges(held)
-
-
-def _referral_edges(held: HeldOpinions) -> dict[str, dict[str, Opinion | None]]:
-    """The attributes of each edge that is a referral."""
-    rows = zip(held.ids, held.source, strict=True) if isinstance(held.source, list) else ()
-    return {
-        node: {"referral": row.opinion, "opinion": row.beside and row.beside.opinion}
-        for node, row in rows
-        if row.stored.referral
-    }
-
-
-def _add_edges(graph: "nx.DiGraph[str]", said: Mapping[str, HeldOpinions]) -> None:
-    """For authors who have none yet."""
-    graph.add_nodes_from(said)
-    graph.add_edges_from(chain.from_iterable(zip(repeat(x), held.ids) for x, held in said.items()))
-    # Setting the opinions afterwards is quicker than having networkx copy a dictionary for each.
-    rows = dict(graph.adjacency())
-    for author, held in said.items():
-        for edge, opinion in zip(rows[author].values(), held.opinions, strict=True):
-            edge["opinion"] = opinion
-        for node, attributes in _referral_edges(held).items():
-            graph[author][node].update(attributes)

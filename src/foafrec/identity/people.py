@@ -30,6 +30,8 @@ class Identities:
                 best[binding.key][identifier] = binding
         for key, bindings in best.items():
             self._join(key, bindings)
+        self.renamed = self.merged.keys() | {key for _, key in self.apart}
+        """The IDs for which `node_rated` may give another."""
 
     def _join(self, key: str, bindings: dict[str, Binding]) -> None:
         """Settle which are one person with `key`, of the identifiers that were recommended without it."""

@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from foafrec.identity.directory import Rated
+from foafrec.identity.edges import Edges
 from foafrec.identity.key_bindings import Binding
 from foafrec.identity.people import Identities
 from foafrec.logic import VACUOUS, Opinion, consensus, discount
 
-if TYPE_CHECKING:
-    from networkx import DiGraph
-
-Edge = tuple[str, str, Rated, Opinion]
+Said = tuple[str, str, Rated, Opinion]
 """The author's node, the rated node, whom the author meant, and the opinion."""
 
 
@@ -30,19 +28,17 @@ class _KeylessPraise(NamedTuple):
 class Referrals:
     """Sets `referral` on a graph's edges, and adds the edges that have nothing else."""
 
-    def __init__(self, graph: "DiGraph[str]", people: Identities) -> None:
-        self._graph, self._people, self._walk = graph, people, people.walk
-        self.authors: set[str] = set()
-        """Those whose edges were changed."""
+    def __init__(self, edges: Edges, people: Identities) -> None:
+        self._edges, self._graph, self._people, self._walk = edges, edges.graph, people, people.walk
 
-    def add_for_aliases(self, edges: Iterable[Edge]) -> None:
+    def add_for_aliases(self, said: Iterable[Said]) -> None:
         """An opinion of someone who is ranked apart from their key still gives that key its voice."""
         apart = self._people.apart
-        for author, _, rated, opinion in edges if apart else ():
+        for author, _, rated, opinion in said if apart else ():
             if (rated.identifier, rated.id) in apart:
                 self._refer_unless_rated(author, self._people.node(rated.id), opinion)
 
-    def add_capped(self, edges: Iterable[Edge]) -> None:
+    def add_capped(self, said: Iterable[Said]) -> None:
         """Pass on the voice of recommendations that vouch for no key, capped by the trust in its voucher.
 
         Such a voice goes through the voucher, so that one who claims many names gains nothing by it. That of
@@ -50,7 +46,7 @@ class Referrals:
         """
         referred = set()
         spent: dict[str, float] = defaultdict(float)
-        for worth, author, node, opinion, binding in self._keyless_praise(edges):
+        for worth, author, node, opinion, binding in self._keyless_praise(said):
             holder, cost = self._people.node(binding.key), _evidence(worth)
             within_budget = spent[binding.voucher] + cost <= _evidence(binding.trust)
             if binding.trust >= 1 or (binding.trust > self._trust(author) and within_budget):
@@ -63,13 +59,13 @@ class Referrals:
                     self._refer_through(binding, holder, worth)
             referred.add((binding.voucher, holder))
 
-    def _keyless_praise(self, edges: Iterable[Edge]) -> list[_KeylessPraise]:
+    def _keyless_praise(self, said: Iterable[Said]) -> list[_KeylessPraise]:
         """The weightiest first."""
         walk, node_of, bindings = self._walk, self._people.node, self._walk.bindings.by_identifier
         best = {name: bindings[name][0] for name in walk.unvouched.keys() & bindings.keys()}
         found = [
             _KeylessPraise(self._trust(author) * opinion.belief, author, node, opinion, binding)
-            for author, node, rated, opinion in (edges if best else ())
+            for author, node, rated, opinion in (said if best else ())
             if (binding := best.get(rated.id))
             and opinion.belief
             and node_of(binding.key) not in (author, node_of(walk.viewer))
@@ -91,9 +87,7 @@ class Referrals:
             self._refer(author, holder, referral)
 
     def _refer(self, author: str, holder: str, referral: Opinion) -> None:
-        self.authors.add(author)
-        self._graph.add_edge(author, holder, referral=referral)
-        self._graph.edges[author, holder].setdefault("opinion", None)
+        self._edges.amend(author, holder, referral=referral)
 
     def _trust(self, node: str) -> float:
         """In a person, or in a named recommendation or its author."""
