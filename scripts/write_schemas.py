@@ -21,7 +21,7 @@ RESULTS = {
     "changes": "changes:ChangesJson",
     "crawl": "crawl:SummaryJson",
     "experts": "experts:ExpertsJson",
-    "explain": "combined:CombinedJson",
+    "explain": "explain:CombinedJson",
     "import": "tables:ImportJson",
     "keys": "keys:KeysJson",
     "query": "query:AnswerWithOneResultJson",

@@ -55,4 +55,4 @@ def experts_command(
     else:
         report.print_experts(answer)
     report.print_left_out(answer, with_ties=False)
-    report.print_notes(answer.subjects, answer.unheard, answer.rivalries)
+    report.print_caveats(answer.subjects, answer.unheard, answer.rivalries)

@@ -75,15 +75,12 @@ def assess_command(settings: Settings, full: bool, as_json: bool, **question: An
 
 
 def _print(explained: "Explained", settings: Settings, full: bool, as_json: bool) -> None:
-    from foafrec.report.combined import combined_json, print_combined
-    from foafrec.report.experts import print_notes
+    from foafrec.report.experts import print_caveats
     from foafrec.report.explain import explanation_json, print_explanation
     from foafrec.report.terminal import print_json
 
     if as_json:
-        print_json((combined_json if explained.parts else explanation_json)(explained, settings.base_rate))
-    elif explained.parts:
-        print_combined(explained, full=full)
+        print_json(explanation_json(explained, settings.base_rate))
     else:
         print_explanation(explained, full=full)
-    print_notes([x.subject for x in explained.parts or [explained]], explained.unheard)
+    print_caveats([x.subject for x in explained.parts or [explained]], explained.unheard)

@@ -7,7 +7,7 @@ import click
 from foafrec.cli.options import configured, json_option
 from foafrec.cli.signing import confirmed, document_option, signing
 from foafrec.errors import Refused
-from foafrec.report.terminal import print_json, print_text, printable
+from foafrec.report.terminal import print_json, print_text, printable, user_id
 from foafrec.settings import Settings
 from foafrec.store import Store
 
@@ -96,8 +96,8 @@ def import_command(settings: Settings, sources: tuple[str, ...]) -> None:
     with Store(settings=settings) as store:
         for source in sources:
             for key in import_keys(store, source):
-                owner = " ".join([key.name, *(f"<{mailbox}>" for mailbox in key.mailboxes)])
-                print_text(printable(f"Imported {key.fingerprint}  {owner}{', revoked' * key.revoked}"))
+                owner = user_id(key.name, key.mailboxes) + (", revoked" if key.revoked else "")
+                print_text(printable(f"Imported {key.fingerprint}  {owner}"))
 
 
 @keys_command.command("backup")

@@ -25,7 +25,7 @@ def show_command(settings: Settings, full: bool, as_json: bool, **question: Any)
     foafrec show
     """
     from foafrec.ask import show
-    from foafrec.report.experts import print_notes
+    from foafrec.report.experts import print_caveats
     from foafrec.report.outage import print_outage
     from foafrec.report.show import print_profile, show_json
     from foafrec.report.terminal import print_json
@@ -38,4 +38,4 @@ def show_command(settings: Settings, full: bool, as_json: bool, **question: Any)
         print_json(show_json(profile))
     else:
         print_profile(profile, full=full)
-    print_notes([subject for subject, _ in profile.subjects[:1]], profile.unheard)
+    print_caveats([subject for subject, _ in profile.subjects[:1]], profile.unheard)

@@ -10,6 +10,7 @@ from foafrec.logic import Opinion
 from foafrec.model.documents import PRIVATE
 from foafrec.model.people import Mention, handles_of, mention_of, same_person
 from foafrec.model.subjects import Subject
+from foafrec.model.text import first_few
 from foafrec.publish.document import writable
 from foafrec.publish.statements import Evidence
 from foafrec.publish.targets import Finder, Target, as_thing
@@ -77,8 +78,7 @@ def for_each(items: Sequence[_Item], work: Callable[[_Item], _Result]) -> list[_
 
 
 def nothing_recorded(faults: Sequence[str]) -> str:
-    more = [f"And {len(faults) - _MOST_FAULTS_SHOWN} more."] * (len(faults) > _MOST_FAULTS_SHOWN)
-    return "\n".join([*faults[:_MOST_FAULTS_SHOWN], *more, "Nothing was recorded."])
+    return "\n".join([*first_few(faults, _MOST_FAULTS_SHOWN, "And {} more."), "Nothing was recorded."])
 
 
 def check_target(person: str | None, about: str | None, *, referral: bool) -> None:

@@ -53,7 +53,7 @@ def _lines(changes: Sequence[ChangeSeen], names: Mapping[str, str], full: bool) 
     if new := [names[change.author.id] for change in changes if change.state == NEW]:
         authors = sorted(set(new))
         shown = authors if full else authors[:_NAMED]
-        more = f" and {len(authors) - len(shown):,} more" * (len(authors) > len(shown))
+        more = f" and {len(authors) - len(shown):,} more" if len(authors) > len(shown) else ""
         yield f"{counted(len(new), 'new document')}, by {', '.join(shown)}{more}"
 
 
@@ -63,8 +63,8 @@ def _in_words(change: ChangeSeen, names: Mapping[str, str]) -> str:
         state = change.state.removeprefix("key-")
         return f"{author}'s {change.kind}: {state}, at {short_url(change.url)}. {change.reason}"
     what = f"{'referral' if change.referral else 'opinion'} of {change.about or names[change.person.id]}"
-    verb = {"added": "added their", "changed": "changed their", "withdrawn": "withdrew their"}[change.kind]
+    verb = "withdrew" if change.kind == "withdrawn" else change.kind
     now = f": {masses(change.opinion)}" if change.opinion else ""
     was = f" (was {masses(change.previous)})" if change.previous and change.previous != change.opinion else ""
     comment = f'. "{change.comment}"' if change.comment else ""
-    return f"{author} {verb} {what} in {change.subject.label}{now}{was}{comment}"
+    return f"{author} {verb} their {what} in {change.subject.label}{now}{was}{comment}"

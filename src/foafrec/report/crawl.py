@@ -7,17 +7,14 @@ from typing import NotRequired, TypedDict
 from foafrec.crawl.summary import DocumentChange, Summary
 from foafrec.dates import day
 from foafrec.model.documents import Verdict
-from foafrec.model.json_types import (
-    Count,
-    DocumentProblemJson,
-    document_problem_json,
-    json_of,
-)
-from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
+from foafrec.model.json_types import Count, DocumentProblemJson, document_problem_json, json_of
+from foafrec.model.text import first_few
+from foafrec.report.terminal import counted, print_note, print_notes, print_text, printable, short_url
 from foafrec.settings import MB, Settings
 from foafrec.store.status import DocumentStatus
 
 _MOST_LISTED = 10
+_SEE_STATUS = "and {} more. `foafrec status` lists them all."
 _FULL = {
     "max_store_bytes": "The store's documents have reached its limit of",
     "max_stranger_bytes": "Strangers' documents have filled their allowance of",
@@ -47,10 +44,8 @@ def print_summary(summary: Summary, settings: Settings) -> None:
         print_text("Nothing was due. `foafrec crawl --all` refreshes everything now.")
     # New verdicts matter more than edits.
     changes = sorted(summary.changes, key=lambda change: change.before is change.verdict)
-    for change in changes[:_MOST_LISTED]:
-        print_text(printable(f"  {short_url(change.url)}: {_what_changed(change)}"))
-    if changes[_MOST_LISTED:]:
-        print_text(f"  and {len(changes) - _MOST_LISTED:,} more")
+    for line in first_few(changes, _MOST_LISTED, "and {} more", _what_changed):
+        print_text(f"  {printable(line)}")
     if summary.visited and summary.not_due:
         print_text(f"Not due: {summary.not_due:,}. `foafrec crawl --all` refreshes everything now.")
     all_valid = summary.verdicts.keys() <= {Verdict.VALID}
@@ -68,9 +63,9 @@ def print_summary(summary: Summary, settings: Settings) -> None:
 
 
 def _what_changed(change: DocumentChange) -> str:
-    if change.before is change.verdict:
-        return "withdrawn" if change.verdict is Verdict.GONE else "edited"
-    return f"was {change.before}, now {change.verdict}"
+    if change.before is not change.verdict:
+        return f"{short_url(change.url)}: was {change.before}, now {change.verdict}"
+    return f"{short_url(change.url)}: {'withdrawn' if change.verdict is Verdict.GONE else 'edited'}"
 
 
 def _does_not_count(status: DocumentStatus) -> str:
@@ -87,16 +82,11 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
             "No host answered, so this machine may be offline. Check its network and any proxy. "
             "Rankings use the stored copies meanwhile, and the next crawl tries again."
         )
-    for seed in summary.troubled_seeds:
-        print_note(printable(f"The seed {_does_not_count(seed)}"))
-    for document in summary.troubled_documents[:_MOST_LISTED]:
-        print_note(printable(f"The recommended document {_does_not_count(document)}"))
-    if others := summary.troubled_documents[_MOST_LISTED:]:
-        print_note(f"and {len(others):,} more. `foafrec status` lists them all.")
-    for url, problem in summary.dropped_from_seeds[:_MOST_LISTED]:
-        print_note(printable(f"{short_url(url)}: {problem.message}"))
-    if more := summary.dropped_from_seeds[_MOST_LISTED:]:
-        print_note(f"and {len(more):,} more. `foafrec status` lists them all.")
+    print_notes(f"The seed {_does_not_count(seed)}" for seed in summary.troubled_seeds)
+    troubled = [f"The recommended document {_does_not_count(x)}" for x in summary.troubled_documents]
+    print_notes(first_few(troubled, _MOST_LISTED, _SEE_STATUS))
+    dropped = [f"{short_url(url)}: {problem.message}" for url, problem in summary.dropped_from_seeds]
+    print_notes(first_few(dropped, _MOST_LISTED, _SEE_STATUS))
     seeds = {seed.url for seed in summary.troubled_seeds}
     waiting = [
         change
@@ -105,14 +95,12 @@ def print_warnings(summary: Summary, settings: Settings) -> None:
         and change.before is not change.verdict
         and change.url not in seeds
     ]
-    for change in waiting[:_MOST_LISTED]:
-        print_note(printable(f"{short_url(change.url)}: {change.reason}"))
+    print_notes(f"{short_url(change.url)}: {change.reason}" for change in waiting[:_MOST_LISTED])
     if waiting[_MOST_LISTED:]:
         print_note(
             f"{len(waiting):,} keys have changed. `foafrec status --verdict key-changed` lists them all."
         )
-    for url, cause in summary.failed_services:
-        print_note(printable(f"{url}: {cause}"))
+    print_notes(f"{url}: {cause}" for url, cause in summary.failed_services)
     for setting in summary.newly_full:
         print_note(
             f"{_FULL[setting]} {getattr(settings, setting) / MB:,g} MiB, so the least relevant were refused. "

@@ -12,13 +12,14 @@ from foafrec.model.json_types import (
     PersonJson,
     SubjectJson,
     is_contested,
+    json_of,
     person_json,
     subject_json,
 )
 from foafrec.model.people import Person
 from foafrec.model.subjects import Subject
-from foafrec.report.opinions import LEGEND, bar, in_words
-from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
+from foafrec.report.opinions import LEGEND, bar, by_method, in_words
+from foafrec.report.terminal import counted, print_notes, print_table, print_text, printable
 from foafrec.settings import METHODS
 
 _MOST_NOTES = 3
@@ -62,8 +63,7 @@ class ExpertsJson(TypedDict):
 
 
 def unheard_json(unheard: Unheard) -> UnheardJson:
-    person, cause, detail, remedies, _ = unheard
-    return {**person_json(person), "cause": cause, "detail": detail, "remedies": list(remedies)}
+    return json_of(UnheardJson, unheard, **person_json(unheard.person))
 
 
 def experts_json(answer: Experts) -> ExpertsJson:
@@ -101,7 +101,7 @@ def distinct_names(people: Iterable[Person]) -> dict[str, str]:
 
 def _marked_names(people: Iterable[Person], answer: Experts) -> dict[str, str]:
     tied = {tie.person.id for tie in answer.ties}
-    return {node: name + " *" * (node in tied) for node, name in distinct_names(people).items()}
+    return {node: f"{name} *" if node in tied else name for node, name in distinct_names(people).items()}
 
 
 def _tie_lines(answer: Experts) -> list[str]:
@@ -109,11 +109,8 @@ def _tie_lines(answer: Experts) -> list[str]:
 
 
 def _title(answer: Experts, method: str) -> str:
-    subjects = f" {'and' if answer.match == 'all' else 'or'} ".join(
-        subject.label for subject in answer.subjects
-    )
-    by = "" if method == "subjective" else f", by {method}"
-    return printable(f"Experts in {subjects}, as {answer.viewer.name} sees them{by}")
+    subjects = (" and " if answer.match == "all" else " or ").join(x.label for x in answer.subjects)
+    return printable(f"Experts in {subjects}, as {answer.viewer.name} sees them{by_method(method)}")
 
 
 def print_experts(answer: Experts) -> None:
@@ -198,12 +195,12 @@ def _place(expert: Expert | None) -> str:
 
 def print_left_out(answer: Experts, *, with_ties: bool = True) -> None:
     """Who was left out and why, on stderr. A table on the terminal has shown the other ties already."""
-    lines = [printable(f"Left out {tie.person.name}: {tie.reason}.") for tie in answer.left_out]
-    if lines := lines + _tie_lines(answer) * with_ties:
-        print_note("\n".join(lines))
+    print_notes(f"Left out {tie.person.name}: {tie.reason}." for tie in answer.left_out)
+    if with_ties:
+        print_notes(_tie_lines(answer))
 
 
-def print_notes(
+def print_caveats(
     subjects: Sequence[Subject], unheard: Sequence[Unheard], rivalries: Sequence[Rivalry] = ()
 ) -> None:
     """What the user should know beside the result, on stderr."""
@@ -222,4 +219,4 @@ def print_notes(
     if rivalries:
         lines.append("  See `foafrec keys rivals`, and settle it with `foafrec keys pin`.")
     if lines:
-        print_note("\n".join(["", *map(printable, lines)]))
+        print_notes(["", *lines])

@@ -1,9 +1,18 @@
-"""An explanation, as text or as JSON."""
+"""An explanation of a result in one subject or several, as text or as JSON."""
 
 from collections.abc import Iterator
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
-from foafrec.ask.results import Explained, SourceJson, VoiceJson, source_json
+from foafrec.ask.results import (
+    Expert,
+    Explained,
+    SourceJson,
+    SubjectResultJson,
+    VoiceJson,
+    combined_word,
+    source_json,
+    subject_result_json,
+)
 from foafrec.logic import Opinion
 from foafrec.model.derivations import Chain, Derivation, Fusion, Ranked, Said, Scaling
 from foafrec.model.json_types import (
@@ -19,18 +28,45 @@ from foafrec.model.json_types import (
     subject_json,
 )
 from foafrec.report.experts import UnheardJson, unheard_json
-from foafrec.report.opinions import bar, in_words, masses
+from foafrec.report.opinions import bar, by_method, in_words, masses
 from foafrec.report.reasoning import Reasoning, TreeNode
 from foafrec.report.terminal import Coloured, print_coloured, print_table, print_text, print_wrapped
 
-_VOICES = 8
+_MOST_VOICES = 8
+_MOST_LINES = 40
+_MOST_SET_ASIDE = 5
 _STEP_KINDS = {Said: "said", Scaling: "lowering", Chain: "chain", Fusion: "fusion"}
 
 
 def print_explanation(explained: Explained, *, full: bool = False) -> None:
-    reasoning, (result, _, voices, *_) = Reasoning(explained), explained.explanation
-    by = "" if explained.method == "subjective" else f", by {explained.method}"
-    title = f"{explained.person.name} in {explained.subject.label}, as {explained.viewer.name} sees it{by}"
+    if not explained.parts:
+        _print_one_subject(explained, full)
+        return
+    outcome = f"expectation {explained.opinion.expectation:.2f}" if explained.opinion else "no opinion"
+    print_wrapped(f"{_title(explained)}: {outcome}")
+    print_text()
+    print_table(
+        ["Subject", ">#", ">Expect.", "In words"],
+        (
+            [part.subject.label, str(part.rank), f"{result.opinion.expectation:.2f}", in_words(result)]
+            if (result := part.explanation.result)
+            else [part.subject.label, "", "", "unrated"]
+            for part in explained.parts
+        ),
+    )
+    for part in explained.parts:
+        print_text("\n")
+        _print_one_subject(part, full)
+
+
+def _title(explained: Explained) -> str:
+    person, subject, viewer = explained.person.name, explained.subject.label, explained.viewer.name
+    return f"{person} in {subject}, as {viewer} sees it{by_method(explained.method)}"
+
+
+def _print_one_subject(explained: Explained, full: bool) -> None:
+    reasoning, title = Reasoning(explained), _title(explained)
+    result, voices = explained.explanation.result, explained.explanation.voices
     if result is None:
         print_wrapped(f"{title}: no opinion")
         print_text()
@@ -38,18 +74,20 @@ def print_explanation(explained: Explained, *, full: bool = False) -> None:
     else:
         belief, disbelief, uncertainty, _ = result.opinion
         print_wrapped(f"{title}: {in_words(result)}, expectation {result.opinion.expectation:.2f}")
-        plausibility = f"  plausibility {1 - disbelief:.2f}" * (explained.method == "dempster")
-        masses_shown = f"  belief {belief:.2f}  uncertainty {uncertainty:.2f}  disbelief {disbelief:.2f}"
-        print_coloured(Coloured(*bar(result.opinion).pieces, (masses_shown + plausibility, "")))
+        numbers = f"  belief {belief:.2f}  uncertainty {uncertainty:.2f}  disbelief {disbelief:.2f}"
+        if explained.method == "dempster":
+            numbers += f"  plausibility {1 - disbelief:.2f}"
+        print_coloured(Coloured(*bar(result.opinion).pieces, (numbers, "")))
         print_text()
-        shown = voices if full else voices[:_VOICES]
+        shown = voices if full else voices[:_MOST_VOICES]
         rows = [[reasoning.name(x.recommender), masses(x.said), masses(x.worth)] for x in shown]
-        rows += [[f"and {len(voices) - len(shown):,} more", "", ""]] * (len(voices) > len(shown))
+        if others := len(voices) - len(shown):
+            rows.append([f"and {others:,} more", "", ""])
         print_table(["Who", "Says", "Worth alone"], rows)
-    if tree := reasoning.tree(None if full else 40):
+    if tree := reasoning.tree(None if full else _MOST_LINES):
         print_text("\nHow it adds up")
         _print_tree(tree)
-    if set_aside := reasoning.set_aside(None if full else 5):
+    if set_aside := reasoning.set_aside(None if full else _MOST_SET_ASIDE):
         print_text()
         _print_tree(TreeNode("Set aside", children=set_aside))
     if conclusions := reasoning.conclusions():
@@ -101,7 +139,31 @@ class ExplanationJson(PersonJson, ResultJson):
     unheard: list[UnheardJson]
 
 
-def explanation_json(explained: Explained, base_rate: float) -> ExplanationJson:
+class CombinedJson(ExplanationJson):
+    """With several subjects, the numbers are the combined result, and `subject` has no URI."""
+
+    subjects: NotRequired[list[SubjectResultJson]]
+    """With several subjects: the result in each that has one."""
+    explanations: NotRequired[list[ExplanationJson]]
+    """With several subjects: the explanation in each."""
+
+
+def explanation_json(explained: Explained, base_rate: float) -> ExplanationJson | CombinedJson:
+    found = _one_result_json(explained, base_rate)
+    if not explained.parts:
+        return found
+    rows = [
+        subject_result_json(part.subject, Expert(part.rank, part.person, part.explanation.result))
+        for part in explained.parts
+        if part.rank and part.explanation.result
+    ]
+    if found["reached"]:
+        found["word"] = combined_word(rows, explained.match)
+    explanations = [_one_result_json(part, base_rate) for part in explained.parts]
+    return CombinedJson(**found, subjects=rows, explanations=explanations)
+
+
+def _one_result_json(explained: Explained, base_rate: float) -> ExplanationJson:
     """With no result, the numbers are those of complete ignorance, and `reached` is false."""
     explanation, people = explained.explanation, explained.people
     result = explanation.result or Ranked(explained.person.id, Opinion(0, 0, 1, base_rate))
@@ -132,14 +194,15 @@ def _steps(explained: Explained) -> Iterator[StepJson]:
     root = explained.explanation.derivation
     steps: list[tuple[Derivation, int | None]] = [(root, None)] if root else []
     for number, (part, parent) in enumerate(steps):
-        compound = isinstance(part, Chain | Fusion)
+        stated = explained.sources.get((part.source, part.target))
         if isinstance(part, Chain | Fusion):
             steps += [(child, number) for child in part.parts]
+            stated = None
         yield {
             "parent": parent,
             "kind": _STEP_KINDS[type(part)],
             "from": person_json(explained.people[part.source]),
             "to": person_json(explained.people[part.target]),
             **opinion_json(part.opinion),
-            "source": None if compound else source_json(explained.sources.get((part.source, part.target))),
+            "source": source_json(stated),
         }

@@ -4,12 +4,8 @@ from collections.abc import Sequence
 from typing import Annotated, TypedDict
 
 from foafrec.ask.keys import KeyReport
-from foafrec.model.json_types import (
-    Constraint,
-    PersonJson,
-    json_of,
-)
-from foafrec.report.terminal import print_text, print_wrapped
+from foafrec.model.json_types import Constraint, PersonJson, json_of
+from foafrec.report.terminal import print_text, print_wrapped, user_id
 
 
 class KeyJson(TypedDict):
@@ -45,8 +41,9 @@ def print_keys(keys: Sequence[KeyReport]) -> None:
             "keyring": "valid in your keyring",
             "unvouched": "nobody you trust vouches for it",
         }.get(key.standing, key.standing)
-        print_wrapped(f"{key.owner.id}  {standing}" + f", {key.state}" * (key.state != "live"), "", "  ")
-        print_wrapped(" ".join([key.owner.name, *(f"<{mailbox}>" for mailbox in key.mailboxes)]), "  ", "  ")
+        state = "" if key.state == "live" else f", {key.state}"
+        print_wrapped(f"{key.owner.id}  {standing}{state}", "", "  ")
+        print_wrapped(user_id(key.owner.name, key.mailboxes), "  ", "  ")
         if key.owner.url:
             print_wrapped(key.owner.url, "  ", "  ", dim=True)
         for rival in key.rivals:

@@ -28,6 +28,11 @@ def in_words(result: Ranked) -> str:
     return "contested" if word == EXPERTISE.word(0.5) else f"{word}, contested"
 
 
+def by_method(method: str) -> str:
+    """The end of a title, which names any calculus but the usual one."""
+    return "" if method == "subjective" else f", by {method}"
+
+
 def masses(opinion: Opinion) -> str:
     """Such as "0.80 for, 0.05 against"."""
     sides = [

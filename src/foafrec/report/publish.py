@@ -12,7 +12,7 @@ from foafrec.publish.initialising import Initialised
 from foafrec.publish.signing import Published
 from foafrec.publish.targets import Target
 from foafrec.publish.upkeep import Revoked
-from foafrec.report.terminal import counted, print_note, print_text, printable
+from foafrec.report.terminal import counted, print_note, print_notes, print_text, printable
 from foafrec.settings import settings_file
 
 
@@ -35,8 +35,7 @@ def print_initialised(done: Initialised) -> None:
     if done.profile:
         inside = ", inside your foaf:Person" if done.link.startswith(("<rdfs:", "<a ", '"')) else ""
         print_text(f"{_short(done.profile)} is unchanged. Add this line to it{inside}:\n\n    {done.link}\n")
-    for text in published.warnings:
-        print_note(text)
+    print_notes(published.warnings)
     if done.started:
         how = "URL... --referral` for the members" if done.group else "URL --subject SUBJECT --word strong`"
         print_note(f"Next: `foafrec recommend {how}, then put the folder on the web.")
@@ -80,10 +79,10 @@ def _print_opinion(done: Recorded) -> None:
     word = "their recommendations" if done.target.referral else EXPERTISE.word(done.opinion.expectation)
     print_text(f"{'Replaced' if done.replaced else 'Recorded'} your {_described(done)}.")
     print_text(f"  {word}: belief {b:.2f}, disbelief {d:.2f}, uncertainty {u:.2f}")
-    if someone := done.target.person or done.target.maker:
-        _print_vouched(someone)
-    for text in dict.fromkeys(done.warnings):
-        print_note(text)
+    if (person := done.target.person or done.target.maker) and person.fingerprints:
+        whom = person.mailboxes[0] if person.mailboxes else "them"
+        print_text(f"  You vouch that the key {person.fingerprints[0]} speaks for {whom}.")
+    print_notes(dict.fromkeys(done.warnings))
 
 
 def print_withdrawn(done: Withdrawn) -> None:
@@ -92,11 +91,10 @@ def print_withdrawn(done: Withdrawn) -> None:
 
 
 def _described(done: Recorded | Withdrawn) -> str:
-    kind = ("private " if done.published is None else "") + (
-        "referral" if done.target.referral else "opinion"
-    )
+    private = "private " if done.published is None else ""
+    kind = "referral" if done.target.referral else "opinion"
     field = "every subject" if done.subject.uri == ANY_SUBJECT else f'"{done.subject.label}"'
-    return f"{kind} of {_called(done.target)} in {field}"
+    return f"{private}{kind} of {_called(done.target)} in {field}"
 
 
 def _called(target: Target) -> str:
@@ -119,20 +117,13 @@ def _name(person: Mention) -> str:
     return next(filter(None, names))
 
 
-def _print_vouched(person: Mention) -> None:
-    if person.fingerprints:
-        whom = person.mailboxes[0] if person.mailboxes else "them"
-        print_text(f"  You vouch that the key {person.fingerprints[0]} speaks for {whom}.")
-
-
 def print_signed(published: Published | None) -> None:
     if published:
         held = counted(published.recommendations, "recommendation")
         print_text(
             f"Signed {_short(published.files[0])}, which holds {held}. Upload its folder to publish it."
         )
-        for text in published.warnings:
-            print_note(text)
+        print_notes(published.warnings)
 
 
 def _listed(paths: tuple[Path, ...]) -> str:

@@ -36,7 +36,7 @@ class Reasoning:
     def name(self, node: Hashable) -> str:
         return self._names[str(node)]
 
-    def tree(self, most_lines: int | None = 40) -> TreeNode | None:
+    def tree(self, most_lines: int | None) -> TreeNode | None:
         """Who said what, and what it came to. The weightiest parts are unfolded first; None unfolds all."""
         derivation = self._explained.explanation.derivation
         if derivation is None:
@@ -116,7 +116,7 @@ class Reasoning:
             notes.append(f"its author's base rate, {source.opinion.base_rate:g}, ranks nobody")
         return notes
 
-    def set_aside(self, most: int | None = 5) -> list[TreeNode]:
+    def set_aside(self, most: int | None) -> list[TreeNode]:
         omitted = self._explained.omitted
         lines = [
             TreeNode(
@@ -125,7 +125,8 @@ class Reasoning:
             )
             for author, reason, source in omitted[:most]
         ]
-        return lines + [TreeNode(f"and {len(omitted) - len(lines):,} more")] * (len(omitted) > len(lines))
+        others = len(omitted) - len(lines)
+        return [*lines, TreeNode(f"and {others:,} more")] if others else lines
 
     def conclusions(self) -> list[str]:
         """The two sides of a dispute, the recommender who matters most, and any caveat."""

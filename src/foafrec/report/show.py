@@ -18,12 +18,8 @@ from foafrec.model.json_types import (
     person_json,
     subject_json,
 )
-from foafrec.report.experts import (
-    UnheardJson,
-    distinct_names,
-    unheard_json,
-)
-from foafrec.report.opinions import bar, in_words, masses
+from foafrec.report.experts import UnheardJson, distinct_names, unheard_json
+from foafrec.report.opinions import bar, by_method, in_words, masses
 from foafrec.report.terminal import counted, print_table, print_text, print_wrapped, short_url
 
 _LISTED = 20
@@ -101,8 +97,8 @@ def print_profile(profile: Profile, *, full: bool = False) -> None:
     }
     contacts = [contact.person for section in sections.values() for contact in section]
     names = distinct_names([viewer, person, *profile.introduction, *contacts])
-    by = "" if profile.method == "subjective" else f", by {profile.method}"
-    print_wrapped(person.name if person.id == viewer.id else f"{person.name}, as {viewer.name} sees them{by}")
+    as_seen = f", as {viewer.name} sees them{by_method(profile.method)}"
+    print_wrapped(person.name if person.id == viewer.id else person.name + as_seen)
     for label, url in (("Home page", profile.homepage), ("Document", short_url(person.url))):
         if url:
             print_wrapped(f"{label}: {url}")
@@ -150,10 +146,10 @@ def _print_contacts(contacts: Sequence[Contact], names: Mapping[str, str], most:
         print_wrapped(names[person.id], "  ", "  ")
         for said in opinions:
             marks = [
-                "as a judge of others (referral)" * said.referral,
-                f"for {said.about}" * (said.about not in ("", person.name)),
+                "as a judge of others (referral)" if said.referral else "",
+                "" if said.about in ("", person.name) else f"for {said.about}",
                 "" if said.date is None else day(said.date),
-                "private" * said.private,
+                "private" if said.private else "",
             ]
             line = ", ".join([f"{said.subject.label}: {masses(said.opinion)}", *filter(None, marks)])
             print_wrapped(line, "    ", "      ")

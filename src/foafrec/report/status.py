@@ -9,10 +9,7 @@ from foafrec.crawl.statuses import DocumentJson, Status
 from foafrec.dates import day
 from foafrec.model.crawl import UNREAD
 from foafrec.model.documents import Verdict
-from foafrec.model.json_types import (
-    DocumentProblemJson,
-    document_problem_json,
-)
+from foafrec.model.json_types import DocumentProblemJson, document_problem_json
 from foafrec.report.crawl import tally
 from foafrec.report.terminal import counted, print_note, print_text, printable, short_url
 from foafrec.store.status import DocumentStatus

@@ -13,7 +13,8 @@ from foafrec.model.json_types import (
     json_of,
 )
 from foafrec.model.subjects import Authority, Relation, Route
-from foafrec.report.terminal import counted, print_note, print_table, print_text, printable
+from foafrec.model.text import first_few
+from foafrec.report.terminal import counted, print_note, print_notes, print_table, print_text, printable
 from foafrec.store.subjects import StoredVocabulary
 from foafrec.subjects.catalogue import RelatedSubject, SubjectProfile, SubjectUsage
 
@@ -115,7 +116,7 @@ def print_profile(profile: SubjectProfile, top: int) -> None:
         f"{x.text} ({x.language})" if x.language else x.text for x in profile.labels if x.text != entry.label
     ]
     if others:
-        print_text(printable(f"Also called {', '.join(others[:_SHOWN])}{', …' * (len(others) > _SHOWN)}"))
+        print_text(printable(f"Also called {', '.join(first_few(others, _SHOWN, '…'))}"))
     print_text(f"{counted(entry.recommendations, 'recommendation')} by {counted(entry.authors, 'author')}.\n")
     if not profile.feeds:
         print_text("No other subject counts in it. `foafrec subjects add` loads mappings.")
@@ -187,15 +188,12 @@ def loaded_json(loaded: "Loaded") -> LoadedJson:
 
 def print_loaded(loaded: "Loaded", typed: str) -> None:
     source, problems, documents, notes = loaded
-    for problem in problems[:_SHOWN]:
-        print_note(printable(f"{typed}: {problem.message}"))
-    if len(problems) > _SHOWN:
-        print_note(f"And {len(problems) - _SHOWN:,} more. `--json` lists them all.")
+    messages = [f"{typed}: {problem.message}" for problem in problems]
+    print_notes(first_few(messages, _SHOWN, "And {} more. `--json` lists them all."))
     if documents is None:
         done = f"Added {counted(source.labels, 'label')} and {counted(source.mappings, 'mapping')} from"
     else:
         done = f"Learned {counted(source.mappings, 'overlap')} from {counted(documents, 'document')} in"
     faults = f" Left out {counted(len(problems), 'faulty entry', 'faulty entries')}." if problems else ""
     print_text(f"{done} {typed}.{faults}")
-    for note in notes:
-        print_note(note)
+    print_notes(notes)

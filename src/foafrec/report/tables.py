@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Sequence
-from itertools import islice
 from typing import NotRequired, TypedDict
 
 from foafrec.dates import moment
@@ -17,6 +16,7 @@ from foafrec.model.json_types import (
     subject_json,
 )
 from foafrec.model.repositories import Repository
+from foafrec.model.text import first_few
 from foafrec.report.repositories import (
     ImportedRepositoryJson,
     RepositoryJson,
@@ -25,10 +25,11 @@ from foafrec.report.repositories import (
     print_repositories,
     repository_json,
 )
-from foafrec.report.terminal import counted, print_note, print_table, print_text
+from foafrec.report.terminal import counted, print_note, print_notes, print_table, print_text
 from foafrec.store.tables import StoredTable
 
 _MESSAGES = 20
+_SEE_JSON = "… and {} more. --json lists them all."
 _SUBJECTS = 5
 
 Outcome = Imported | ImportedRepository | StoredTable | Repository | None
@@ -72,9 +73,7 @@ class ImportJson(TypedDict):
 
 
 def import_json(
-    tables: Sequence[StoredTable],
-    repositories: Sequence[Repository],
-    outcome: Outcome,
+    tables: Sequence[StoredTable], repositories: Sequence[Repository], outcome: Outcome
 ) -> ImportJson:
     report: ImportJson = {
         "tables": [json_of(TableJson, table) for table in tables],
@@ -92,11 +91,7 @@ def import_json(
     return report
 
 
-def print_import(
-    tables: Sequence[StoredTable],
-    repositories: Sequence[Repository],
-    outcome: Outcome,
-) -> None:
+def print_import(tables: Sequence[StoredTable], repositories: Sequence[Repository], outcome: Outcome) -> None:
     match outcome:
         case Imported():
             _print_imported(outcome)
@@ -122,7 +117,7 @@ def _imported_json(imported: Imported) -> ImportedJson:
 
 def _print_imported(imported: Imported) -> None:
     table, problems = imported.table, imported.problems
-    _print_first([problem.message for problem in problems])
+    print_notes(first_few([problem.message for problem in problems], _MESSAGES, _SEE_JSON))
     print_text(
         f'{"Replaced" if imported.replaced else "Imported"} the table "{table.name}": '
         f"{counted(table.ratings, 'rating')} among {counted(imported.people, 'person', 'people')}."
@@ -133,8 +128,8 @@ def _print_imported(imported: Imported) -> None:
     print_text(
         f"Columns{'' if any(imported.columns.values()) else ', as it has no headings'}: {', '.join(columns)}"
     )
-    subjects = [f"{x.label} ({count:,})" for x, count in islice(imported.subjects.items(), _SUBJECTS)]
-    print_text(f"Subjects: {', '.join(subjects)}{', …' if len(imported.subjects) > _SUBJECTS else ''}")
+    subjects = [f"{subject.label} ({count:,})" for subject, count in imported.subjects.items()]
+    print_text(f"Subjects: {', '.join(first_few(subjects, _SUBJECTS, '…'))}")
     if imported.against:
         print_text(f"Against the person rated: {imported.against:,} of {counted(table.ratings, 'rating')}")
     left_out = {
@@ -146,16 +141,9 @@ def _print_imported(imported: Imported) -> None:
         print_text(
             f"Left out: {', '.join(counted(count, what) for what, count in left_out.items() if count)}"
         )
-    _print_first(imported.notes)
+    print_notes(first_few(imported.notes, _MESSAGES, _SEE_JSON))
     subject = next(iter(imported.subjects)).label
     print_note("Try: " + shlex.join(["foafrec", "experts", "--subject", subject]))
-
-
-def _print_first(messages: Sequence[str]) -> None:
-    for message in messages[:_MESSAGES]:
-        print_note(message)
-    if len(messages) > _MESSAGES:
-        print_note(f"… and {len(messages) - _MESSAGES:,} more. --json lists them all.")
 
 
 def _print_tables(tables: Sequence[StoredTable]) -> None:

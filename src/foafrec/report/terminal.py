@@ -52,6 +52,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def user_id(name: str, mailboxes: Iterable[str]) -> str:
+    """Whom a key claims to be, such as "Alice <alice@example.org>"."""
+    return " ".join([name, *(f"<{mailbox}>" for mailbox in mailboxes)]).lstrip()
+
+
 def short_url(url: str) -> str:
     """A web URL as it is; a local file by its path, relative if it lies under the working folder."""
     if not url.startswith("file:///"):
@@ -81,6 +86,12 @@ def _fits_to_width() -> bool:
 def print_note(text: str) -> None:
     """Print a warning, a hint or an error, on stderr."""
     print_text(text, err=True)
+
+
+def print_notes(lines: Iterable[str]) -> None:
+    """As `print_note`, for texts that may be other people's and so must each stay on one line."""
+    for line in lines:
+        print_note(printable(line))
 
 
 def print_json(report: Mapping[str, object]) -> None:

@@ -16,7 +16,7 @@ from foafrec.model.json_types import (
     json_of,
 )
 from foafrec.report.status import verdict_in_colour
-from foafrec.report.terminal import counted, print_text, printable, short_url
+from foafrec.report.terminal import counted, print_text, printable, short_url, user_id
 
 if TYPE_CHECKING:
     from foafrec.crawl import Verification
@@ -26,13 +26,11 @@ def print_verification(found: "Verification") -> None:
     click.echo(f"{printable(short_url(found.url))}: {verdict_in_colour(found.verdict, counts=found.counts)}")
     lines = [found.reason] if found.reason else []
     if key := found.key:
-        genuine = found.counts and found.signed_at is not None
-        lines.append(
-            f"Signed on {day(found.signed_at or 0)} by key {key.fingerprint}"
-            if genuine
-            else f"It names key {key.fingerprint}"
-        )
-        if claims := " ".join(filter(None, [key.name, *(f"<{mailbox}>" for mailbox in key.mailboxes)])):
+        if found.counts and found.signed_at is not None:
+            lines.append(f"Signed on {day(found.signed_at)} by key {key.fingerprint}")
+        else:
+            lines.append(f"It names key {key.fingerprint}")
+        if claims := user_id(key.name, key.mailboxes):
             lines.append(f"The key calls its holder {claims}")
     opinions = len(found.content.recommendations)
     if found.verdict not in UNREAD or found.people:

@@ -3,11 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, TypedDict
 
-from foafrec.model.json_types import (
-    Constraint,
-    MassesJson,
-    masses_json,
-)
+from foafrec.model.json_types import Constraint, MassesJson, masses_json
 from foafrec.report.terminal import print_table, print_text
 from foafrec.weigh.analysis import Analysis, Conclusion, ItemEffect
 from foafrec.weigh.model import FALSE, TRUE, Hypothesis, Item, likelihood_word
