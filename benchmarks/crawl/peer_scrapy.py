@@ -14,9 +14,11 @@ import uvloop
 from peer_store import Document, Store
 from scrapy.crawler import AsyncCrawlerRunner
 
+HANDLER = "scrapy.core.downloader.handlers._aiohttp.AiohttpDownloadHandler"
 SETTINGS = {
     "TWISTED_REACTOR_ENABLED": False,
-    "DOWNLOAD_HANDLERS": {"http": "scrapy.core.downloader.handlers._aiohttp.AiohttpDownloadHandler"},
+    "DOWNLOAD_HANDLERS": {"http": HANDLER, "https": HANDLER},
+    "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "CONCURRENT_REQUESTS": 128,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 2,
     "CONCURRENT_CONNECTIONS_PER_HANDLER": 0,

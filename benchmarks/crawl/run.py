@@ -1,6 +1,7 @@
-"""Time whole crawls of a signed web, beside two peers. Needs Linux, gpg and benchmarks/requirements.txt.
+"""Time whole crawls of a signed web, beside two peers. Needs Linux, gpg, openssl and the peers.
 
     python benchmarks/crawl/run.py --sizes 3000 30000 --latencies 0 50
+    python benchmarks/crawl/run.py --scheme https --latencies 50 --hosts 1 --sizes 500
 
 The sides take turns, each run is a new process with an empty store, and a run counts only if its store holds
 the whole answer. Figures are medians.
@@ -22,7 +23,7 @@ from pathlib import Path
 from statistics import median
 
 from peer_store import stored_answer
-from webs import CACHE, HOSTS, url_of, web_file, whole_answer
+from webs import CACHE, HOSTS, Web
 
 HERE = Path(__file__).parent
 SIDES = ("foafrec", "scrapy", "script")
@@ -62,13 +63,20 @@ def require(condition, otherwise):
 
 
 @contextmanager
-def serving(size, latency):
+def serving(web, latency):
     """Gives a function that returns the server's counts since it was last called."""
-    if not web_file(size).exists():
-        print(f"Making {web_file(size)}, once...", file=sys.stderr)
-        subprocess.run([sys.executable, HERE / "webs.py", str(size)], check=True)
-    command = [sys.executable, HERE / "server.py", str(size), str(latency / 1000)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as server:
+    if not web.file.exists():
+        print(f"Making {web.file}, once...", file=sys.stderr)
+        subprocess.run([sys.executable, HERE / "webs.py", *map(str, web)], check=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(
+            [sys.executable, HERE / "server.py", folder, *map(str, (latency / 1000, *web))], **pipes
+        ) as server,
+    ):
+        if web.scheme == "https":
+            os.environ["SSL_CERT_FILE"] = f"{folder}/authority.pem"
 
         def counts():
             server.stdin.write(b"\n")
@@ -85,7 +93,7 @@ def our_answer(foafrec, environment):
     return {row["url"]: row["recommendations"] if row["verdict"] == "valid" else None for row in rows}
 
 
-def run_side(side, size, counts, options):
+def run_side(side, web, counts, options):
     """Yields the name and the figures of each job that this side does."""
     with tempfile.TemporaryDirectory() as folder:
         store = f"{folder}/store.db"
@@ -99,25 +107,28 @@ def run_side(side, size, counts, options):
         foafrec = [python, "-m", "foafrec"]
         if python:
             crawl = [*foafrec, "crawl", "-q", *shlex.split(options.foafrec_options)]
-            jobs = {side: [*crawl, url_of(0)], side + REFRESH: [*crawl, "--all"], side + IDLE: crawl}
+            jobs = {side: [*crawl, web.url_of(0)], side + REFRESH: [*crawl, "--all"], side + IDLE: crawl}
         else:
             changes = options.scrapy_settings if side == "scrapy" else []
-            jobs = {side: [sys.executable, HERE / f"peer_{side}.py", url_of(0), store, *changes]}
+            jobs = {side: [sys.executable, HERE / f"peer_{side}.py", web.url_of(0), store, *changes]}
         for job, command in jobs.items():
             figures = measure(command, environment) | counts()
             answer = our_answer(foafrec, environment) if python else stored_answer(store)
-            wrong = len(whole_answer(size).items() ^ answer.items())
+            wrong = len(web.whole_answer().items() ^ answer.items())
             require(not wrong, f"the store of {job} differs from the whole answer in {wrong} rows")
             require(figures["most_at_one_host"] <= 2, f"{job} made over two requests at a time to a host")
             asked = figures["requests"]
-            require(asked == 0 if job.endswith(IDLE) else asked >= 3 * size, f"{job} made {asked} requests")
+            require(
+                asked == 0 if job.endswith(IDLE) else asked >= 3 * web.size, f"{job} made {asked} requests"
+            )
             yield job, figures
 
 
-def print_table(size, latency, runs):
-    print(f"\n{size:,} documents on {min(size, len(HOSTS))} hosts, {latency:g} ms of latency\n")
-    print("| job | seconds | range | documents/s | of foafrec's time | CPU s | server's | MiB | requests |")
-    print("|---" * 9 + "|")
+def print_table(web, latency, runs):
+    size, hosts, scheme = web
+    print(f"\n{size:,} documents, {min(size, hosts)} host(s), {scheme.upper()}, {latency:g} ms of latency\n")
+    print("| job | seconds | range | documents/s | ratio | CPU s | server's | MiB | requests | connections |")
+    print("|---" * 10 + "|")
     middle = {
         job: {name: median(run[name] for run in done) for name in done[0]} for job, done in runs.items()
     }
@@ -133,6 +144,7 @@ def print_table(size, latency, runs):
             f"{figures['server_cpu']:.2f}",
             f"{figures['memory']:.0f}",
             f"{figures['requests']:,.0f}",
+            f"{figures['connections']:,.0f}",
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -141,6 +153,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--sizes", type=int, nargs="+", default=[3000], help="documents; more than ten")
     parser.add_argument("--latencies", type=float, nargs="+", default=[0, 50], help="milliseconds")
+    parser.add_argument("--hosts", type=int, default=len(HOSTS), help=f"at most {len(HOSTS)}")
+    parser.add_argument("--scheme", choices=("http", "https"), default="http")
     parser.add_argument("--sides", nargs="+", choices=SIDES, default=SIDES)
     parser.add_argument("--baseline", metavar="PYTHON", help="also time the foafrec that this Python has")
     parser.add_argument("--rounds", type=int, default=3)
@@ -152,19 +166,21 @@ def main():
     if min(options.sizes) <= 10:
         parser.error("each person recommends ten others, so a web has more than ten documents")
     print(f"{len(os.sched_getaffinity(0))} cores, {platform.machine()}, Python {platform.python_version()}")
-    with serving(WARM_UP, 0) as counts:  # so that no side is timed compiling its modules
+    warm_up = Web(WARM_UP, options.hosts, options.scheme)
+    with serving(warm_up, 0) as counts:  # so that no side is timed compiling its modules
         for side in options.sides:
-            list(run_side(side, WARM_UP, counts, options))
+            list(run_side(side, warm_up, counts, options))
     for size in options.sizes:
+        web = warm_up._replace(size=size)
         for latency in options.latencies:
             runs = defaultdict(list)
-            with serving(size, latency) as counts:
+            with serving(web, latency) as counts:
                 for turn in range(options.rounds):
                     for side in options.sides[:: -1 if turn % 2 else 1]:
                         if side != "script" or turn < options.script_rounds:
-                            for job, figures in run_side(side, size, counts, options):
+                            for job, figures in run_side(side, web, counts, options):
                                 runs[job].append(figures)
-            print_table(size, latency, runs)
+            print_table(web, latency, runs)
 
 
 if __name__ == "__main__":

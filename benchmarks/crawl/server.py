@@ -1,4 +1,6 @@
-"""Serve a signed web on its 200 loopback addresses until standard input ends: python server.py SIZE LATENCY
+"""Serve a signed web on loopback until standard input ends: python server.py FOLDER LATENCY SIZE HOSTS SCHEME
+
+For HTTPS it makes a certificate authority, and leaves its certificate in FOLDER as authority.pem.
 
 It shares the processor with what is being measured, so every answer is made beforehand. Each line on standard
 input gets a line of JSON with the counts since the last one.
@@ -8,13 +10,15 @@ import asyncio
 import gc
 import json
 import marshal
+import ssl
+import subprocess
 import sys
 import time
 import zlib
 from collections import Counter
 
 import uvloop
-from webs import HOSTS, PORT, web_file
+from webs import HOSTS, PORT, Web
 
 TYPES = {
     "rdf": "application/rdf+xml",
@@ -27,9 +31,24 @@ ROBOTS = b"User-agent: *\nDisallow: /private/\n"
 NOT_FOUND = b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n"
 
 
-def answers(size):
+def tls_context(folder, hosts):
+    def certificate(name, *options):
+        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", f"{name}.key"]
+        command = ["openssl", "req", "-x509", *key, "-subj", f"/CN={name}", "-out", f"{name}.pem", *options]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+    certificate("authority", "-addext", "keyUsage=keyCertSign")
+    names = "subjectAltName=" + ",".join(f"IP:{host}" for host in hosts)
+    issuer = ["-CA", "authority.pem", "-CAkey", "authority.key"]
+    certificate("server", *issuer, "-addext", names, "-addext", "basicConstraints=CA:FALSE")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(f"{folder}/server.pem", f"{folder}/server.key")
+    return context
+
+
+def answers(web):
     """For each path: its ETag, the whole answer, and the answer to someone who has it already."""
-    files = marshal.loads(web_file(size).read_bytes())
+    files = marshal.loads(web.file.read_bytes())
     files[f":{PORT}/robots.txt"] = ROBOTS
     made = {}
     while files:
@@ -45,17 +64,19 @@ def answers(size):
 
 
 class Server:
-    def __init__(self, size, latency):
-        self.answers, self.latency = answers(size), latency
+    def __init__(self, web, latency):
+        self.answers, self.latency = answers(web), latency
         self.busy = Counter()
         self.reset()
 
     def reset(self):
-        self.requests = self.unchanged = self.most_at_one_host = 0
+        self.connections = self.requests = self.unchanged = self.most_at_one_host = 0
         self.cpu_before = time.process_time()
 
     def report(self):
-        counts = {name: getattr(self, name) for name in ("requests", "unchanged", "most_at_one_host")}
+        counts = {
+            name: getattr(self, name) for name in ("connections", "requests", "unchanged", "most_at_one_host")
+        }
         counts["server_cpu"] = time.process_time() - self.cpu_before
         self.reset()
         return json.dumps(counts)
@@ -78,6 +99,7 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport):
         self.transport, self.host = transport, transport.get_extra_info("sockname")[0]
+        self.server.connections += 1
         self.call_later = asyncio.get_running_loop().call_later
 
     def data_received(self, data):
@@ -99,12 +121,15 @@ class Connection(asyncio.Protocol):
             self.transport.write(answer)
 
 
-async def serve(server):
-    await asyncio.get_running_loop().create_server(lambda: Connection(server), HOSTS, PORT)
+async def serve(folder, latency, *arguments):
+    web = Web.from_arguments(*arguments)
+    server, hosts = Server(web, float(latency)), HOSTS[: web.hosts]
+    tls = tls_context(folder, hosts) if web.scheme == "https" else None
+    await asyncio.get_running_loop().create_server(lambda: Connection(server), hosts, PORT, ssl=tls)
     while await asyncio.to_thread(sys.stdin.readline):
         print(server.report(), flush=True)
 
 
 if __name__ == "__main__":
     gc.disable()
-    uvloop.run(serve(Server(int(sys.argv[1]), float(sys.argv[2]))))
+    uvloop.run(serve(*sys.argv[1:]))

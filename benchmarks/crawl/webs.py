@@ -1,4 +1,4 @@
-"""Make a signed web, once, and keep it in the user's cache folder: python webs.py SIZE
+"""Make a signed web, once, and keep it in the user's cache folder: python webs.py SIZE HOSTS SCHEME
 
 Each person has a key, a document with ten recommendations, and a detached signature. Every tenth key is
 RSA-2048 and the others Ed25519. Three documents in four are RDF/XML and the rest Turtle. The last one is
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
 
 import platformdirs
 import pysequoia
@@ -74,23 +75,32 @@ XML_OPINION = """
 </rec:Recommendation>"""
 
 
-def web_file(size):
-    """A marshalled dict of each URL's bytes."""
-    return CACHE / f"web-1-{size}.marshal"
+class Web(NamedTuple):
+    size: int
+    hosts: int = len(HOSTS)
+    scheme: str = "http"
+
+    @classmethod
+    def from_arguments(cls, size, hosts, scheme):
+        return cls(int(size), int(hosts), scheme)
+
+    @property
+    def file(self):
+        """A marshalled dict of each URL's bytes."""
+        return CACHE / f"web-{self.size}-{self.hosts}-{self.scheme}.marshal"
+
+    def url_of(self, person):
+        extension = "ttl" if person // len(HOSTS) % 4 == 3 else "rdf"
+        return f"{self.scheme}://{HOSTS[person % self.hosts]}:{PORT}/people/{person}.{extension}"
+
+    def whole_answer(self):
+        """Each document's URL, and how many recommendations it gives. None if it does not verify."""
+        *good, altered = map(self.url_of, range(self.size))
+        return dict.fromkeys(good, RECOMMENDATIONS) | {altered: None}
 
 
-def url_of(person):
-    extension = "ttl" if person // len(HOSTS) % 4 == 3 else "rdf"
-    return f"http://{HOSTS[person % len(HOSTS)]}:{PORT}/people/{person}.{extension}"
-
-
-def whole_answer(size):
-    """Each document's URL, and how many recommendations it gives. None if it does not verify."""
-    return {url_of(person): RECOMMENDATIONS for person in range(size - 1)} | {url_of(size - 1): None}
-
-
-def document(me, size):
-    chance = random.Random(me)
+def document(me, web):
+    chance, size, url_of = random.Random(me), web.size, web.url_of
     others = {(2 * me + 1) % size, (2 * me + 2) % size} - {me}  # a tree, so that the first leads to all
     while len(others) < RECOMMENDATIONS:
         others |= {chance.randrange(size)} - {me}
@@ -136,10 +146,10 @@ def secret_keys(first):
     return [pysequoia.Tsk.from_bytes(key) for key in marshal.loads(file.read_bytes())]
 
 
-def batch_of_files(first, size):
-    files = {}
+def batch_of_files(first, web):
+    files, size = {}, web.size
     for person, key in zip(range(first, size), secret_keys(first), strict=False):
-        url, body = url_of(person), document(person, size)
+        url, body = web.url_of(person), document(person, web)
         files[url] = body if person < size - 1 else body + b"\n"
         files[f"{url}.asc"] = bytes(pysequoia.sign(key.signer(), body, mode=pysequoia.SignatureMode.DETACHED))
         files[f"{url[:-4]}.key"] = str(key.extract_certificate()).encode()
@@ -152,13 +162,13 @@ def save(file, value):
     unfinished.replace(file)
 
 
-def make(size):
+def make(web):
     CACHE.mkdir(parents=True, exist_ok=True)
-    firsts = range(0, size, BATCH)
+    firsts = range(0, web.size, BATCH)
     with ProcessPoolExecutor() as pool:
-        batches = pool.map(batch_of_files, firsts, [size] * len(firsts))
-        save(web_file(size), {url: body for batch in batches for url, body in batch.items()})
+        batches = pool.map(batch_of_files, firsts, [web] * len(firsts))
+        save(web.file, {url: body for batch in batches for url, body in batch.items()})
 
 
 if __name__ == "__main__":
-    make(int(sys.argv[1]))
+    make(Web.from_arguments(*sys.argv[1:]))
