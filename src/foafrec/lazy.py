@@ -16,6 +16,8 @@ def lazy_exports(package: str) -> tuple[Callable[[str], object], list[str]]:
     def load(name: str) -> object:
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(modules[name]), name)
+        value = getattr(import_module(modules[name]), name)
+        setattr(sys.modules[package], name, value)
+        return value
 
     return load, sorted(modules)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from foafrec.model.keys import Key, has_expired, read_user_id
 from foafrec.verify.signatures import Signature, key_id
 
-_DATE = attrgetter("created")
+_DATA, _DATE = attrgetter("data"), attrgetter("created")
 
 
 class Material(NamedTuple):
@@ -21,7 +21,7 @@ class Material(NamedTuple):
     """The size of an RSA or DSA key."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Part:
     """The primary key, a subkey or a user ID, with the signatures on it."""
 
@@ -34,6 +34,10 @@ class Part:
 
     They are not verified here, and are kept only to show that this key succeeds another.
     """
+
+    def bare(self) -> "Part":
+        """A copy with no signatures."""
+        return Part(self.data, self.body, self.material, [], [])
 
     @property
     def binding(self) -> Signature | None:
@@ -64,7 +68,7 @@ class SigningKey(NamedTuple):
     """When a subkey expires, apart from its primary key."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Certificate:
     material: Material
     primary: Part
@@ -88,7 +92,7 @@ class Certificate:
         packets = []
         for part in self.parts:
             packets.append(part.data)
-            packets += [each.data for each in (part.own + part.others if certifications else part.own)]
+            packets += map(_DATA, part.own + part.others if certifications else part.own)
         return b"".join(packets)
 
     def current(self) -> bytes:
@@ -130,8 +134,8 @@ class Certificate:
         Then the newest on the key itself, which supplies what that one leaves out.
         """
         on_user_ids = [binding for part in self.user_ids.values() if (binding := part.binding)]
-        on_user_ids.sort(key=lambda each: (each.created, each.key_lifetime or inf), reverse=True)
-        return tuple(filter(None, (*on_user_ids[:1], self.primary.binding)))
+        newest = max(on_user_ids, key=lambda each: (each.created, each.key_lifetime or inf), default=None)
+        return tuple(filter(None, (newest, self.primary.binding)))
 
     def _live_user_ids(self) -> list[bytes]:
         """The primary one first. Unlike a key, a user ID can be signed again after it was revoked."""

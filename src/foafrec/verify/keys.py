@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from time import thread_time
 
 from pysequoia.packet import SignatureType
@@ -44,7 +44,9 @@ _ON_PART = {
         SignatureType.CertificationRevocation,
     ),
 }
-_REVOCATION = re.compile(rb".{2,6}[\x04-\x06]\x20", re.DOTALL)  # a header, a version, and that kind
+# These match the body of a packet: its version, then a signature's kind, or a key's date and algorithm.
+_REVOCATION, _SUBKEY_BINDING = re.compile(rb"[\x04-\x06]\x20"), re.compile(rb"[\x04-\x06]\x18")
+_ONLY_ENCRYPTS = re.compile(rb"[\x04\x06].{4}[\x10\x12\x19\x1a]", re.DOTALL)  # ElGamal, ECDH, X25519, X448
 _RSA_AND_DSA, _ECDSA = (1, 2, 3, 17), 19
 _NIST_CURVES = tuple(map(bytes.fromhex, ("082a8648ce3d030107", "052b81040022", "052b81040023")))
 _RARE_ALGORITHMS = "a Brainpool curve, secp256k1, or RSA of over 4,096 bits"
@@ -105,8 +107,8 @@ def read_certificates(
             raise Unsupported(f"is {VERSION_5}")
         raise Unreadable("holds no public key")
     copies = [
-        (Certificate(material, Part(data, body, material)), frames)
-        for material, data, body, frames in found
+        (Certificate(material, primary.bare()), frames)
+        for material, primary, frames in found
         if material.fingerprint != skip
     ]
     if signatures:
@@ -136,7 +138,9 @@ def loose_revocations(key_file: bytes, settings: Settings) -> dict[str, bytes]:
         frames = _frames(key_file) if len(key_file) <= settings.max_key_bytes else []
     except FoafrecError:
         return {}
-    likely = [frame for frame in frames if _REVOCATION.match(frame.data)][:MAX_COPIES]
+    likely = [frame for frame in frames if frame.tag == SIGNATURE and _REVOCATION.match(frame.body)][
+        :MAX_COPIES
+    ]
     found = [
         each for each in map(read_signature, likely) if each and each.kind == SignatureType.KeyRevocation
     ]
@@ -144,23 +148,27 @@ def loose_revocations(key_file: bytes, settings: Settings) -> dict[str, bytes]:
     return {key_id(each.issuer): each.data for each in found if not any(map(each.names, here))}
 
 
-@lru_cache(maxsize=1)  # a file is searched for the signer's key, then for other keys, then for revocations
+# A file is searched for the signer's key, then for other keys, then for revocations.
+@lru_cache(maxsize=1)
 def _frames(file: bytes) -> list[Frame]:
     return read_frames(file, b"PUBLIC KEY BLOCK")
 
 
-def _copies(file: bytes) -> list[tuple[Material, bytes, bytes, list[Frame]]]:
-    """Each primary key in the file, with its packet, that packet's body, and the packets that follow it."""
+@lru_cache(maxsize=1)
+def _copies(file: bytes) -> list[tuple[Material, Part, list[Frame]]]:
+    """Each primary key in the file, with its packet and the packets that follow it."""
     frames = _frames(file)
     starts = [at for at, frame in enumerate(frames) if frame.tag == PUBLIC_KEY]
     return [
-        (primary.material, primary.data, primary.body, frames[start + 1 : end])
+        (primary.material, primary, frames[start + 1 : end])
         for start, end in pairwise([*starts, len(frames)])
         if (primary := _part(frames[start])) and primary.material
     ]
 
 
+@lru_cache(maxsize=4)  # a subkey is read to see if it is the signer, and again to be kept
 def _part(frame: Frame) -> Part | None:
+    """The result is shared: add signatures only to a `bare` copy of it."""
     if len(frame.data) > MAX_PART_BYTES or (packet := frame.parse()) is None:
         return None
     body = packet.body
@@ -173,10 +181,11 @@ def _part(frame: Frame) -> Part | None:
 
 
 def _is_named(copy: Certificate, frames: list[Frame], signatures: Sequence[Signature]) -> bool:
-    def named(part: Part | None) -> bool:
-        return bool(part and part.material and any(s.names(part.material.fingerprint) for s in signatures))
-
-    return named(copy.primary) or any(named(_part(each)) for each in frames if each.tag == PUBLIC_SUBKEY)
+    for part in chain([copy.primary], (_part(frame) for frame in frames if frame.tag == PUBLIC_SUBKEY)):
+        for signature in signatures:
+            if part and part.material and signature.names(part.material.fingerprint):
+                return True
+    return False
 
 
 def _fill(copy: Certificate, frames: list[Frame]) -> None:
@@ -185,9 +194,14 @@ def _fill(copy: Certificate, frames: list[Frame]) -> None:
     others: list[tuple[Signature, Part]] = []
     for frame in frames:
         if frame.tag != SIGNATURE:
-            part, tag = _part(frame) if frame.tag in _ON_PART else None, frame.tag
+            wanted = frame.tag == USER_ID or (
+                frame.tag == PUBLIC_SUBKEY and not _ONLY_ENCRYPTS.match(frame.body)
+            )
+            part, tag = _part(frame) if wanted else None, frame.tag
             if part:
-                part = (copy.user_ids if tag == USER_ID else copy.subkeys).setdefault(part.body, part)
+                part = (copy.user_ids if tag == USER_ID else copy.subkeys).setdefault(part.body, part.bare())
+        elif not part and _SUBKEY_BINDING.match(frame.body):
+            continue
         elif len(frame.data) <= MAX_SIGNATURE_BYTES and (signature := read_signature(frame)):
             own = signature.names(copy.material.fingerprint)
             if own and signature.kind in _ON_KEY:  # a revocation certificate is often appended at the end
@@ -212,20 +226,23 @@ def _fill(copy: Certificate, frames: list[Frame]) -> None:
 
 def _keep_genuine(copy: Certificate, claimed: bytes, deadline: float) -> None:
     """Drop each self-signature that does not verify."""
-    if sum(len(part.own) for part in copy.parts) > MAX_SELF_SIGNATURES:
+    parts = copy.parts
+    if sum([len(part.own) for part in parts]) > MAX_SELF_SIGNATURES:
         raise Refused(f"has a key with more than {MAX_SELF_SIGNATURES} self-signatures")
+
+    def verified(packets: bytes) -> bytes:
+        if thread_time() > deadline:
+            raise Refused(f"takes more than {MAX_CPU_SECONDS:g} seconds to verify")
+        return sequoia.verified(packets)
+
     # An ordinary key is passed in one go. In any other, each signature is tried alone, where it stands.
-    sound = (
-        len(claimed) <= ORDINARY_BYTES and thread_time() < deadline and sequoia.verified(claimed) == claimed
-    )
-    for part in copy.parts:
+    sound = len(claimed) <= ORDINARY_BYTES and verified(claimed) == claimed
+    for part in parts:
         head = copy.primary.data + (b"" if part is copy.primary else part.data)
         genuine: dict[object, Signature] = {}
         for signature in part.own:
-            if thread_time() > deadline:
-                raise Refused(f"takes more than {MAX_CPU_SECONDS:g} seconds to verify")
             usable = signature.hash != BROKEN_HASH or signature.revokes
-            if usable and (sound or sequoia.verified(head + signature.data)):
+            if usable and (sound or verified(head + signature.data)):
                 # Anyone can vary the unsigned area of a signature, so one of each meaning is enough.
                 genuine.setdefault((int(signature.kind), *signature[3:]), signature)
         part.own = list(genuine.values())

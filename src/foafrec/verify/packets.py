@@ -19,6 +19,7 @@ VERSION_5 = (
     "in the version 5 format, which GnuPG uses for Ed448 keys. That format is not part of the OpenPGP "
     "standard, and foafrec cannot verify it. Sign with another kind of key, such as Ed25519"
 )
+_COLON = ord(":")
 _FILLERS = (10, 12, 21)  # marker, trust and padding packets
 _MESSAGES = (4, 8, 11)  # one-pass signature, compressed and literal packets
 _BINARY_KEY = (b"\x98", b"\x99", b"\x9a", b"\xc6")  # which stays one, whatever text a stranger adds to it
@@ -35,15 +36,17 @@ class Unsupported(Unreadable):
 
 
 class Frame(NamedTuple):
-    """One packet, header included, of which only the tag is known."""
+    """One packet, of which only the header has been read."""
 
     tag: int
     data: bytes
+    """With the header."""
+    body: bytes
 
     @property
     def version(self) -> int:
         """The first byte of the body, which in a key or a signature is its version."""
-        return int.from_bytes(self.data[_header(self.data)[1] :][:1])
+        return int.from_bytes(self.body[:1])
 
     def parse(self) -> Packet | None:
         try:
@@ -80,7 +83,7 @@ def _decode(block: bytes) -> bytes:
         _ESCAPED_LINE_END.sub(b"\n", body).splitlines() if b"\n" not in body.strip() else body.splitlines()
     )
     # Padding or the checksum ends the data. The checksum is ignored, as RFC 9580 requires.
-    data, ended, _ = b"".join(map(_without_header, lines)).partition(b"=")
+    data, ended, _ = b"".join([_after_header(x) if _COLON in x else x for x in lines]).partition(b"=")
     if not (ended or after_end):
         raise Unreadable("is cut short")
     try:
@@ -89,11 +92,9 @@ def _decode(block: bytes) -> bytes:
         raise Unreadable("has damaged armour") from None
 
 
-def _without_header(line: bytes) -> bytes:
+def _after_header(line: bytes) -> bytes:
     """A header such as `Version: 2` runs to the end of its line or, if lines were joined, to the data."""
-    _, colon, rest = line.rpartition(b":")
-    if not colon:
-        return line
+    rest = line.rpartition(b":")[2]
     data = _DATA_AFTER_HEADER.search(rest)
     return rest[data.start() :] if data else b""
 
@@ -106,18 +107,18 @@ def _split(data: bytes, room: int) -> list[Frame]:
         if (room := room - 1) < 0:
             raise Refused(f"has more than {MAX_PACKETS:,} packets")
         tag, header_size, body_size = _header(data[start : start + 6])
-        size = header_size + body_size
-        if start + size > len(data):
+        end = start + header_size + body_size
+        if end > len(data):
             raise Unreadable("is cut short")
         if tag not in _FILLERS:
-            frames.append(Frame(tag, data[start : start + size]))
-        start += size
+            frames.append(Frame(tag, data[start:end], data[start + header_size : end]))
+        start = end
     return frames
 
 
-def _header(packet: bytes) -> tuple[int, int, int]:
-    """The tag of a packet, and the sizes of its header and its body."""
-    head = packet[:6].ljust(6, b"\0")
+def _header(start: bytes) -> tuple[int, int, int]:
+    """From the first six bytes of a packet: its tag, and the sizes of its header and its body."""
+    head = start.ljust(6, b"\0")
     if not head[0] & 0x80:
         raise Unreadable("is not OpenPGP data")
     legacy = not head[0] & 0x40
