@@ -230,3 +230,17 @@ def test_what_is_kept_is_within_the_limits(documents, store_limit, stranger_limi
     assert seeds <= kept.keys()
     assert sum(usage.size for usage in kept.values() if usage.stranger) <= stranger_limit
     assert kept.keys() == seeds or sum(usage.size for usage in kept.values()) <= store_limit
+
+
+def test_strangers_run_out_of_time_while_a_resumed_crawl_defers_trusted_documents(web, sites, monkeypatch):
+    slow = sites("127.0.0.2")
+    slow.put("robots.txt", "User-agent: *\nCrawl-delay: 0.1")
+    pages = [slow.put(f"{n}.ttl", f"<> <urn:x:n> {n} .") for n in range(30)]
+    alice = web.person("alice").recommends("bob", 0.9)
+    web.person("bob").says("".join(f"<> rdfs:seeAlso <{url}> .\n" for url in pages))
+    web.publish()
+    assert "Stopped at the limit of 2" in run("crawl", "-q", alice.url, "--max-documents", 2).err
+    monkeypatch.setenv("FOAFREC_MAX_STRANGER_SECONDS", "0.3")
+    monkeypatch.setattr("foafrec.crawl.workers.pool._VISITS_PER_WORKER", 2)  # so that strangers fill the pool
+    assert "time for strangers" in run("crawl", "--all").err
+    assert 0 < len(slow.requests) < len(pages)

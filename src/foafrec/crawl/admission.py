@@ -1,6 +1,7 @@
 """Storing visits within the limits on space: the writes for what `space` decides."""
 
 import time
+from collections.abc import Mapping
 
 from foafrec.crawl.apply import VisitWriter
 from foafrec.crawl.frontier import CrawlPath, Tier
@@ -30,7 +31,6 @@ class Admission:
     def __init__(self, store: Store, writer: VisitWriter) -> None:
         self.space = Space(stored.load_usage(store), store.settings)
         self._store, self._writer = store, writer
-        self._private = private_urls(store)
         self._full_before = self._full_limits()
         self._garbage = 0
         self._last_visit = last_visit(store)
@@ -40,7 +40,6 @@ class Admission:
         store, url, reading = self._store, visit.url, visit.reading
         if path.public_depth > store.settings.max_depth:
             note_visit(store, {url, visit.plan.url}, private=True)
-            self._private |= {url, visit.plan.url}
         if path.tier is Tier.STRANGER and sum(len(key.data) for key in visit.keys) > stored.LARGE_KEY_BYTES:
             # Keys are kept for good, so a stranger's key file may bring only a few new ones.
             known = stored_among(store, [key.fingerprint for key in visit.keys])
@@ -64,13 +63,6 @@ class Admission:
 
     def keep(self, state: UrlState, path: CrawlPath) -> UrlState:
         """Count a URL as it is stored. Returns its state, which changes if it has to give up its room."""
-        settings = self._store.settings
-        if (
-            state.url in self._private
-            and path.public_depth <= settings.max_depth
-            and (state.url.startswith("file:") or not settings.offline)
-        ):
-            note_visit(self._store, [state.url], private=False)
         if not state.visited or not (refused := self.space.place(state.url, path)):
             return state
         self._refuse(refused)
@@ -85,9 +77,17 @@ class Admission:
             stored.add_garbage(self._store, self._garbage)
             self._garbage = 0
 
-    def finish(self) -> tuple[str, ...]:
-        """Count what the walk did not reach. Returns the settings whose limits have just been reached."""
+    def finish(self, paths: Mapping[str, CrawlPath]) -> tuple[str, ...]:
+        """Note what the walk reached. Returns the settings whose limits have just been reached."""
+        settings = self._store.settings
         with self._store.transaction():
+            public = [
+                url
+                for url in private_urls(self._store).intersection(paths)
+                if paths[url].public_depth <= settings.max_depth
+                and (url.startswith("file:") or not settings.offline)
+            ]
+            note_visit(self._store, public, private=False)
             self._refuse(self.space.place_unreached())
             self.save()
             # The last crawl must agree that the time is up, so that one with a fast clock loses no history.

@@ -203,7 +203,7 @@ async def _crawl(
             admission = Admission(store, writer)
             walk = CrawlWalk(store, pool, budget, admission, started)
             await walk.run(progress, finish_trusted)
-            newly_full, strangers_left = admission.finish(), len(walk.strangers_left)
+            newly_full, strangers_left = admission.finish(walk.frontier.paths), len(walk.strangers_left)
             left, not_due = len(walk.left) + walk.frontier.overflow, len(walk.not_due)
             idle = schedule.Idle(
                 0.0 if left or strangers_left or walk.outage.unanswered else walk.next_due,

@@ -4,7 +4,7 @@ import json
 from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import filterfalse
-from tempfile import SpooledTemporaryFile, gettempdir
+from tempfile import gettempdir
 from typing import NamedTuple, Self
 
 from foafrec.errors import FoafrecError
@@ -12,8 +12,8 @@ from foafrec.model.hosts import is_reserved
 from foafrec.settings import Settings
 from foafrec.web import KEY_TYPES, NetworkScope, Response, Unreachable, key_directory_urls
 from foafrec.web.revalidation import Get, Version, revalidate
+from foafrec.web.spool import Spool
 
-LARGE = 64 * 1024
 _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _SIGNATURE_TYPES = "application/pgp-signature, */*;q=0.5"
 
@@ -35,26 +35,15 @@ class Versions(NamedTuple):
 
 
 class Fetcher:
-    """Fetches files conditionally. Responses come without their bodies, which `read` gives.
+    """Fetches files conditionally. Responses come without their bodies, which `read` gives from a spool."""
 
-    Many visits wait at once, so the bodies go to a temporary file once they are large.
-    """
-
-    def __init__(self, get: Get, settings: Settings) -> None:
-        self.size = 0
-        self._get, self._settings = get, settings
-        self._spool = SpooledTemporaryFile(LARGE)  # noqa: SIM115
-        self._extents: dict[str, tuple[int, int]] = {}  # the start and size of each body, by digest
-
-    def close(self) -> None:
-        with suppress(OSError):  # a full disk, which `_fetch` has reported
-            self._spool.close()
+    def __init__(self, get: Get, settings: Settings, spool: Spool) -> None:
+        self._get, self._settings, self.spool = get, settings, spool
+        self._extents: dict[str, tuple[int, int]] = {}  # the start and end of each body, by digest
 
     def read(self, version: Version) -> bytes:
         """The body of a file, if this fetcher downloaded it."""
-        start, size = self._extents.get(version.digest, (0, 0))
-        self._spool.seek(start)
-        return self._spool.read(size)
+        return self.spool.read(*self._extents.get(version.digest, (0, 0)))
 
     def document(self, last: Version, scope: NetworkScope) -> Awaitable[tuple[Response, Version]]:
         return self._fetch(last, scope, self._settings.max_document_bytes)
@@ -78,15 +67,12 @@ class Fetcher:
         response, version = await revalidate(self._get, last, scope=scope, max_bytes=limit, **how)
         if response.status != 200:
             return response, version
+        self._extents[version.digest] = (self.spool.size, self.spool.size + len(response.body))
         try:
-            self._spool.seek(self.size)
-            self._spool.write(response.body)
-            self._spool.flush()
+            self.spool.append(response.body)
         except OSError as error:
             raise FoafrecError(
                 f"A temporary file cannot be written in {gettempdir()}: {error.strerror}. "
                 "Check the free space there, or set TMPDIR, and run the command again."
             ) from None
-        self._extents[version.digest] = (self.size, len(response.body))
-        self.size += len(response.body)
         return response._replace(body=b""), version

@@ -2,15 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from foafrec import verify
 from foafrec.model.crawl import EXPIRED, Signed
-from foafrec.model.documents import Content, Problem, Verdict
+from foafrec.model.documents import Content, Problem, Recommendation, Verdict
 from foafrec.model.keys import Check, Key
+from foafrec.model.triples import Triple
 from foafrec.settings import MB, Settings
 from foafrec.sources.decoding import unpacked
 
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     from foafrec.sources.rdf.extract.document import RdfDocument
 
 _PARSE_BUDGET = 48 * MB
-_PARSED_IN_A_ROW = 64  # a pause after each one would cost the crawl a tenth more processor time
+_PARSED_IN_A_ROW = 64
 
 
 class Reading(NamedTuple):
@@ -35,6 +37,14 @@ class Reading(NamedTuple):
     """Whether the signature would count but for an expiry. If so, `content` is as if it did."""
 
 
+class SignatureHints(NamedTuple):
+    """What a document says about its own signature and key."""
+
+    holds_opinions: bool
+    signature_urls: tuple[str, ...]
+    key_urls: tuple[str, ...]
+
+
 class ParsedDocument:
     """Making one raises Unreadable, or Refused if it is past a limit. `read` gives its bytes."""
 
@@ -48,15 +58,11 @@ class ParsedDocument:
     ) -> None:
         self._links = links
         self.url, self._media_type, self._read, self._settings = url, media_type, read, settings
-        rdf = self._parse()
-        self._rdf: RdfDocument | None = rdf
-        self.holds_opinions = rdf.holds_opinions
-        self.signature_urls = rdf.signatures
-        self.key_urls = (*rdf.keys, *(f"mailto:{box}" for box in rdf.mailboxes))
+        self._triples: list[Triple] | None = self._parse()
+        self._rdf: RdfDocument | None = None
 
-    def _parse(self) -> "RdfDocument":
+    def _parse(self) -> list[Triple]:
         # Loaded here, because a crawl that finds nothing changed has no use for the parsers.
-        from foafrec.sources.rdf.extract.document import RdfDocument
         from foafrec.sources.rdf.read import parse_and_weigh
 
         parsed, self.weight = parse_and_weigh(
@@ -64,17 +70,31 @@ class ParsedDocument:
         )
         self._pointers = tuple(pointer for pointer in parsed.pointers if pointer != self.url)
         self._problems = parsed.problems
-        return RdfDocument(parsed.triples, self.url)
+        return parsed.triples
+
+    def _extracted(self) -> "RdfDocument":
+        if self._rdf is None:
+            from foafrec.sources.rdf.extract.document import RdfDocument
+
+            self._rdf = RdfDocument(self._parse() if self._triples is None else self._triples, self.url)
+        return self._rdf
+
+    @cached_property
+    def hints(self) -> SignatureHints:
+        rdf = self._extracted()
+        key_urls = (*rdf.keys, *(f"mailto:{box}" for box in rdf.mailboxes))
+        return SignatureHints(rdf.holds_opinions, rdf.signatures, key_urls)
 
     def free_triples(self) -> None:
-        """Save memory, at the price of parsing again for the `reading`."""
-        self._rdf = None
+        """Keep only the `hints`, at the price of parsing again for the `reading`."""
+        _ = self.hints
+        self._triples = self._rdf = None
 
     def check(self, signature: bytes, key_files: Sequence[bytes]) -> Check:
         return _check(self._read(), signature, key_files, self._settings, time.time())
 
     def reading(self, check: Check, signature: bytes | None) -> Reading:
-        rdf = self._rdf or self._parse()
+        rdf = self._extracted()
         signed = None if signature is None else Signed(self.url, self._media_type, signature, self._read())
         expired_only = bool(
             signed
@@ -99,20 +119,26 @@ class ParsedDocument:
 def _beliefs_by_link(content: Content) -> dict[str, float]:
     beliefs: dict[str, float] = {}
     for said in content.recommendations:
-        belief, disbelief, *_ = said.opinion
+        belief, disbelief, _, _ = said.opinion
         if belief > disbelief:
-            people = filter(None, (said.expert, said.endorsed_expert, *said.makers))
-            links = [url for person in people for url in person.links]
-            for url in [*links, said.about.partition("#")[0]] if said.endorsed_expert else links:
-                beliefs[url] = max(belief, beliefs.get(url, 0.0))
+            links = said.expert.links if said.expert else _links_of_thing(said)
+            for url in links:
+                if belief > beliefs.get(url, 0.0):
+                    beliefs[url] = belief
     return beliefs
+
+
+def _links_of_thing(said: Recommendation) -> list[str]:
+    links = [url for maker in said.makers for url in maker.links]
+    if said.endorsed_expert:
+        links += [*said.endorsed_expert.links, said.about.partition("#")[0]]
+    return links
 
 
 class ParseBudget:
     """Shares one process's memory and event loop among the visits that it makes."""
 
     def __init__(self) -> None:
-        self.has_workers = False
         self._free = _PARSE_BUDGET
         self._lock, self._turns = asyncio.Lock(), asyncio.Semaphore(_PARSED_IN_A_ROW)
 
@@ -130,15 +156,19 @@ class ParseBudget:
             self._free += weight
 
     async def await_turn(self) -> None:
-        """Pause after every few documents if there are other workers, so that they are not left idle."""
-        if self.has_workers:
-            async with self._turns:
-                await asyncio.sleep(0)
+        """Let only so many visits parse in a row, so that other workers are not left waiting for jobs."""
+        async with self._turns:
+            await next_step()
 
     async def yield_to_others(self) -> None:
         """Let every other task that is ready run first. One visit goes on at a time."""
         async with self._lock:
             await asyncio.sleep(0)
+
+
+def next_step() -> Awaitable[None]:
+    """Let the other visits catch up. A step is quicker when it is done for many documents in a row."""
+    return asyncio.sleep(0)
 
 
 def missing_issuers(check: Check) -> list[str]:

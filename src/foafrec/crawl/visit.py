@@ -11,14 +11,15 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from foafrec import verify
-from foafrec.crawl.fetching import LARGE, Fetcher, Versions
-from foafrec.crawl.reading import ParseBudget, ParsedDocument, Reading, missing_issuers
+from foafrec.crawl.fetching import Fetcher, Versions
+from foafrec.crawl.reading import ParseBudget, ParsedDocument, Reading, missing_issuers, next_step
 from foafrec.errors import FoafrecError, Refused, Unreadable
 from foafrec.model.documents import Verdict
 from foafrec.model.keys import Check, Key
 from foafrec.settings import MB, Settings
 from foafrec.web import Denied, NetworkScope, Response, Unreachable
 from foafrec.web.revalidation import Get, Version
+from foafrec.web.spool import IN_MEMORY, Spool
 
 _LARGE_WHEN_PARSED = MB // 2
 _NOT_FETCHED = (Verdict.UNREACHABLE, Verdict.REFUSED)
@@ -74,9 +75,9 @@ class Visit(NamedTuple):
 
 
 async def visit(plan: VisitPlan, get: Get, settings: Settings, budget: ParseBudget) -> Visit:
-    with closing(Fetcher(get, settings)) as fetcher:
+    with closing(Spool()) as spool:
         try:
-            return await _Visitor(plan, fetcher, settings, budget).run()
+            return await _Visitor(plan, Fetcher(get, settings, spool), settings, budget).run()
         except FoafrecError:  # such as a faulty proxy setting, which the user must correct
             raise
         except Exception as error:  # a document that triggers a bug must not stop the crawl
@@ -103,6 +104,7 @@ class _Visitor:
         self._keys: list[Version] = []
         self._new_keys: list[Version] = []  # those of `_keys` that were downloaded and have changed
         self._key_error = ""
+        self._others: dict[tuple[str, int], tuple[tuple[Key, ...], dict[str, bytes]]] = {}
 
     async def run(self) -> Visit:
         plan = self._plan
@@ -163,7 +165,11 @@ class _Visitor:
             versions = "" if isinstance(error, Refused) else self._versions(version)
             return self._result(response, failure=_failure(error), versions=versions)
         with self._budget.holding(document):
+            await next_step()
             check, signature = await self._verify(document, response.scope)
+            if check.key:
+                self._other_keys(check.key.fingerprint)  # while `verify` still has the key file split up
+            await next_step()
             await self._yield_if_large(document.weight)
             versions = "" if check.verdict in _NOT_FETCHED else self._versions(version)
             return self._result(response, document.reading(check, signature), versions=versions)
@@ -194,7 +200,7 @@ class _Visitor:
 
     async def _yield_if_large(self, weight: int = 0) -> None:
         """Let large results be stored one by one, so that they do not pile up in memory."""
-        if self._fetch.size > LARGE or weight > _LARGE_WHEN_PARSED:
+        if self._fetch.spool.size > IN_MEMORY or weight > _LARGE_WHEN_PARSED:
             await self._budget.yield_to_others()
 
     async def _same_signatures(self, known: tuple[Version, ...], scope: NetworkScope) -> bool:
@@ -220,19 +226,24 @@ class _Visitor:
 
     async def _verify(self, document: ParsedDocument, scope: NetworkScope) -> tuple[Check, bytes | None]:
         """Try each signature until one counts. Returns the best result, with its signature."""
-        plan, named = self._plan, document.signature_urls
-        key_urls = iter(document.key_urls if plan.key is None else ())
+        plan, (holds_opinions, named, places) = self._plan, document.hints
+        key_urls = iter(places if plan.key is None else ())
+        await next_step()
         if plan.signature is not None:
             return await self._check(document, plan.signature, key_urls, scope), plan.signature
         # One that was signed, and now holds no opinion, may have withdrawn its last. A file costs no request.
-        likely = document.holds_opinions or plan.signer or document.url.startswith("file:")
+        likely = holds_opinions or plan.signer or document.url.startswith("file:")
         attempts: list[tuple[Check, bytes | None]] = []
         for url in named or ([_beside(document.url)] if likely else []):
-            finding = self._find_signature(url, scope, guessed=not named)
-            if named and not attempts and plan.key is None and _names_key_file(document):
-                found, _ = await asyncio.gather(finding, self._find_key(next(key_urls), scope))
-            else:
-                found = await finding
+            early = named and not attempts and plan.key is None and _starts_with_key_file(places)
+            finding_key = asyncio.create_task(self._find_key(next(key_urls), scope)) if early else None
+            try:
+                found = await self._find_signature(url, scope, guessed=not named)
+                if finding_key:
+                    await finding_key
+            finally:
+                if finding_key:
+                    finding_key.cancel()
             if isinstance(found, Check):
                 attempts.append((found, None))
                 continue
@@ -263,6 +274,7 @@ class _Visitor:
         self, document: ParsedDocument, signature: bytes, key_urls: Iterator[str], scope: NetworkScope
     ) -> Check:
         """Check the signature, fetching key files until one has its key."""
+        await next_step()
         check = document.check(signature, self._key_files()) if self._new_keys else None
         while (check is None or missing_issuers(check)) and (url := next(key_urls, None)):
             if await self._find_key(url, scope):
@@ -293,18 +305,20 @@ class _Visitor:
 
     def _other_keys(self, signer: str) -> tuple[tuple[Key, ...], dict[str, bytes]]:
         """What the key files hold besides the signer's key: other keys, and revocations without theirs."""
+        if known := self._others.get(asked := (signer, len(self._new_keys))):
+            return known
         keys: list[Key] = []
         revocations: dict[str, bytes] = {}
         for key_file in self._key_files():
             revocations |= verify.loose_revocations(key_file, self._settings)
             with suppress(FoafrecError):  # the verdict says so, if it matters
                 keys += verify.read_keys(key_file, self._settings, skip=signer)
-        return tuple(keys), revocations
+        return self._others.setdefault(asked, (tuple(keys), revocations))
 
 
-def _names_key_file(document: ParsedDocument) -> bool:
+def _starts_with_key_file(key_urls: tuple[str, ...]) -> bool:
     """If so, it is fetched with the signature. A key directory is asked only once there is a signature."""
-    return bool(document.key_urls) and not document.key_urls[0].startswith("mailto:")
+    return bool(key_urls) and not key_urls[0].startswith("mailto:")
 
 
 def _beside(url: str) -> str:

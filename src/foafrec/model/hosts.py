@@ -39,6 +39,7 @@ def host_name(name: str) -> str:
     return name
 
 
+@lru_cache(maxsize=1024)  # a crawl asks about each URL at many steps
 def host_of(url: str) -> str:
     """A URL's host name, with its port unless that is the default. Empty if it is not an HTTP URL."""
     return _host(url)[2]

@@ -1,6 +1,7 @@
 """How people are named, and when two descriptions are of the same person."""
 
 import re
+from functools import lru_cache
 from hashlib import sha1
 from typing import NamedTuple
 
@@ -116,5 +117,6 @@ def mailbox_spellings(mailbox: str) -> set[str]:
     return {_sha1(prefix + text) for prefix in ("mailto:", "") for text in {mailbox, mailbox.lower()}}
 
 
+@lru_cache(maxsize=16)  # storing a person takes the same few hashes at several steps
 def _sha1(text: str) -> str:
     return sha1(text.encode(errors="replace"), usedforsecurity=False).hexdigest()

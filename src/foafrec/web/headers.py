@@ -20,9 +20,14 @@ _FOREVER = 2.0**31
 def by_name(fields: Iterable[tuple[bytes, bytes]]) -> Headers:
     """The different values of a repeated field are joined. Bytes that are not UTF-8 survive as surrogates."""
     headers: dict[str, str] = {}
-    for field, raw in dict.fromkeys((field.lower(), raw.rstrip()) for field, raw in fields):
-        name, value = field.decode("latin-1"), raw.decode("utf-8", "surrogateescape")
-        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    repeated: dict[str, list[str]] = {}
+    for field, raw in fields:
+        name, value = field.lower().decode("latin-1"), raw.rstrip().decode("utf-8", "surrogateescape")
+        if name in headers:
+            repeated.setdefault(name, [headers[name]]).append(value)
+        headers[name] = value
+    for name, values in repeated.items():
+        headers[name] = ", ".join(dict.fromkeys(values))
     return headers
 
 

@@ -94,8 +94,6 @@ def main() -> None:
         os._exit(0)  # nobody wants the visits that are under way
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # httpx loads its own command line if it finds click, which takes a fifth of a worker's start.
-    sys.modules["click"] = None  # type: ignore[assignment]
     for module in _PRELOADED:
         import_module(module)
     gc.freeze()

@@ -17,7 +17,7 @@ from foafrec.web import Client, Request, Response, Unreachable
 _VISITS_PER_WORKER = 256
 _MIN_URLS_FOR_WORKERS = 100  # visited or queued. Fewer are done before a worker has started
 _MAX_DEFAULT_JOBS = 8  # more would outrun the one process that writes the store
-_LOAD_SLACK = 8
+_OVERLOAD, _LOAD_SLACK = 1.25, 8  # a worker with more than so many times the least load, and the slack
 _MAX_WORKERS_LOST = 3
 
 
@@ -37,6 +37,7 @@ class WorkerPool:
         self._hosts_given: Counter[Worker | Channel] = Counter()
         self._busy: Counter[str] = Counter()
         self._movable: set[str] = set()  # hosts with no delay or pause that a new owner would miss
+        self._job_ended: dict[str, asyncio.Event] = {}  # for the hosts that wait to move
         self._runner: asyncio.Task[None] | None = None
         self._visits_per_worker = _visits_per_worker()
         self._processes = settings.jobs or min(_cores(), _MAX_DEFAULT_JOBS)
@@ -64,7 +65,6 @@ class WorkerPool:
 
     def add(self, channel: Channel) -> None:
         self._jobs[channel] = 0
-        self._own.parse_budget.has_workers = True
 
     def remove(self, channel: Channel) -> None:
         channel.close()
@@ -76,7 +76,7 @@ class WorkerPool:
         host = host_of(plan.url) or f"/{hash(plan.url) % 64}"
         while host in self._movable and self._is_overloaded(self._owners.get(host)):
             if self._busy[host]:
-                await asyncio.sleep(0.01)
+                await self._job_ended.setdefault(host, asyncio.Event()).wait()
             else:
                 del self._owners[host]
         try:
@@ -100,7 +100,8 @@ class WorkerPool:
 
     def _is_overloaded(self, worker: Worker | Channel | None) -> bool:
         return (
-            worker in self._jobs and self._load(worker) > 2 * min(map(self._load, self._jobs)) + _LOAD_SLACK
+            worker in self._jobs
+            and self._load(worker) > _OVERLOAD * min(map(self._load, self._jobs)) + _LOAD_SLACK
         )
 
     async def _call(self, host: str, job: VisitPlan | Request) -> Any:
@@ -119,6 +120,8 @@ class WorkerPool:
         finally:
             self._busy[host] -= 1
             self._movable.discard(host)
+            if ended := self._job_ended.pop(host, None):
+                ended.set()
 
     def _count(self, worker: Worker | Channel, jobs: int) -> None:
         if worker in self._jobs:

@@ -25,13 +25,13 @@ class Worker:
     ) -> None:
         self._client, self._settings, self._forward = client, settings, forward
         self._get = partial(client.get, send=self._send)
-        self.parse_budget = ParseBudget()
+        self._parse_budget = ParseBudget()
 
     async def call(self, job: VisitPlan | Request) -> Visit | Response:
         if isinstance(job, Request):
             return await self._client.send(job)
         _visited_host.set(host := host_of(job.url))
-        result = await visit(job, self._get, self._settings, self.parse_budget)
+        result = await visit(job, self._get, self._settings, self._parse_budget)
         return result._replace(paced=True) if self._client.is_paced(host) else result
 
     def _send(self, request: Request) -> Awaitable[Response]:
