@@ -2,6 +2,8 @@
 
 import gc
 import hashlib
+import subprocess
+import sys
 
 import pytest
 
@@ -70,3 +72,11 @@ def test_a_question_leaves_the_garbage_collector_running(web, monkeypatch):
     monkeypatch.delattr(gc, "disable")
     with Store() as store:
         assert explain(store, "bob", TEA).opinion
+
+
+def test_commands_that_rank_nobody_do_not_wait_for_networkx():
+    script = (
+        "import sys, foafrec.ask.history, foafrec.ask.keys, foafrec.ask.blocks, foafrec.ask.people\n"
+        "print(*{'networkx', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"

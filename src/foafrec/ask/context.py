@@ -2,11 +2,11 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from foafrec.ask.decisions import file_url, load_decisions
 from foafrec.ask.facts import StoreFacts
@@ -15,10 +15,8 @@ from foafrec.dates import When, parse_time
 from foafrec.errors import NotFound, did_you_mean
 from foafrec.identity import lookup
 from foafrec.identity.directory import Directory
-from foafrec.identity.edges import Edges
-from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.key_changes import KeyChanges, corrected_walk
-from foafrec.identity.opinions import OpinionSelector
+from foafrec.identity.opinions import HeldOpinions, OpinionSelector
 from foafrec.identity.people import Identities
 from foafrec.identity.walk import Walk
 from foafrec.model.documents import Verdict
@@ -27,6 +25,9 @@ from foafrec.model.people import HASHED, Person, mailbox_hash
 from foafrec.store import Store
 from foafrec.store.private import own_signers
 from foafrec.store.status import DocumentStatus, status_of
+
+if TYPE_CHECKING:  # it imports networkx, which only a ranking needs
+    from foafrec.identity.graph import OpinionGraph
 
 _LISTED = 10
 
@@ -72,14 +73,16 @@ class Context:
         facts = StoreFacts(store)
         return cls(facts, Directory(facts, load_decisions(store, private=private), now), now, options)
 
-    def graph(self, viewer: str, subject: str, selector: OpinionSelector) -> OpinionGraph:
-        """The opinions of those whom the viewer hears in one subject."""
-        earlier = self.store.spare_graphs.pop(subject, None) if isinstance(self.store, LoadedStore) else None
-        heard, edges = (earlier.walk.heard, earlier.edges) if earlier else ({}, Edges())
-        first = Walk(self.directory, selector, viewer, self.private_documents(viewer), heard)
-        walk, changes = corrected_walk(first, partial(self._full_walk, viewer))
-        graph = self.graphs[subject] = OpinionGraph(walk, changes.heirs, edges)
-        return graph
+    def walk(
+        self, viewer: str, selector: OpinionSelector, before: Mapping[str, HeldOpinions]
+    ) -> tuple[Walk, KeyChanges]:
+        """Whom the viewer hears in one subject."""
+        first = Walk(self.directory, selector, viewer, self.private_documents(viewer), before)
+        return corrected_walk(first, partial(self._full_walk, viewer))
+
+    def spare_graph(self, subject: str) -> "OpinionGraph | None":
+        """One that an earlier question has finished with."""
+        return self.store.spare_graphs.pop(subject, None) if isinstance(self.store, LoadedStore) else None
 
     def identities_for(self, viewer: str, *, private: bool = True) -> Identities:
         """Who is who to a viewer, in all subjects together."""

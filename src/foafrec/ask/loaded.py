@@ -2,14 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from foafrec.ask.decisions import load_decisions
 from foafrec.ask.facts import StoreFacts
 from foafrec.identity.directory import Directory
-from foafrec.identity.graph import OpinionGraph
 from foafrec.store import Store
 from foafrec.store.facts import validity_times
 from foafrec.store.frozen import FrozenStore
+
+if TYPE_CHECKING:
+    from foafrec.identity.graph import OpinionGraph
 
 _QUESTIONS_PER_READING = 1000
 _GRAPHS_KEPT = 8
@@ -38,7 +41,7 @@ class LoadedStore(FrozenStore):
             kept = self._directory = Directory(self._facts, self._decisions, now)
         return self._facts, kept
 
-    def keep(self, graphs: Mapping[str, OpinionGraph]) -> None:
+    def keep(self, graphs: Mapping[str, "OpinionGraph"]) -> None:
         """Those of a question that has been answered."""
         self.spare_graphs |= graphs
         for subject in list(self.spare_graphs)[:-_GRAPHS_KEPT]:

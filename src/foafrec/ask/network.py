@@ -9,6 +9,8 @@ from foafrec.ask.context import Context, met_as
 from foafrec.ask.viewers import choose_viewer
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
+from foafrec.identity.edges import Edges
+from foafrec.identity.graph import OpinionGraph
 from foafrec.identity.opinions import OpinionSelector, is_thing
 from foafrec.identity.unheard import Diagnosis, diagnose
 from foafrec.model.people import HASHED, Person, as_fingerprint
@@ -31,8 +33,11 @@ class SubjectNetwork:
             since=context.since,
             own=near,
         )
-        self.opinions = context.graph(author, self.subject.uri, selector)
-        self.walk, self.people = self.opinions.walk, self.opinions.people
+        earlier = context.spare_graph(self.subject.uri)
+        heard, edges = (earlier.walk.heard, earlier.edges) if earlier else ({}, Edges())
+        self.walk, changes = context.walk(author, selector, heard)
+        self.opinions = context.graphs[self.subject.uri] = OpinionGraph(self.walk, changes.heirs, edges)
+        self.people = self.opinions.people
         self.viewer = self.person(self.opinions.viewer)
 
     @property
