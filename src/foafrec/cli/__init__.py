@@ -50,6 +50,9 @@ SECTIONS = {
 }
 MODULES = {name: module for section in SECTIONS.values() for name, (module, _) in section.items()}
 
+db_option = click.option("--db", metavar="FILE", help="The store. Default: in your data folder.")
+offline_option = click.option("--offline", is_flag=True, default=None, help="Read local files only.")
+
 
 class Commands(click.Group):
     """Loads a command when it is called, and turns failures into messages and exit codes."""
@@ -96,8 +99,8 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="foafrec")
-@click.option("--db", metavar="FILE", help="The store. Default: in your data folder.")
-@click.option("--offline", is_flag=True, default=None, help="Read local files only.")
+@db_option
+@offline_option
 def main(**_flags: object) -> None:
     """Who is an expert in this subject, according to the people you trust?
 

@@ -29,13 +29,11 @@ def changes_command(settings: Settings, full: bool, as_json: bool, **question: A
     foafrec changes --since 2026-03-01 --subject tea
     """
     from foafrec.ask import changes
+    from foafrec.cli.store import store_to_report
     from foafrec.report.changes import changes_json, print_changes
-    from foafrec.report.outage import print_outage
     from foafrec.report.terminal import print_json
-    from foafrec.store import Store
 
-    with Store(settings=settings, create=False) as store:
-        print_outage(store)
+    with store_to_report(settings) as store:
         found = changes(store, **question)
     if as_json:
         print_json(changes_json(found))

@@ -34,15 +34,13 @@ def experts_command(
     foafrec experts -s tea --conflicts-with author@example.org --since 5y
     """
     from foafrec import ask
+    from foafrec.cli.store import store_to_report
     from foafrec.report import experts as report
-    from foafrec.report.outage import print_outage
     from foafrec.report.terminal import print_json
-    from foafrec.store import Store
 
     if compare and len(subjects) > 1:
         raise click.UsageError("--compare takes one subject.")
-    with Store(settings=settings, create=False) as store:
-        print_outage(store)
+    with store_to_report(settings) as store:
         if compare:
             comparison = ask.compare_methods(store, subjects[0], **question)
             answer = comparison.default

@@ -40,11 +40,9 @@ def explain_command(
     foafrec explain dave@example.org --subject tea
     """
     from foafrec.ask import explain
-    from foafrec.report.outage import print_outage
-    from foafrec.store import Store
+    from foafrec.cli.store import store_to_report
 
-    with Store(settings=settings, create=False) as store:
-        print_outage(store)
+    with store_to_report(settings) as store:
         _print(explain(store, person, subjects, **question), settings, full, as_json)
 
 
@@ -66,11 +64,9 @@ def assess_command(settings: Settings, full: bool, as_json: bool, **question: An
     foafrec assess '<urn:x:tea> <urn:x:cures> "colds"' --subject tea
     """
     from foafrec.ask import assess
-    from foafrec.report.outage import print_outage
-    from foafrec.store import Store
+    from foafrec.cli.store import store_to_report
 
-    with Store(settings=settings, create=False) as store:
-        print_outage(store)
+    with store_to_report(settings) as store:
         _print(assess(store, **question), settings, full, as_json)
 
 

@@ -7,9 +7,11 @@ from typing import Any
 
 import click
 
+from foafrec.cli import db_option, offline_option
 from foafrec.settings import MAPPING_RULES, METHODS, Settings, journal_file
 
 Command = Callable[..., None]
+NO_SUBJECT = "Name a subject with --subject. `foafrec subjects` lists those in use."
 _SETTINGS = frozenset(field.name for field in fields(Settings))
 
 
@@ -19,15 +21,15 @@ def configured(command: Command) -> Command:
     Put it nearest the function. Such options must default to None, so that the settings file applies.
     """
 
-    @click.option("--db", metavar="FILE", help="The store. Default: in your data folder.")
-    @click.option("--offline", is_flag=True, default=None, help="Read local files only.")
+    @db_option
+    @offline_option
     @wraps(command)
     def run(**options: Any) -> None:
         flags = {name: options.pop(name) for name in _SETTINGS & options.keys()}
-        context: click.Context | None = click.get_current_context()
-        while context := context and context.parent:
-            outer = {name: value for name, value in context.params.items() if name in _SETTINGS}
-            flags = outer | {name: value for name, value in flags.items() if value is not None}
+        context = click.get_current_context()
+        while context.parent:  # an option before the command's name counts too, unless it is given again
+            context = context.parent
+            flags |= {x: context.params[x] for x in _SETTINGS & context.params.keys() if flags.get(x) is None}
         if journal_file().exists():
             _finish_interrupted(Settings.load(**flags))
         command(Settings.load(**flags), **options)
@@ -58,7 +60,7 @@ def subject_option(*, required: bool = True, multiple: bool = False) -> Callable
 
     def check(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> object:
         if required and not given and not context.resilient_parsing:
-            raise click.UsageError("Name a subject with --subject. `foafrec subjects` lists those in use.")
+            raise click.UsageError(NO_SUBJECT)
         if len(given) > 1 and not multiple:
             raise click.BadParameter("give one subject here, and run the command once for each.")
         return given if multiple else next(iter(given), None)
@@ -84,6 +86,7 @@ viewer_option = click.option(
 
 
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """One decorator that adds all these options, in this order."""
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
@@ -113,11 +116,9 @@ match_option = click.option(
 
 def listing_options(*, top: int) -> Callable[[Command], Command]:
     """Who is listed, and from which opinions. The library takes each option under the same name."""
-    text = (
-        f"How many to show; 0 for all. Default: {top}."
-        if top
-        else "Only the best N of the ranking. Default: all."
-    )
+    text = f"How many to show; 0 for all. Default: {top}."
+    if not top:
+        text = "Only the best N of the ranking. Default: all."
     person = partial(click.option, metavar="PERSON", multiple=True)
     return _together(
         click.option("--top", type=click.IntRange(0), default=top, metavar="N", help=text),

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from foafrec import publish
-from foafrec.cli.options import configured, subject_option
+from foafrec.cli.options import NO_SUBJECT, configured, subject_option
 from foafrec.cli.signing import confirmed, document_option, on_terminal, signing
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
@@ -20,6 +20,11 @@ from foafrec.publish.table import read_requests
 from foafrec.report import publish as report
 from foafrec.settings import Settings
 from foafrec.store import Store
+
+_ONE_WAY = (
+    "Say what you think in one way: with --word (such as strong), with --belief and --disbelief, "
+    "or with --positive and --negative."
+)
 
 
 def _share(text: str) -> float:
@@ -64,7 +69,6 @@ def init_command(settings: Settings, **details: Any) -> None:
     foafrec init --name "Alice Archer" --email alice@example.org --file site/foaf.ttl
     foafrec init --homepage https://alice.example/
     """
-
     with Store(settings=settings) as store:
         while True:
             try:
@@ -72,8 +76,7 @@ def init_command(settings: Settings, **details: Any) -> None:
             except MissingDetail as error:
                 if not on_terminal():
                     raise
-                question = {"name": "Name", "email": "Email"}[error.argument]
-                details[error.argument] = click.prompt(question, err=True)
+                details[error.argument] = click.prompt(error.argument.capitalize(), err=True)
             except NoKeyYet:
                 if not confirmed("Your GnuPG keyring has no key for that mailbox. Make one?", default=True):
                     raise
@@ -90,7 +93,7 @@ def init_command(settings: Settings, **details: Any) -> None:
 @document_option
 @configured
 @signing
-def move_command(settings: Settings, url: str, folder: str, agent: "publish.Agent") -> None:
+def move_command(settings: Settings, url: str, folder: str, agent: publish.Agent) -> None:
     """Lead readers from your old site to URL, your document's new place.
 
     It writes to FOLDER a signed document that only links to URL. Upload that in place of the old one.
@@ -99,7 +102,6 @@ def move_command(settings: Settings, url: str, folder: str, agent: "publish.Agen
     \b
     foafrec move https://new.example/foaf.ttl old-site
     """
-
     with Store(settings=settings) as store:
         report.print_moved(publish.move(store, url, folder, agent=agent), url)
 
@@ -148,7 +150,7 @@ def recommend_command(
     columns: tuple[str, ...],
     encoding: str,
     private: bool,
-    agent: "publish.Agent",
+    agent: publish.Agent,
     **details: Any,
 ) -> None:
     """Recommend people in a subject, or rate a work or a thing, replacing any earlier opinion.
@@ -163,16 +165,11 @@ def recommend_command(
     foafrec recommend https://carol.example/foaf.ttl https://dave.example/foaf.ttl --referral
     foafrec recommend --work https://bob.example/oolong --by Bob -s tea --belief 1
     """
-
     if slip := next((each for each in people[1:] if each.lower() in EXPERTISE.peaks), None):
         raise InvalidValue(f'"{slip}" is taken for a person here. Give a word as --word {slip}.')
-    if isinstance(belief, str):
-        if word:
-            raise InvalidValue("Give one word, with --word.")
-        word, belief = belief, None
-    opinion = _opinion(
-        word, (belief, disbelief), (positive, negative), required=not (table or details["referral"])
-    )
+    opinion = _opinion(word, belief, disbelief, positive, negative)
+    if opinion is None and not (table or details["referral"]):
+        raise InvalidValue(_ONE_WAY)
     if details["referral"]:
         subject, opinion = subject or ANY_SUBJECT, opinion or USUAL_REFERRAL
     if work and not details["by"]:
@@ -197,7 +194,7 @@ def recommend_command(
     elif scale or columns:
         raise InvalidValue("--scale and --column describe a table, so they need --from TABLE.")
     elif subject is None or opinion is None:
-        raise click.UsageError("Name a subject with --subject. `foafrec subjects` lists those in use.")
+        raise click.UsageError(NO_SUBJECT)
     else:
         request = publish.OpinionRequest(subject, opinion, about=_thing(work, about), **details)
         requests = [request._replace(person=person) for person in people] or [request]
@@ -241,7 +238,6 @@ def withdraw_command(
 
     To leave, upload the signed, empty document that --all writes. Readers keep a deleted one for a time.
     """
-
     if everything:
         if subject or work or about or any(details[name] for name in ("person", "private", "referral")):
             raise InvalidValue(
@@ -264,12 +260,11 @@ def withdraw_command(
 @click.argument("file", required=False)
 @configured
 @signing
-def sign_command(settings: Settings, file: str | None, agent: "publish.Agent") -> None:
+def sign_command(settings: Settings, file: str | None, agent: publish.Agent) -> None:
     """Sign your document again, after editing it or renewing your key.
 
     FILE is by default the document that `init` made. Whatever readers would drop from it is reported.
     """
-
     with Store(settings=replace(settings, document=file or settings.document)) as store:
         report.print_signed(publish.sign(store, agent=agent))
 
@@ -281,21 +276,27 @@ def _thing(work: str | None, about: str | None) -> str | None:
 
 
 def _opinion(
-    word: str | None, shares: tuple[float | None, ...], counts: tuple[float | None, ...], *, required: bool
-) -> "Opinion | publish.Evidence | None":
-    ways = [word is not None, shares != (None, None), counts != (None, None)]
-    if not (required or any(ways)):
-        return None
-    if sum(ways) != 1:
-        raise InvalidValue(
-            "Say what you think in one way: with --word (such as strong), with --belief and --disbelief, "
-            "or with --positive and --negative."
-        )
+    word: str | None,
+    belief: float | str | None,
+    disbelief: float | None,
+    positive: float | None,
+    negative: float | None,
+) -> Opinion | publish.Evidence | None:
+    """The opinion that the options give, or None if they give none."""
+    if isinstance(belief, str):
+        if word:
+            raise InvalidValue("Give one word, with --word.")
+        word, belief = belief, None
+    by_shares, by_counts = (belief, disbelief) != (None, None), (positive, negative) != (None, None)
+    if sum([word is not None, by_shares, by_counts]) > 1:
+        raise InvalidValue(_ONE_WAY)
     if word is not None:
         return EXPERTISE.opinion(word)
-    if ways[2]:
-        return publish.Evidence(*(number or 0 for number in counts))
-    belief, disbelief = (number or 0.0 for number in shares)
+    if by_counts:
+        return publish.Evidence(positive or 0, negative or 0)
+    if not by_shares:
+        return None
+    belief, disbelief = belief or 0.0, disbelief or 0.0
     if belief + disbelief > 1 + 1e-9:
         raise InvalidValue(
             f"Belief and disbelief are shares of 1, so {belief:g} and {disbelief:g} are too much."

@@ -5,12 +5,7 @@ from typing import Any
 
 import click
 
-from foafrec.cli.options import (
-    configured,
-    evaluation_options,
-    listing_options,
-    subject_option,
-)
+from foafrec.cli.options import configured, evaluation_options, listing_options, subject_option
 from foafrec.report import page
 from foafrec.report.terminal import print_note
 from foafrec.settings import Settings

@@ -25,14 +25,12 @@ def show_command(settings: Settings, full: bool, as_json: bool, **question: Any)
     foafrec show
     """
     from foafrec.ask import show
+    from foafrec.cli.store import store_to_report
     from foafrec.report.experts import print_caveats
-    from foafrec.report.outage import print_outage
     from foafrec.report.show import print_profile, show_json
     from foafrec.report.terminal import print_json
-    from foafrec.store import Store
 
-    with Store(settings=settings, create=False) as store:
-        print_outage(store)
+    with store_to_report(settings) as store:
         profile = show(store, **question)
     if as_json:
         print_json(show_json(profile))

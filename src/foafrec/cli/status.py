@@ -25,14 +25,12 @@ def status_command(settings: Settings, text: str, verdicts: tuple[str, ...], as_
     With TEXT, show only the URLs that contain it.
     """
     from foafrec.ask import accepted_changes
+    from foafrec.cli.store import store_to_report
     from foafrec.crawl import status
-    from foafrec.report.outage import print_outage
     from foafrec.report.status import print_status, status_json
     from foafrec.report.terminal import print_json
-    from foafrec.store import Store
 
-    with Store(settings=settings, create=False) as store:
-        print_outage(store)
+    with store_to_report(settings) as store:
         found = status(
             store, verdicts=list(map(Verdict, verdicts)), containing=text, accepted=accepted_changes(store)
         )

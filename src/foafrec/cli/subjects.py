@@ -17,8 +17,9 @@ _top_option = click.option(
 )
 
 
-def _limit(top: int | None, as_json: bool) -> int:
-    return top if top is not None else 0 if as_json else 50
+def _limit(top: int | None, as_json: bool) -> int | None:
+    """How many to show, or None for all."""
+    return 50 if top is None and not as_json else top or None
 
 
 class _ListsByDefault(click.Group):
@@ -54,7 +55,7 @@ def subjects_command() -> None:
 @_top_option
 @json_option
 @configured
-def _list(settings: Settings, words: tuple[str, ...], top: int | None, as_json: bool) -> None:
+def list_command(settings: Settings, words: tuple[str, ...], top: int | None, as_json: bool) -> None:
     """List the subjects in use, or search every label for TEXT."""
     search = " ".join(words)
     with Store(settings=settings, create=False) as store:
@@ -70,7 +71,7 @@ def _list(settings: Settings, words: tuple[str, ...], top: int | None, as_json: 
 @_top_option
 @json_option
 @configured
-def _show(settings: Settings, words: tuple[str, ...], top: int | None, as_json: bool) -> None:
+def show_command(settings: Settings, words: tuple[str, ...], top: int | None, as_json: bool) -> None:
     """Show what feeds a subject, and by how much."""
     with Store(settings=settings, create=False) as store:
         profile = subjects.describe_subject(store, " ".join(words))
@@ -88,7 +89,7 @@ def _show(settings: Settings, words: tuple[str, ...], top: int | None, as_json: 
 @click.option("--base", metavar="URL", help="What relative IRIs are under. Default: the file itself.")
 @json_option
 @configured
-def _add(settings: Settings, source: str, fuzzy: bool, base: str | None, as_json: bool) -> None:
+def add_command(settings: Settings, source: str, fuzzy: bool, base: str | None, as_json: bool) -> None:
     """Load a vocabulary or an alignment.
 
     It may be SKOS or rec:Overlap statements in any RDF syntax, an SSSOM table, or an Alignment API file.
@@ -106,7 +107,7 @@ def _add(settings: Settings, source: str, fuzzy: bool, base: str | None, as_json
 @click.argument("source", metavar="FILE_OR_URL", type=click.Path(readable=False))
 @json_option
 @configured
-def _learn(settings: Settings, source: str, as_json: bool) -> None:
+def learn_command(settings: Settings, source: str, as_json: bool) -> None:
     """Measure overlap in a corpus of classified documents.
 
     It may be RDF with dct:subject or foaf:topic, or a table with the headings "document" and "subject".
@@ -122,7 +123,7 @@ def _learn(settings: Settings, source: str, as_json: bool) -> None:
 @subjects_command.command("sources")
 @json_option
 @configured
-def _sources(settings: Settings, as_json: bool) -> None:
+def sources_command(settings: Settings, as_json: bool) -> None:
     """List where labels and mappings came from."""
     with Store(settings=settings, create=False) as store:
         found = subjects.list_sources(store)
@@ -135,7 +136,7 @@ def _sources(settings: Settings, as_json: bool) -> None:
 @subjects_command.command("remove")
 @click.argument("source", metavar="FILE_OR_URL", type=click.Path(readable=False))
 @configured
-def _remove(settings: Settings, source: str) -> None:
+def remove_command(settings: Settings, source: str) -> None:
     """Forget what was added or learned from a file."""
     with Store(settings=settings, create=False) as store:
         subjects.remove_source(store, source)

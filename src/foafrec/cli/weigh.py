@@ -20,12 +20,7 @@ from foafrec.store import Store
 @json_option
 @configured
 def weigh_command(
-    settings: Settings,
-    path: str,
-    output: str | None,
-    private: bool,
-    viewer: str | None,
-    as_json: bool,
+    settings: Settings, path: str, output: str | None, private: bool, viewer: str | None, as_json: bool
 ) -> None:
     """Weigh competing hypotheses against the evidence in a TOML file, such as:
 

@@ -51,11 +51,11 @@ class SubjectsJson(TypedDict):
     """How many there are, whatever --top says."""
 
 
-def subjects_json(entries: Sequence[SubjectUsage], top: int) -> SubjectsJson:
-    return {"subjects": [json_of(FoundSubjectJson, x) for x in entries[: top or None]], "total": len(entries)}
+def subjects_json(entries: Sequence[SubjectUsage], top: int | None) -> SubjectsJson:
+    return {"subjects": [json_of(FoundSubjectJson, x) for x in entries[:top]], "total": len(entries)}
 
 
-def print_subjects(entries: Sequence[SubjectUsage], search: str, top: int) -> None:
+def print_subjects(entries: Sequence[SubjectUsage], search: str, top: int | None) -> None:
     if not entries:
         print_note(
             f'No subject has "{search}" in a label. `foafrec subjects` lists those in use.'
@@ -64,7 +64,7 @@ def print_subjects(entries: Sequence[SubjectUsage], search: str, top: int) -> No
             "`foafrec subjects TEXT` searches the vocabularies that you have added."
         )
         return
-    rows = [(_found_as(e), f"{e.recommendations:,}", f"{e.authors:,}", e.uri) for e in entries[: top or None]]
+    rows = [(_found_as(e), f"{e.recommendations:,}", f"{e.authors:,}", e.uri) for e in entries[:top]]
     print_table(("Subject", ">Recommendations", ">Authors", "URI"), rows)
     _print_more(len(entries), top)
 
@@ -73,8 +73,8 @@ def _found_as(entry: SubjectUsage) -> str:
     return entry.label if entry.matched in ("", entry.label) else f"{entry.label} ({entry.matched})"
 
 
-def _print_more(total: int, top: int) -> None:
-    if 0 < top < total:
+def _print_more(total: int, top: int | None) -> None:
+    if top and top < total:
         print_note(f"And {total - top:,} more. `--top 0` shows them all.")
 
 
@@ -99,17 +99,17 @@ class ProfileJson(TypedDict):
     """How many there are, whatever --top says."""
 
 
-def profile_json(profile: SubjectProfile, top: int) -> ProfileJson:
+def profile_json(profile: SubjectProfile, top: int | None) -> ProfileJson:
     feeds = [
         json_of(RelatedSubjectJson, x.route, **json_of(UsageJson, x.entry), only_for=list(x.only_for))
-        for x in profile.feeds[: top or None]
+        for x in profile.feeds[:top]
     ]
     return json_of(
         ProfileJson, profile, subject=json_of(UsageJson, profile.entry), feeds=feeds, total=len(profile.feeds)
     )
 
 
-def print_profile(profile: SubjectProfile, top: int) -> None:
+def print_profile(profile: SubjectProfile, top: int | None) -> None:
     entry = profile.entry
     print_text(printable(f"{entry.label} <{entry.uri}>"))
     others = [
@@ -129,7 +129,7 @@ def print_profile(profile: SubjectProfile, top: int) -> None:
             _because(feed.route, profile.names),
             _according_to(feed),
         )
-        for feed in profile.feeds[: top or None]
+        for feed in profile.feeds[:top]
     ]
     print_table(("Fed by", ">Share", ">Recommendations", "Because it", "According to"), rows)
     _print_more(len(profile.feeds), top)
