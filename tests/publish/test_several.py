@@ -67,6 +67,13 @@ def test_a_table_gives_what_it_has_and_options_give_the_rest(me, foafrec, table)
     assert "Roasts" in me.text
 
 
+def test_a_column_is_named_with_its_heading(me, foafrec, table):
+    arguments = ("--from", table("Speaker\nbob@example.org\n"), "--word", "good", "--column")
+    assert "such as rated=Speaker" in me.recommend(*arguments, "rated", code=2).err
+    me.recommend(*arguments, "Rated=Speaker")
+    assert len(beliefs(foafrec)) == 1
+
+
 def test_a_plain_list_of_people_is_a_table(me, foafrec, table):
     me.recommend("--from", table("bob@example.org\ncarol@example.org\n"), "--word", "good")
     assert len(beliefs(foafrec)) == 2

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from foafrec import exchange
-from foafrec.cli.options import configured, json_option, subject_option
+from foafrec.cli.options import column_option, configured, json_option, subject_option
 from foafrec.errors import InvalidValue
 from foafrec.model.documents import SourceKind
 from foafrec.report.terminal import print_json, progress_bar
@@ -45,7 +45,7 @@ class _TakesRanges(click.Command):
 @subject_option(required=False)
 @click.option("--name", metavar="NAME", help="What to keep it as. Default: its own name.")
 @click.option("--revision", metavar="COMMIT", help="Read a repository up to this branch, tag or commit.")
-@click.option("--column", "columns", metavar="COLUMN=HEADING", multiple=True, help="Such as rater=Judge.")
+@column_option("rater=Judge")
 @click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y.")
 @click.option("--encoding", metavar="NAME", help="Such as cp1252. Default: UTF-8.")
 @click.option("--list", "listing", is_flag=True, help="List what has been imported.")
@@ -81,10 +81,6 @@ def import_command(
 
     if (source is not None) + listing + (remove is not None) != 1:
         raise InvalidValue("Give one of: a repository or table to import, --list, or --remove NAME.")
-    pairs = (pair.partition("=") for pair in reading["columns"])
-    reading["columns"] = headings = {column.strip().lower(): heading for column, _, heading in pairs}
-    if not all(headings.values()):
-        raise InvalidValue("--column takes a column and its heading in the table, such as rater=Judge.")
     is_repository = source is not None and os.path.isdir(source)  # noqa: PTH112 - a long URL is no error here
     if is_repository and any(reading.values()):
         raise InvalidValue(f"{source} is a folder, and a repository takes only --name and --revision.")

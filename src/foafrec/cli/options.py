@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from foafrec.cli import db_option, offline_option
+from foafrec.errors import InvalidValue
 from foafrec.settings import MAPPING_RULES, METHODS, Settings, journal_file
 
 Command = Callable[..., None]
@@ -126,6 +127,21 @@ def listing_options(*, top: int) -> Callable[[Command], Command]:
         since_option,
         person("--exclude", help="Leave them out of the list. They are still heard. May repeat."),
         person("--conflicts-with", help="Leave them out, and whoever declares a tie to them. May repeat."),
+    )
+
+
+def column_option(example: str) -> Callable[[Command], Command]:
+    """`--column`, passed as `columns`: the table's own heading for each column that is named."""
+
+    def headings(_context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+        pairs = [pair.partition("=") for pair in given]
+        if not all(heading for _, _, heading in pairs):
+            raise InvalidValue(f"--column takes a column and its heading in the table, such as {example}.")
+        return {column.strip().lower(): heading for column, _, heading in pairs}
+
+    text = f"Such as {example}."
+    return click.option(
+        "--column", "columns", metavar="COLUMN=HEADING", multiple=True, callback=headings, help=text
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from foafrec import publish
-from foafrec.cli.options import NO_SUBJECT, configured, subject_option
+from foafrec.cli.options import NO_SUBJECT, column_option, configured, subject_option
 from foafrec.cli.signing import confirmed, document_option, on_terminal, signing
 from foafrec.errors import InvalidValue
 from foafrec.logic import Opinion
@@ -128,7 +128,7 @@ def move_command(settings: Settings, url: str, folder: str, agent: publish.Agent
     "--from", "table", metavar="TABLE", help="Recommend everyone in a table. Options fill empty cells."
 )
 @click.option("--scale", type=float, nargs=2, metavar="WORST BEST", help="Of the table's numeric ratings.")
-@click.option("--column", "columns", multiple=True, metavar="COLUMN=HEADING", help="Such as rated=Speaker.")
+@column_option("rated=Speaker")
 @click.option("--encoding", default="utf-8-sig", metavar="NAME", help="Of the table. Default: UTF-8.")
 @click.option("--private", is_flag=True, help="Keep it in your store, and publish nothing.")
 @document_option
@@ -147,7 +147,7 @@ def recommend_command(
     about: str | None,
     table: str | None,
     scale: tuple[float, float] | None,
-    columns: tuple[str, ...],
+    columns: dict[str, str],
     encoding: str,
     private: bool,
     agent: publish.Agent,
@@ -179,7 +179,6 @@ def recommend_command(
     if table:
         if people:
             raise InvalidValue("Give PERSON or --from TABLE, not both.")
-        headings = {name.strip().lower(): heading for name, _, heading in (x.partition("=") for x in columns)}
         requests = read_requests(
             table,
             settings,
@@ -188,7 +187,7 @@ def recommend_command(
             comment=details["comment"],
             referral=details["referral"],
             scale=scale,
-            columns=headings,
+            columns=columns,
             encoding=encoding,
         )
     elif scale or columns:
