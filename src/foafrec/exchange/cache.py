@@ -68,8 +68,8 @@ _NO_DATASET = _Index(_FORMAT, "", {}, 0, {})
 class QueryCache:
     """One query's use of the cache. Each method but `discard` may raise one of `FAILURES`."""
 
-    def __init__(self, store_path: Path) -> None:
-        self.folder = Path(f"{store_path.resolve()}-cache")
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._is_forked = _first_process() != os.getpid()
         self._index = _NO_DATASET
 

@@ -1,13 +1,11 @@
 """Which graphs a query sees: the documents that count, and the imports."""
 
-import time
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
-from math import inf
 
+from foafrec.ask.conditions import current_period
 from foafrec.ask.people import counted_copies
 from foafrec.exchange.cache import Validity
 from foafrec.exchange.documents import Nodes, as_statements, named_node, read_copy
@@ -17,7 +15,6 @@ from foafrec.exchange.joins import person_nodes
 from foafrec.exchange.sparql import RANK, RESULT
 from foafrec.model.triples import Triple
 from foafrec.store import Store
-from foafrec.store.facts import validity_times
 from foafrec.store.versions import CopyVersion, copy_versions
 
 
@@ -25,8 +22,7 @@ def queried_graphs(
     store: Store, viewer: str | None, needed: Collection[str], held: Mapping[str, str]
 ) -> tuple[list[Graph], Validity]:
     """An import is left out unless its kind is `needed`, or that version of it is `held` already."""
-    times = [-inf, *validity_times(store, store.settings.clock_skew_seconds), inf]
-    next_time = bisect_right(times, time.time())
+    period = current_period(store)
     by_name = defaultdict(list)  # two keys may each have a copy at one URL
     for copy in copy_versions(store, counted_copies(store, viewer)):
         by_name[named_node(copy.url).value].append(copy)
@@ -36,7 +32,7 @@ def queried_graphs(
             graphs.append(graph)
         else:
             lacking.append(kind)
-    return graphs, Validity(times[next_time - 1], times[next_time], lacking)
+    return graphs, Validity(*period, lacking)
 
 
 def _document_graph(store: Store, name: str, copies: Sequence[CopyVersion]) -> Graph:

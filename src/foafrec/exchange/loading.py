@@ -1,22 +1,19 @@
 """Getting an engine that holds what one query can see: from the cache if possible, or else in memory."""
 
-import json
 import logging
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
 import pyoxigraph as ox
 
-from foafrec.ask.decisions import load_decisions
+from foafrec.ask.conditions import conditions_digest
 from foafrec.exchange.cache import FAILURES, QueryCache, Validity
 from foafrec.exchange.engine import Graph, PersonNode, add_graphs
 from foafrec.exchange.sparql import PERSON
 from foafrec.model.documents import SourceKind
 from foafrec.store import Store
-from foafrec.subjects.labels import preferred_language
+from foafrec.store.versions import cache_folder
 
 T = TypeVar("T")
 
@@ -36,7 +33,7 @@ class Loader(NamedTuple):
 
     def with_cache(self, job: Callable[[ox.Store], T]) -> T | None:
         """None if the cache cannot be used. One that was current, and fails, is made again."""
-        cache = QueryCache(self.store.path)
+        cache = QueryCache(cache_folder(self.store))
         for is_last_try in (False, True):
             try:
                 if not cache.is_current(conditions := self._conditions(), self._imports):
@@ -82,11 +79,9 @@ class Loader(NamedTuple):
 
     def _conditions(self) -> str:
         """A digest of all that `_graphs` depends on, apart from the time. It is quick to work out."""
-        store, people = self.store, (self.viewer or "", self.store.settings.me)
-        files = [os.path.isfile(x) and os.path.realpath(x) for x in people]  # noqa: PTH113 (it may be long)
-        written = store.revision, store.path.stat().st_mtime_ns  # another program leaves the revision alone
-        everything = [written, load_decisions(store, private=True), people, files, preferred_language()]
-        return sha256(json.dumps(everything, default=sorted, sort_keys=True).encode()).hexdigest()
+        # Another program that writes to the store leaves its revision alone.
+        written = self.store.revision, self.store.path.stat().st_mtime_ns
+        return conditions_digest(self.store, [self.viewer], written)
 
     def _graphs(self, held: Mapping[str, str]) -> tuple[list[Graph], Validity]:
         from foafrec.exchange.contents import queried_graphs  # slow to import

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import time
 from pathlib import Path
 
 import lxml.html
@@ -249,6 +250,35 @@ def test_a_rebuild_touches_only_what_changed_and_is_its_own(web, foafrec, build,
     assert before.keys() - after.keys() == {before.paths["carol"], before.paths["coffee"]}
     assert others.items() <= after.items()
     assert rewritten(after) == {"index.html", "people/index.html", "search-index.js", before.paths["alice"]}
+
+
+def test_no_page_is_made_again_after_a_crawl_that_finds_nothing_new(example, foafrec, build, monkeypatch):
+    before = build()
+    foafrec("crawl", "--all")
+    monkeypatch.delattr("foafrec.report.page.site.Roster")
+    assert build() == before
+
+
+def test_a_rebuild_heeds_every_kind_of_change(web, foafrec, build, folder, monkeypatch):
+    web.person("alice").recommends("bob", 0.9).recommends("carol", 0.9).recommends("dee", 0.5)
+    web.person("bob").recommends("eve", 0.9)
+    web.crawl()
+    before = build()
+    for spoil in (Path.unlink, lambda page: page.write_text(page.read_text() + "edited")):
+        spoil(folder / before.paths["bob"])
+        assert build() == before
+    assert build("--base-rate", 0.1) != before == build()
+    web.person("carol").recommends("fay", 0.9)
+    web.crawl()
+    assert "fay" in build().paths
+    foafrec("block", "dee@example.org")
+    assert "dee" not in build().paths
+    web.site.put("bob.ttl", (403, {}, b""))
+    web.crawl()
+    assert "eve" in build().paths
+    later = time.time() + 40 * 86_400
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert "eve" not in build().paths
 
 
 def test_someone_elses_file_in_a_pages_place_is_left_alone(web, foafrec, build, folder):

@@ -56,6 +56,12 @@ def update_folder(folder: Path, pages: Iterable[tuple[str, str]]) -> SiteChanges
     return SiteChanges(written, len(wanted) - written, len(stale))
 
 
+def listing(folder: Path) -> list[tuple[str, str, int, int]]:
+    """The subfolder, name, size and time of each file that a run could touch."""
+    files = (x for name in _SUBFOLDERS for x in (folder / name).glob("*") if not x.is_dir())
+    return sorted((x.parent.name, x.name, (found := x.lstat()).st_size, found.st_mtime_ns) for x in files)
+
+
 def is_own(folder: Path, name: str) -> bool:
     """Whether a run wrote the file at this path."""
     path = folder / name

@@ -46,7 +46,8 @@ def layouts(sketch: Sketch) -> list[Layout]:
     found = []
     for name, (width, height) in CANVASES.items():
         size = np.array([width, height * min(1, (len(number) + 4) / 18)])
-        best = min((_spread(points, size) for points in tries), key=lambda points: _tangle(points, *ends))
+        spread = _pushed_apart(np.array([_filling(points, size) for points in tries]), size)
+        best = min(spread, key=lambda points: _tangle(points, *ends))
         positions = {person: (float(x), float(y)) for person, (x, y) in zip(number, best, strict=True)}
         curves = [_curve(arrow, positions[arrow.source], positions[arrow.target]) for arrow in sketch.arrows]
         found.append(Layout(name, width, float(size[1]), positions, curves, _named_above(curves, positions)))
@@ -63,21 +64,28 @@ def _tangle(points: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> flo
     return float(lengths.sum() + 300 * ((passed > 0.05) & (passed < 0.95) & (aside < 2.2 * RADIUS)).sum())
 
 
-def _spread(points: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """Turn a layout's long side along the canvas's, fill the canvas, and push apart whatever overlaps."""
+def _filling(points: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Turn a layout's long side along the canvas's, and fill the canvas."""
     points = points - points.mean(axis=0)
     points = points @ np.linalg.svd(points)[2].T
     points *= np.where(points[0] > 0, -1, 1)  # the viewer goes to the top left
     if size[0] < CANVASES["wide"][0]:
         points = points[:, ::-1]
-    low, high = _MARGIN, size - _MARGIN
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
-    points = (low + high) / 2 + (points - middle) / np.ptp(points, axis=0).clip(min=0.5) * (high - low)
+    return np.asarray(
+        size / 2 + (points - middle) / np.ptp(points, axis=0).clip(min=0.5) * (size - 2 * _MARGIN)
+    )
+
+
+def _pushed_apart(tries: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """In each of these layouts at once, move the people who overlap."""
+    points = (tries / _ROOM).transpose(2, 0, 1).copy()  # by axis, layout and person
+    low, high = (_MARGIN / _ROOM)[:, None, None], ((size - _MARGIN) / _ROOM)[:, None, None]
     for _ in range(100):
-        apart = (points[:, None] - points[None]) / _ROOM
-        gap = np.linalg.norm(apart, axis=2, keepdims=True).clip(min=1e-6)
-        points = (points + (apart / gap * (1.2 - gap).clip(min=0)).sum(axis=1) * _ROOM / 3).clip(low, high)
-    return np.asarray(points)
+        apart = points[..., None] - points[..., None, :]
+        gap = np.sqrt(apart[0] ** 2 + apart[1] ** 2).clip(min=1e-6)
+        points = (points + np.einsum("alpq,lpq->alp", apart, (1.2 / gap - 1).clip(min=0)) / 3).clip(low, high)
+    return np.asarray(points.transpose(1, 2, 0) * _ROOM)
 
 
 def _named_above(curves: list[Curve], positions: dict[str, Point]) -> set[str]:

@@ -2,12 +2,12 @@
 
 import time
 from base64 import b64encode
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from foafrec.dates import moment
 from foafrec.identity.opinions import is_thing
@@ -38,14 +38,18 @@ def _is_linkable(url: str) -> bool:
 
 @cache
 def _environment(private: bool) -> Environment:
+    @lru_cache(maxsize=4096)  # most texts are names and URLs, which recur
+    def escaped(value: str) -> Markup:
+        text = printable(value) if private else publishable(printable(value))
+        return escape(text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "…")
+
     def finalize(value: object) -> object:
         """Every value passes through here on its way into a page, so no template can forget."""
         if isinstance(value, float):
             return round(value, 1)
         if not isinstance(value, str) or isinstance(value, Markup):
             return value
-        text = printable(value) if private else publishable(printable(value))
-        return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "…"
+        return escaped(value)
 
     loader = PackageLoader(__name__.rpartition(".")[0])
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=finalize)

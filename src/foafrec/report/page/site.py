@@ -17,6 +17,7 @@ from foafrec.report.page.answer import answer, answer_for
 from foafrec.report.page.folder import SiteChanges, is_own, signature, update_folder
 from foafrec.report.page.network import sketch
 from foafrec.report.page.reasons import fitted, is_unsigned
+from foafrec.report.page.rebuilding import unless_unchanged
 from foafrec.report.page.redaction import publishable
 from foafrec.report.page.rendering import macros, render
 from foafrec.report.page.roster import Listing, Roster
@@ -48,10 +49,14 @@ def write_site(
 ) -> SiteChanges:
     """Bring the directory in `folder` up to date. It never draws on private opinions."""
     folder, exclude = Path(folder).expanduser(), [exclude] if isinstance(exclude, str) else exclude
-    with reading_view(store, private=False):
+
+    def build() -> SiteChanges:
         context = Context.of(store, private=False)
         roster = Roster(context, viewer, exclude, include_distrusted, partial(is_own, folder))
         return update_folder(folder, _Site(store, roster, title, include_distrusted).pages())
+
+    with reading_view(store, private=False):
+        return unless_unchanged(store, folder, [viewer, *exclude], (include_distrusted, title), build)
 
 
 class _Site:
