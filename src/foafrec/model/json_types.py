@@ -51,6 +51,7 @@ def _converters(kind: Any) -> dict[str, Callable[[Any], object]]:
 
 
 def _converter(kind: Any) -> Callable[[Any], object]:
+    """What turns a record's value into JSON of this type. An optional type must be written `X | None`."""
     origin, parts = get_origin(kind), get_args(kind)
     if kind == Timestamp:
         return timestamp

@@ -15,6 +15,9 @@ FOLDER_SUBJECT = "urn:foafrec:repository:"
 EXAMPLES = 3
 """How many commits are kept to show for each piece of evidence."""
 
+Pair = tuple[int, int, bool]
+"""The rater, the rated, and whether it is a referral."""
+
 PACKED_EVIDENCE = Struct(f"<II?dIII{EXAMPLES}I")
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from math import exp2, sqrt
 from typing import Any
 
-from foafrec.model.repositories import EXAMPLES, PACKED_EVIDENCE, PROJECT, Folder, with_ancestors
+from foafrec.model.repositories import EXAMPLES, PACKED_EVIDENCE, PROJECT, Folder, Pair, with_ancestors
+from foafrec.settings import DAY
 from foafrec.sources.git.history import Change, History
 
 FOR_REVIEWING = 2.0
@@ -18,8 +19,7 @@ FOR_WRITING = 0.6
 FOR_ACCEPTING = 8.0
 """From the project, as a referral: or whoever applies patches everywhere would head every folder."""
 
-_DAY = 86400
-_YEAR = 365.25 * _DAY
+_YEAR = 365.25 * DAY
 # Half-lives, each with the part of a commit's weight that fades at that rate.
 _REVIEW_FADING = {_YEAR / 4: 0.6, _YEAR: 0.4}
 _WORK_FADING = {_YEAR / 4: 0.5, _YEAR: 0.4, 4 * _YEAR: 0.1}  # whoever wrote the code long ago still knows it
@@ -30,9 +30,7 @@ _LONG_ABSENT = 0.25
 _WEIGHT, _REVIEWED, _WROTE, _ACCEPTED = range(4)
 _FULL = 4 + EXAMPLES
 
-_Pair = tuple[int, int, bool]
-"""The rater, the rated, and whether it is a referral."""
-_Credit = tuple[_Pair, int, float]
+_Credit = tuple[Pair, int, float]
 """A pair, the count that a change adds to, and the evidence that it adds for each unit of its weight."""
 
 
@@ -54,7 +52,7 @@ class EvidenceCounter:
         credits = [self._credits_of(change) for change in changes]
         ages = [self._newest - change.time for change in changes]
         recency = [(_faded(age, _WORK_FADING), _faded(age, _REVIEW_FADING)) for age in ages]
-        series = [(change.authors[:1], change.time // _DAY) for change in changes]
+        series = [(change.authors[:1], change.time // DAY) for change in changes]
         for path, shares in self._shares().items():
             # One author's commits of one day are mostly one piece of work, so n of them count as √n.
             lengths = Counter(map(series.__getitem__, shares))
@@ -77,7 +75,7 @@ class EvidenceCounter:
     def _credits_of(self, change: Change) -> list[_Credit]:
         roles = (change.authors, change.reviewers, change.acceptor)
         if roles not in self._credits:
-            summed: dict[tuple[_Pair, int], float] = defaultdict(float)
+            summed: dict[tuple[Pair, int], float] = defaultdict(float)
             for (rater, rated, referral), count, amount in _credits(*roles):
                 pair = (PROJECT if rater == rated else rater, rated, referral)
                 summed[pair, count] += amount if referral else amount * self._presence[rated]
@@ -108,7 +106,7 @@ def _folder(
     recency: Sequence[tuple[float, float]],
     credits: Sequence[Sequence[_Credit]],
 ) -> Folder:
-    tallies: dict[_Pair, list[Any]] = {}
+    tallies: dict[Pair, list[Any]] = {}
     total = 0.0
     for i, weight in weights.items():
         of_work, of_review = weight * recency[i][0], weight * recency[i][1]

@@ -8,6 +8,7 @@ from sys import intern
 from typing import NamedTuple
 
 from foafrec.model.repositories import PROJECT, ROOT, Contributor
+from foafrec.settings import DAY
 from foafrec.sources.git.log import Log, LogEntry
 from foafrec.sources.git.moves import FolderMoves
 from foafrec.sources.git.people import identify
@@ -17,7 +18,6 @@ MOST_NAMED = 20
 _LONGEST_TITLE = 100
 _REVIEW = re.compile(r"^(?:reviewed|acked|approved)[- ]by *: *(.{1,200})", re.IGNORECASE | re.MULTILINE)
 _COAUTHOR = re.compile(r"^co-?(?:authored|developed)-by *: *(.{1,200})", re.IGNORECASE | re.MULTILINE)
-_DAY = 86400
 _LATEST = 2**37  # still a date that Python can write
 
 
@@ -125,7 +125,7 @@ def _changes(
         return {numbers[contact]: None for contact in contacts if contact in numbers}
 
     # One commit from a clock that is years ahead must not make all the others old.
-    tomorrow = time.time() + _DAY
+    tomorrow = time.time() + DAY
     newest = max((c.time for c in commits.values() if c.time < tomorrow), default=_LATEST)
     changes = []
     for name, commit in commits.items():

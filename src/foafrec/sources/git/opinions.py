@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from foafrec.logic import Opinion
-from foafrec.model.repositories import PROJECT, Folder, PairEvidence, unpack_evidence
+from foafrec.model.repositories import PROJECT, Folder, Pair, PairEvidence, unpack_evidence
 
 MOST_OPINIONS = 200
 """Only the weightiest count. The rest of a busy folder's would change no rank near the top."""
@@ -18,8 +18,6 @@ _BORROWED_WEIGHT = 0.5
 _CEILINGS = {1: 30.0, 4: 10.0}
 """The most evidence that the first and the fourth person may have. "Outstanding" starts at 14."""
 _TRUST_IN_PROJECT = Opinion(0.9, 0, 0.1)
-
-_Key = tuple[int, int, bool]
 
 
 class Grounds(NamedTuple):
@@ -41,9 +39,9 @@ class DrawnOpinion(NamedTuple):
 
 def draw_opinions(folders: Iterable[Folder], viewer: int = PROJECT) -> list[DrawnOpinion]:
     """`folders` is the one asked about and then its ancestors, which are read only as far as needed."""
-    weights: dict[_Key, float] = defaultdict(float)
-    nearest: dict[_Key, Grounds] = {}
-    for grounds in _grounds(list(_with_needed_ancestors(folders)), viewer):
+    weights: dict[Pair, float] = defaultdict(float)
+    nearest: dict[Pair, Grounds] = {}
+    for grounds in _grounds(folders, viewer):
         key = grounds.evidence[:3]
         weights[key] += grounds.weight
         nearest.setdefault(key, grounds)
@@ -61,27 +59,22 @@ def draw_opinions(folders: Iterable[Folder], viewer: int = PROJECT) -> list[Draw
     return drawn
 
 
-def _with_needed_ancestors(folders: Iterable[Folder]) -> Iterator[Folder]:
-    for folder in folders:
-        yield folder
-        if folder.weight >= _THIN:
-            return
-
-
-def _grounds(folders: list[Folder], viewer: int) -> Iterator[Grounds]:
-    share = 1.0
+def _grounds(folders: Iterable[Folder], viewer: int) -> Iterator[Grounds]:
+    share, wanted = 1.0, 0.0
     for depth, folder in enumerate(folders):
         if depth:
-            wanted = _BORROWED_WEIGHT * (1 - folders[depth - 1].weight / _THIN)
             share *= wanted / max(folder.weight, wanted / _BORROWED_WEIGHT)
         opinions = unpack_evidence(folder.opinions)
         weightiest = list(islice(opinions, _MOST_BORROWED if depth else MOST_OPINIONS))
         own = islice((x for x in opinions if x.rater == viewer), 0 if viewer == PROJECT else MOST_OPINIONS)
         for evidence in chain(weightiest, own, unpack_evidence(folder.referrals)):
             yield Grounds(folder.path, evidence, evidence.weight * share)
+        if folder.weight >= _THIN:
+            return
+        wanted = _BORROWED_WEIGHT * (1 - folder.weight / _THIN)
 
 
-def _scale(weights: dict[_Key, float]) -> float:
+def _scale(weights: dict[Pair, float]) -> float:
     """What brings the evidence under the ceilings, so that the words for results tell people apart."""
     received: dict[int, float] = defaultdict(float)
     for (_, rated, _), weight in weights.items():

@@ -1,7 +1,7 @@
 """One folder's opinions, as what each of their raters says."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from foafrec.dates import day
 from foafrec.model.documents import Content, Recommendation, SourceKind
@@ -48,16 +48,11 @@ class FolderSource:
         return said._replace(date=commits[0].time, comment="\n".join(lines))
 
     def _counts(self, grounds: Grounds) -> str:
-        counts = " and ".join(_deeds(grounds))
+        done = {verb: getattr(grounds.evidence, verb) for verb in ("reviewed", "wrote", "accepted")}
+        counts = " and ".join(f"{verb} {n:,} commit{'s' if n > 1 else ''}" for verb, n in done.items() if n)
         if grounds.path == self._path:
             return counts
         return f"{counts}, borrowed from {'the whole repository' if grounds.path == ROOT else grounds.path}"
-
-
-def _deeds(grounds: Grounds) -> Iterator[str]:
-    for verb in ("reviewed", "wrote", "accepted"):
-        if count := getattr(grounds.evidence, verb):
-            yield f"{verb} {count:,} commit{'s' * (count > 1)}"
 
 
 def _mention(person: Contributor) -> Mention:
