@@ -13,12 +13,11 @@ from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of, same_person
 from foafrec.model.subjects import PLAIN_SUBJECT, Subject, fold_label
 from foafrec.publish.agent import Agent
-from foafrec.publish.document import OwnDocument, configured_document
+from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import beside, publishable
-from foafrec.publish.journal import publishing_lock
 from foafrec.publish.requests import OpinionRequest, ResolvedRequest, check_target, checked, for_each, resolve
 from foafrec.publish.secret_keys import SecretKey
-from foafrec.publish.signing import Published, sign_and_save
+from foafrec.publish.signing import Published, document_to_sign, sign_and_save
 from foafrec.publish.statements import Editor, Evidence
 from foafrec.publish.targets import Finder, Target, as_thing, public_iri, public_person
 from foafrec.store import Store
@@ -95,8 +94,8 @@ def recommend_many(
             return [_recorded(each, _keep_private(store, me, each), None) for each in found]
 
     with _editing(store, agent) as (document, key, content, editor):
-        secret = _privately_known(store, key.fingerprint)
-        found = resolve(store, requests, key.holder, content.people, secret, start_subject)
+        known_privately = _privately_known(store, key.fingerprint)
+        found = resolve(store, requests, key.holder, content.people, known_privately, start_subject)
         spellings = _spellings(store, editor.subjects)
 
         def state(each: ResolvedRequest) -> bool:
@@ -107,14 +106,15 @@ def recommend_many(
                 )
             subject = each.subject._replace(uri=public_iri(each.subject.uri, document.path.parent))
             return editor.recommend(
-                public, subject, each.request.opinion, each.request.comment, spellings(subject)
+                public, subject, each.request.opinion, each.request.comment, *spellings(subject)
             )
 
         replaced = for_each(found, state)
         published = sign_and_save(store, editor.result(), key)
-    for each in found if _is_own(store, key) and private_opinions(store, key.fingerprint) else ():
-        if _forget(store, key.fingerprint, each.target, each.subject):
-            each.warnings.append("This replaces your private opinion.")
+    if _is_own(store, key) and private_opinions(store, key.fingerprint):
+        for each in found:
+            if _forget(store, key.fingerprint, each.target, each.subject):
+                each.warnings.append("This replaces your private opinion.")
     return [_recorded(each, was_there, published) for each, was_there in zip(found, replaced, strict=True)]
 
 
@@ -130,14 +130,12 @@ def withdraw(
 ) -> Withdrawn:
     """Take back an opinion, published or private. With `private`, a published one stays."""
     check_target(person, about, referral=referral)
-    field = find_subject(store, subject, allow_new=True)
+    named = find_subject(store, subject, allow_new=True)
 
     def find(known: list[Mention]) -> Target:
-        return (
-            Target(Finder(store, known).recall(person), referral=referral)
-            if person
-            else Target(about=as_thing(about or ""))
-        )
+        if person:
+            return Target(Finder(store, known).known_person(person), referral=referral)
+        return Target(about=as_thing(about or ""))
 
     published, own = None, True
     if private or not store.settings.document:
@@ -149,21 +147,21 @@ def withdraw(
             target = find([*content.people, *_privately_known(store, me)])
             with suppress(InvalidValue):  # what cannot be published is not in the document
                 public = _public(target, document, [])
-            written = field._replace(uri=publishable(field.uri, document.path.parent) or field.uri)
+            written = named._replace(uri=publishable(named.uri, document.path.parent) or named.uri)
             if editor.withdraw(public, _spellings(store, editor.subjects)(written)):
                 published = sign_and_save(store, editor.result(), key)
-    forgotten = own and _forget(store, me, target, field)
+    forgotten = own and _forget(store, me, target, named)
     if own and person and not forgotten and (known := _privately_known(store, me)):
         with suppress(NotFound):  # they may have had another key or mailbox when the opinion was given
             earlier = descriptions_of(store, person, known)
-            forgotten = sum(_forget(store, me, Target(x, referral=referral), field) for x in earlier) > 0
+            forgotten = sum(_forget(store, me, Target(x, referral=referral), named) for x in earlier) > 0
     if not (forgotten or published):
         kind = "referral" if referral else "opinion"
         raise NotFound(
-            f'You have no {"private " if private else ""}{kind} of {person or about} in "{field.label}". '
+            f'You have no {"private " if private else ""}{kind} of {person or about} in "{named.label}". '
             "Nothing was changed."
         )
-    return Withdrawn(target, field, published)
+    return Withdrawn(target, named, published)
 
 
 def withdraw_all(store: Store, *, agent: Agent | None = None) -> Published:
@@ -175,9 +173,7 @@ def withdraw_all(store: Store, *, agent: Agent | None = None) -> Published:
 
 @contextmanager
 def _editing(store: Store, agent: Agent | None) -> Iterator[tuple[OwnDocument, SecretKey, Content, Editor]]:
-    with publishing_lock():
-        document = configured_document(store.settings)
-        key = (agent or Agent()).signing_key(document, store.settings)
+    with document_to_sign(store, agent) as (document, key):
         content = document.description.content(Key(key.fingerprint, b"", mailboxes=tuple(key.mailboxes)))
         yield document, key, content, Editor(document, content.author.webid)
 
@@ -234,16 +230,15 @@ def _forget(store: Store, me: str, target: Target, subject: Subject) -> bool:
     """Drop the private opinions of the target in this subject, and return whether there were any."""
     held = private_opinions(store, me)
     subjects = _spellings(store, {said.subject for said in held})(subject)
-    people: Sequence[Mention | None] = (
-        [x.expert for x in held if x.expert and same_person(target.person, x.expert)]
-        if target.person
-        else [None]
-    )
-    return (
-        sum(
-            withdraw_private(store, me, x, target.about, uri, referral=target.referral)
-            for x in people
-            for uri in subjects
-        )
-        > 0
-    )
+    # The user may have described the same person differently in each opinion.
+    people = [said.expert for said in held if said.expert and same_person(target.person, said.expert)]
+    meant = [
+        said
+        for said in held
+        if said.subject in subjects
+        and (said.about, said.referral) == (target.about, target.referral)
+        and (said.about or any(same_person(said.expert, person) for person in people))
+    ]
+    if meant:
+        withdraw_private(store, me, meant)
+    return bool(meant)

@@ -47,7 +47,7 @@ class Agent:
                 "`foafrec init --new-key` replaces it."
             )
         if named:
-            places = f"{'your GnuPG keyring or ' * self.has_gnupg}{private_folder()}"
+            places = f"your GnuPG keyring or {private_folder()}" if self.has_gnupg else private_folder()
             raise NoKey(
                 f"{document.path} is to be signed with {named[0]}, whose secret key is not in {places}. "
                 "If the document is yours, restore a backup with `foafrec init --key FILE`, "

@@ -15,7 +15,7 @@ from foafrec.publish.agent import Agent
 from foafrec.publish.document import SYNTAXES, OwnDocument, syntax_of, writable
 from foafrec.publish.folder import publishable
 from foafrec.publish.journal import publishing_lock
-from foafrec.publish.key_choice import KeyRequest, choose_key
+from foafrec.publish.key_choice import KeyChoice
 from foafrec.publish.key_file import KeyFile
 from foafrec.publish.profile import HOMEPAGE, link_from_profile, new_document, with_key, with_property
 from foafrec.publish.sequoia_keys import SequoiaKey
@@ -26,7 +26,7 @@ from foafrec.store import Store
 from foafrec.store.schedule import remove_seed
 from foafrec.web import as_url
 
-COMPANION = "recommendations"
+_NAME_BESIDE_PROFILE = "recommendations"
 
 
 class MissingDetail(InvalidValue):
@@ -102,19 +102,20 @@ def init(
             raise MissingDetail("email" if name else "name")
         person = Mention(name or (earlier.author.name if earlier else ""), (mailbox,) if mailbox else ())
 
-        choice = choose_key(agent, KeyRequest(person, path, earlier, key, create_key, new_key, hand_over))
+        choice = KeyChoice(
+            agent, person, earlier, wanted=key, create_key=create_key, new_key=new_key, hand_over=hand_over
+        )
         known = person._replace(fingerprints=choice.fingerprints)
         configured = switch or path == current or _may_configure(store, known, current, earlier, group)
-        secret = choice.get_key()
+        secret = choice.get_key(path.parent)
 
         me = Mention(
             person.name, hashes=tuple(map(mailbox_hash, person.mailboxes)), fingerprints=(secret.fingerprint,)
         )
-        document = (
-            with_key(earlier, secret.fingerprint)
-            if earlier
-            else new_document(path, me, settings, group=group)
-        )
+        if earlier:
+            document = with_key(earlier, secret.fingerprint)
+        else:
+            document = new_document(path, me, settings, group=group)
         changes = list(choice.changes(secret))
         if name and name != document.author.name:
             changes.append(f'Changed the name from "{document.author.name}" to "{name}".')
@@ -123,9 +124,9 @@ def init(
             changes.append(f"Changed the home page to {home}." if home else "Removed the home page.")
             document = with_property(document, HOMEPAGE, home)
 
-        also = (
-            {settings_file(): _settings_with(me=secret.fingerprint, document=str(path))} if configured else {}
-        )
+        also = {}
+        if configured:
+            also[settings_file()] = _settings_with(me=secret.fingerprint, document=str(path))
         for each in (path, *also):
             each.parent.mkdir(parents=True, exist_ok=True)
         published = sign_and_save(store, document, secret, replaces=choice.old_key, also=also)
@@ -184,10 +185,8 @@ def _place(
     """Where the document goes, the one that is there already, and the other FOAF file that it goes beside."""
     earlier, profile = OwnDocument.read(path, settings) if path.exists() else None, None
     if earlier and not configured and not _was_made_by_init(earlier, mailbox):
-        profile, path = (
-            earlier,
-            path.with_name(COMPANION + (path.suffix if path.suffix in SYNTAXES else ".ttl")),
-        )
+        profile = earlier
+        path = path.with_name(_NAME_BESIDE_PROFILE + (path.suffix if path.suffix in SYNTAXES else ".ttl"))
         earlier = OwnDocument.read(path, settings) if path.exists() else None
         if earlier and not _was_made_by_init(earlier, mailbox):
             raise FoafrecError(f"{profile.path} and {path} both exist already. Give --file a new name.")

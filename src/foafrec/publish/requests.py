@@ -108,7 +108,7 @@ def resolve(
     requests: Sequence[OpinionRequest],
     me: Mention,
     known: Sequence[Mention],
-    secret: Sequence[Mention],
+    known_privately: Sequence[Mention],
     start_subject: Callable[[UnknownSubject], bool] | None,
     *,
     private: bool = False,
@@ -118,7 +118,7 @@ def resolve(
 
     def find_target(request: OpinionRequest) -> ResolvedRequest:
         text = request.person or request.by
-        finder = Finder(store, people.perhaps(text or ""), secret, private=private)
+        finder = Finder(store, people.candidates(text or ""), known_privately, private=private)
         thing = as_thing(request.about) if request.about else ""
         someone = finder.person(text, fingerprint=request.fingerprint) if text else None
         if someone:
@@ -128,11 +128,12 @@ def resolve(
             # The document will have only the hash.
             note_mailboxes(store.db, someone.mailboxes, PRIVATE if private else "")
             people.add(someone)  # so that a later document cannot claim their mailbox with another key
-        target = (
-            Target(None, thing, someone, None if someone else finder.endorsed_by(thing))
-            if thing
-            else Target(someone, referral=request.referral)
-        )
+        if thing:
+            target = Target(
+                about=thing, maker=someone, endorsed=None if someone else finder.endorsed_by(thing)
+            )
+        else:
+            target = Target(someone, referral=request.referral)
         return ResolvedRequest(request, target, Subject("", ""), finder.warnings)
 
     @cache
@@ -174,7 +175,7 @@ class _KnownPeople:
     def add(self, person: Mention) -> None:
         self._handles[person] = handles_of(person)
 
-    def perhaps(self, text: str) -> list[Mention]:
+    def candidates(self, text: str) -> list[Mention]:
         """All but those who are known only by another mailbox than the one in `text`."""
         typed = mention_of(text)
         wanted = handles_of(typed) if typed.mailboxes else None

@@ -1,8 +1,8 @@
 """Signing a document, and putting it in the folder with its signature and key."""
 
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,9 +39,16 @@ class Published(NamedTuple):
 
 def sign(store: Store, *, agent: Agent | None = None) -> Published:
     """Sign the user's document as it stands, and export their key again."""
+    with document_to_sign(store, agent) as (document, key):
+        return sign_and_save(store, document, key)
+
+
+@contextmanager
+def document_to_sign(store: Store, agent: Agent | None) -> Iterator[tuple[OwnDocument, SecretKey]]:
+    """The user's document and its key, while no other command may publish."""
     with publishing_lock():
         document = configured_document(store.settings)
-        return sign_and_save(store, document, (agent or Agent()).signing_key(document, store.settings))
+        yield document, (agent or Agent()).signing_key(document, store.settings)
 
 
 def finish_interrupted(settings: Settings) -> list[Path]:

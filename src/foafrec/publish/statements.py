@@ -104,28 +104,24 @@ class Editor:
         )
 
     def recommend(
-        self,
-        target: Target,
-        field: Subject,
-        opinion: Opinion | Evidence,
-        comment: str,
-        alike: Iterable[str] = (),
+        self, target: Target, subject: Subject, opinion: Opinion | Evidence, comment: str, *alike: str
     ) -> bool:
         """State an opinion, and return whether it replaces one in that subject or in those `alike`."""
-        subject = field.uri
-        earlier = self.withdraw(target, {subject, *alike})
+        uri = subject.uri
+        earlier = self.withdraw(target, {uri, *alike})
         old = next((node for node in earlier if self._removed.issuperset(self._said[node])), "")
-        node = old if old and not is_blank(old) else self._new_name(target, subject)
+        node = old if old and not is_blank(old) else self._new_name(target, uri)
         said: list[tuple[str, str | Literal]] = [(TYPE, REC + "Recommendation")]
         said += [(_RECOMMENDER, self._author)] if self._author else []
         if target.person:
             role = _role(target)
             said.append((role, self._describe(target.person, next(iter(self._index.nodes(old, role)), ""))))
-            self._move_to_key(target.person)
+            if target.person.fingerprints:
+                self._move_to_key(target.person)
         else:
             said.append((ABOUT, target.about))
             self._describe_thing(target)
-        said += [(_FIELD, subject), *_numbers(opinion), (_DATE, Literal(f"{datetime.now(UTC):%FT%TZ}"))]
+        said += [(_FIELD, uri), *_numbers(opinion), (_DATE, Literal(f"{datetime.now(UTC):%FT%TZ}"))]
         said += [(_COMMENT, Literal(comment))] if comment else []
         said += [
             (predicate, value)
@@ -135,10 +131,10 @@ class Editor:
         self._opinions += [(node, predicate, value) for predicate, value in said]
         self._names.add(node)
         # A plain subject's URI has lost its label's spelling. Other words for it may be a stranger's.
-        if subject.startswith(PLAIN_SUBJECT) and subject not in self._names:
-            label = field.label if plain_subject_uri(field.label) == subject else last_part(subject)
-            self._added.append((subject, _LABEL, Literal(label)))
-            self._names.add(subject)
+        if uri.startswith(PLAIN_SUBJECT) and uri not in self._names:
+            label = subject.label if plain_subject_uri(subject.label) == uri else last_part(uri)
+            self._added.append((uri, _LABEL, Literal(label)))
+            self._names.add(uri)
         return bool(earlier)
 
     def result(self) -> OwnDocument:
@@ -197,11 +193,7 @@ class Editor:
         """When a person's key changes, it changes in every subject."""
         for node, values in self._index.having(FINGERPRINT).items():
             was = self._people[node]
-            if (
-                person.fingerprints
-                and same_person(person, was)
-                and person.fingerprints[0] not in was.fingerprints
-            ):
+            if same_person(person, was) and person.fingerprints[0] not in was.fingerprints:
                 new = (node, FINGERPRINT, Literal(person.fingerprints[0]))
                 self._swapped |= {(node, FINGERPRINT, value): new for value in values}
 

@@ -9,7 +9,14 @@ from foafrec.model.subjects import ANY_SUBJECT
 from foafrec.publish.requests import USUAL_REFERRAL, OpinionRequest, nothing_recorded
 from foafrec.publish.statements import Evidence
 from foafrec.settings import Settings
-from foafrec.sources.tables.cells import COUNTS, MASSES, RatingScale, is_referral, opinion_in, subjects_in
+from foafrec.sources.tables.cells import (
+    NO_SUBJECT,
+    OPINION_COLUMNS,
+    RatingScale,
+    is_referral,
+    opinion_in,
+    subjects_in,
+)
 from foafrec.sources.tables.ratings import COLUMNS
 from foafrec.sources.tables.reader import Row, read_table
 from foafrec.web import fetch
@@ -41,14 +48,15 @@ def read_requests(
     def requests_in(row: Row) -> Iterator[OpinionRequest]:
         cells = row.cells
         refers = is_referral(cells["referral"]) if cells["referral"] else referral
-        rated = any(cells[column] for column in ("rating", *MASSES, *COUNTS))
+        rated = any(cells[column] for column in OPINION_COLUMNS)
         given = opinion or (USUAL_REFERRAL if refers else None)
         said = given if given and not rated else opinion_in(cells, rating_scale)
-        field = subject or (ANY_SUBJECT if refers else None)
+        usual = subject or (ANY_SUBJECT if refers else "")
+        subjects = subjects_in(cells["subject"]) if cells["subject"] else [usual]
         if not cells["rated"]:
             raise InvalidValue("the person is missing")
-        if not (subjects := subjects_in(cells["subject"]) if cells["subject"] else field and [field]):
-            raise InvalidValue("the subject is missing; --subject gives one to such rows")
+        if not any(subjects):
+            raise InvalidValue(NO_SUBJECT)
         for each in subjects:
             yield OpinionRequest(
                 each,

@@ -46,16 +46,23 @@ class Target(NamedTuple):
 
 
 class Finder:
-    """`known` are the people whom the user has described. What the user should hear of goes in `warnings`.
+    """Finds the people whom the user means.
 
-    How the user has described the people in `secret` must not come out. With `private`, they are sought
-    for a private opinion.
+    `known` are the people whom the user has described. What the user should hear of goes in `warnings`.
+
+    How the user has described those `known_privately` must not come out. With `private`, people are
+    sought for a private opinion.
     """
 
     def __init__(
-        self, store: Store, known: Iterable[Mention], secret: Sequence[Mention] = (), *, private: bool = False
+        self,
+        store: Store,
+        known: Iterable[Mention],
+        known_privately: Sequence[Mention] = (),
+        *,
+        private: bool = False,
     ) -> None:
-        self._store, self._secret, self._private = store, secret, private
+        self._store, self._known_privately, self._private = store, known_privately, private
         self._known = sorted(known, key=lambda person: (not person.fingerprints, not person.links))
         self.warnings: list[str] = []
 
@@ -64,14 +71,14 @@ class Finder:
         text, expected = text.strip(), as_fingerprint(fingerprint or "")
         if fingerprint is not None and not expected:
             raise InvalidValue(f'"{fingerprint}" is not a full fingerprint, which has 40 or 64 digits.')
-        person = self._author_of(text, expected) if _is_document(text) else self.recall(text)
+        person = self._author_of(text, expected) if _is_document(text) else self.known_person(text)
         if expected and expected not in person.fingerprints:
             return person._replace(
                 fingerprints=(expected,), links=() if person.fingerprints else person.links
             )
         return person
 
-    def recall(self, text: str) -> Mention:
+    def known_person(self, text: str) -> Mention:
         """With no network: by the user's own words if they have any, and else by the store."""
         typed = mention_of(as_url(text) if Path(text).suffix and os.path.isfile(text) else text)  # noqa: PTH113
         by_name = bool(typed.name and typed.webid)
@@ -88,7 +95,7 @@ class Finder:
             if by_name:
                 raise
             found = typed
-        if any(same_person(found, person) for person in self._secret):
+        if any(same_person(found, person) for person in self._known_privately):
             keys = () if found.hashes or found.mailboxes or found.webid else found.fingerprints
             found = found._replace(name="", fingerprints=keys, links=())
         if typed.fingerprints:  # the key is meant, whatever mailbox it claims
@@ -116,7 +123,7 @@ class Finder:
     def _author_of(self, source: str, expected: str | None) -> Mention:
         seen = take_in(self._store, source, private=self._private)
         if seen.verdict is Verdict.UNSIGNED:
-            seen = self._signed_companion(seen) or seen
+            seen = self._signed_document_beside(seen) or seen
         author = seen.content.author
         if seen.verdict is Verdict.UNSIGNED:
             self.warnings.append(f"{source} is not signed, so it names no key and gives no opinions for now.")
@@ -149,11 +156,11 @@ class Finder:
         with suppress(NotFound):
             rivals += [find_person(self._store, mailbox) for mailbox in person.mailboxes]
         for rival in rivals:
-            if rival.fingerprints and person.fingerprints[0] not in self._with_heirs(rival.fingerprints):
+            if rival.fingerprints and person.fingerprints[0] not in self._with_successors(rival.fingerprints):
                 return f"you know {(*person.mailboxes, 'its author')[0]} by the key {rival.fingerprints[0]}"
         return "another key signed it before" if verdict is Verdict.KEY_CHANGED else ""
 
-    def _with_heirs(self, fingerprints: Sequence[str]) -> list[str]:
+    def _with_successors(self, fingerprints: Sequence[str]) -> list[str]:
         """These keys, and those that took over from them by hand-overs that both keys signed."""
         keys, changes = list(fingerprints), successions(self._store)
         for key in keys:
@@ -176,7 +183,7 @@ class Finder:
             )
         return person
 
-    def _signed_companion(self, profile: Verification) -> Verification | None:
+    def _signed_document_beside(self, profile: Verification) -> Verification | None:
         """The signed document that `init` put beside an older FOAF file, and that the file links to."""
         folder = profile.url.rpartition("/")[0] + "/"
         beside = [url for url in profile.content.own_links if url.rpartition("/")[0] + "/" == folder]

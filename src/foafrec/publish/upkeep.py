@@ -16,7 +16,7 @@ from foafrec.publish.key_file import KeyFile
 from foafrec.publish.profile import new_document, with_property
 from foafrec.publish.secret_keys import NoKey, SecretKey
 from foafrec.publish.sequoia_keys import SequoiaKey, check_outside
-from foafrec.publish.signing import Published, sign_and_save, signed_files
+from foafrec.publish.signing import Published, document_to_sign, sign_and_save, signed_files
 from foafrec.store import Store
 from foafrec.verify import read_keys
 
@@ -68,9 +68,7 @@ def move(store: Store, url: str, folder: str | Path, *, agent: Agent | None = No
     The user's own document is then signed again, so that it is the newer of the two.
     """
     settings, url = store.settings, public_url(url, "new URL")
-    with publishing_lock():
-        document = configured_document(settings)
-        key = (agent or Agent()).signing_key(document, settings)
+    with document_to_sign(store, agent) as (document, key):
         path = Path(folder).expanduser().resolve() / document.path.name
         if url.endswith("/"):
             raise InvalidValue(f"Give the URL of the document itself, such as {url}{path.name}.")

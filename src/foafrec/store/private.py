@@ -2,46 +2,27 @@
 
 import json
 import time
+from collections.abc import Collection
 from functools import partial
 
 from foafrec.logic import Opinion
 from foafrec.model.documents import PRIVATE, Content, Copy, Recommendation, SourceKind
-from foafrec.model.people import Mention, identifiers_of, same_person
+from foafrec.model.people import Mention, identifiers_of
 from foafrec.store import facts
 from foafrec.store.copies import CopyWriter, load_mention
 from foafrec.store.database import AMONG, Store, listed
 
 
-def save_private(store: Store, signer: str, recommendation: Recommendation) -> None:
-    """Keep an opinion, in place of any earlier one on the same person or thing and subject."""
+def save_private(store: Store, signer: str, opinion: Recommendation) -> None:
+    """Add an opinion. Withdraw first any that it replaces."""
     with store.transaction():
-        withdraw_private(
-            store,
-            signer,
-            recommendation.expert,
-            recommendation.about,
-            recommendation.subject,
-            referral=recommendation.referral,
-        )
-        _replace(store, signer, [*private_opinions(store, signer), recommendation])
+        _replace(store, signer, [*private_opinions(store, signer), opinion])
 
 
-def withdraw_private(
-    store: Store, signer: str, person: Mention | None, about: str, subject: str, *, referral: bool = False
-) -> bool:
-    """Forget an opinion of a thing (`about`) or else of a person, and return whether there was one."""
-
-    def is_meant(said: Recommendation) -> bool:
-        if (said.subject, said.about, said.referral) != (subject, about, referral):
-            return False
-        return bool(about or (said.expert and same_person(person, said.expert)))
-
+def withdraw_private(store: Store, signer: str, opinions: Collection[Recommendation]) -> None:
+    """Forget these of the `private_opinions`."""
     with store.transaction():
-        held = private_opinions(store, signer)
-        kept = [said for said in held if not is_meant(said)]
-        if len(kept) < len(held):
-            _replace(store, signer, kept)
-    return len(kept) < len(held)
+        _replace(store, signer, [said for said in private_opinions(store, signer) if said not in opinions])
 
 
 def private_opinions(store: Store, signer: str) -> list[Recommendation]:

@@ -23,11 +23,13 @@ from foafrec.sources.tables.reader import number
 OBSERVATIONS = 10
 """The evidence that a rating at the end of its scale stands for."""
 
-MASSES = ("belief", "disbelief", "uncertainty")
+_MASSES = ("belief", "disbelief", "uncertainty")
+COUNTS = ("positive", "negative")
+OPINION_COLUMNS = ("rating", *_MASSES, *COUNTS)
+NO_SUBJECT = "the subject is missing; --subject gives one to such rows"
+
 _YES = {"yes", "y", "true", "1", "1.0", "x", "referral"}
 _NO = {"", "no", "n", "false", "0", "0.0", "-"}
-COUNTS = ("positive", "negative")
-
 _LONGEST_LEVEL = 200
 _BETWEEN_SUBJECTS = re.compile(r"[;|\n]")
 _NAME_AND_IDENTIFIER = re.compile(r"([^<>]*)<([^<>]+)>")
@@ -144,7 +146,7 @@ def opinion_in(cells: Mapping[str, str], scale: RatingScale | None) -> Opinion:
 
 
 def _from_masses(cells: Mapping[str, str]) -> Opinion:
-    given = {name: number(cells[name]) for name in MASSES if cells[name]}
+    given = {name: number(cells[name]) for name in _MASSES if cells[name]}
     for name, mass in given.items():
         if not 0 <= mass <= 1:
             raise InvalidValue(f"{name} must be from 0 to 1, not {mass:g}")

@@ -18,7 +18,8 @@ from foafrec.model.text import tidy
 from foafrec.sources import OpinionSource
 from foafrec.sources.tables.cells import (
     COUNTS,
-    MASSES,
+    NO_SUBJECT,
+    OPINION_COLUMNS,
     RatingScale,
     date_in,
     is_referral,
@@ -56,7 +57,6 @@ COLUMNS = {
 """Each column, with the other headings that it may have."""
 
 _WITHOUT_HEADINGS = ("rater", "rated", "rating", "date")
-_OPINION = ("rating", *MASSES, *COUNTS)
 _LONGEST_COMMENT = 2000
 _NAME_COLUMNS = "Name the columns, as in --column rater=Judge --column rated=Entrant --column rating=Mark"
 _NO_RATINGS = "If it has no ratings, give every row one with --word good"
@@ -99,7 +99,7 @@ class RatingTable(OpinionSource[str]):
         self._find_subjects = cache(lambda cell: {x.uri: x for x in map(find_subject, subjects_in(cell))})
         same = EXPERTISE.opinion(options.word) if options.word else None
         self._opinion = cache(
-            lambda said: same or opinion_in(dict(zip(_OPINION, said, strict=True)), options.scale)
+            lambda said: same or opinion_in(dict(zip(OPINION_COLUMNS, said, strict=True)), options.scale)
         )
         self._date = cache(lambda cell: date_in(cell, options.date_format) if cell else None)
         self._identifiers: dict[str, str] = {}
@@ -162,13 +162,13 @@ class RatingTable(OpinionSource[str]):
     def _add(self, row: Row) -> None:
         cells = row.cells
         rater, rated = self._identify(cells["rater"]), self._identify(cells["rated"])
-        opinion, date = self._opinion(itemgetter(*_OPINION)(cells)), self._date(cells["date"])
+        opinion, date = self._opinion(itemgetter(*OPINION_COLUMNS)(cells)), self._date(cells["date"])
         subjects = self._find_subjects(cells["subject"]) or self._default_subjects
         referral = is_referral(cells["referral"])
         if referral and not subjects:
             subjects = self._find_subjects(ANY_SUBJECT)
         if not subjects:
-            raise InvalidValue("the subject is missing; --subject gives one to such rows")
+            raise InvalidValue(NO_SUBJECT)
         if rater == rated:
             self.of_self += 1
             return
