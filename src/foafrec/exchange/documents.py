@@ -80,11 +80,6 @@ class Nodes(dict[str, Node]):
         return self[text]
 
 
-def as_quads(triples: Iterable[Triple], nodes: Nodes, graph: str | None = None) -> Iterator[ox.Quad]:
-    name = named_node(graph) if graph else None
-    return (ox.Quad(*statement, name) for statement in as_statements(triples, nodes))
-
-
 def as_statements(triples: Iterable[Triple], nodes: Nodes) -> Iterator[Statement]:
     """Well-formed statements from triples that were read leniently."""
     for subject, predicate, value in triples:

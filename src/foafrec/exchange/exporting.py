@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from typing import IO
 
 import pyoxigraph as ox
 
-from foafrec.ask import Inquiry
+from foafrec import ask
 from foafrec.ask.results import Experts, People
 from foafrec.dates import When
 from foafrec.errors import InvalidValue
-from foafrec.exchange.documents import Nodes, as_quads, verified
-from foafrec.exchange.formats import as_csv, as_rdf, one_line
-from foafrec.exchange.graphs import as_dot, as_graphml, plain_graph
+from foafrec.exchange.documents import Nodes, as_statements, named_node, verified
+from foafrec.exchange.formats import as_csv, as_nquads, as_rdf, one_line
 from foafrec.exchange.local_files import FolderNumbers
 from foafrec.exchange.ranking import NUMBERS, described_people, numbers, ranking_triples
 from foafrec.files import replacing
@@ -68,7 +67,7 @@ def export(
             for text in _documents(store, viewer, folders):
                 out.write(text.encode())
             return None
-        inquiry = Inquiry(store, subject, viewer, private=private, since=since)
+        inquiry = ask.Inquiry(store, subject, viewer, private=private, since=since)
         find_subject(store, inquiry.subject.uri)  # a mistyped URI must not replace a good file
         whole = format in ("graphml", "dot") and not top
         ranking = inquiry.experts(
@@ -78,6 +77,8 @@ def export(
             conflicts_with=conflicts_with,
         )
         if format in ("graphml", "dot"):
+            from foafrec.exchange.graphs import as_dot, as_graphml, plain_graph  # networkx is slow to import
+
             graph = plain_graph(inquiry, ranking, lambda text: one_line(folders.text(text)), whole=whole)
             text = as_graphml(graph) if format == "graphml" else "".join(as_dot(graph))
         else:
@@ -89,15 +90,17 @@ def export(
 def _documents(store: Store, viewer: str | None, folders: FolderNumbers) -> Iterator[str]:
     """Blank nodes are named by position, since a gap in the store's IDs would show a hidden document."""
     for number, (url, triples) in enumerate(verified(store, viewer), 1):
-        quads = as_quads(map(folders.triple, triples), Nodes(f"d{number}"), folders.text(url))
-        yield as_rdf(quads, ox.RdfFormat.N_QUADS)
+        graph = named_node(folders.text(url))
+        yield as_nquads(as_statements(folders.triples(triples), Nodes(f"d{number}")), graph)
 
 
 def _ranking(ranking: Experts, format: str) -> str:
     if format == "csv":
         return "\ufeff" + as_csv(_rows(ranking))  # without the mark, Excel garbles names
-    quads = as_quads(chain(ranking_triples(ranking), described_people(ranking)), Nodes("r"))
-    return as_rdf(quads, ox.RdfFormat.TURTLE if format == "turtle" else ox.RdfFormat.RDF_XML)
+    statements = as_statements(chain(ranking_triples(ranking), described_people(ranking)), Nodes("r"))
+    return as_rdf(
+        starmap(ox.Triple, statements), ox.RdfFormat.TURTLE if format == "turtle" else ox.RdfFormat.RDF_XML
+    )
 
 
 def _opened(store: Store, file: str | Path | IO[bytes], private: bool) -> AbstractContextManager[IO[bytes]]:

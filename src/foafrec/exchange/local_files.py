@@ -1,6 +1,8 @@
 """Names for local files that do not give away where they are."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from foafrec.ask.results import Experts
 from foafrec.model.people import Person
@@ -25,7 +27,12 @@ class FolderNumbers:
     def _number(self, folder: re.Match[str]) -> str:
         return f"urn:foafrec:folder:{self._numbers.setdefault(folder[0], len(self._numbers) + 1)}/"
 
-    def triple(self, triple: Triple) -> Triple:
+    def triples(self, triples: Sequence[Triple]) -> Iterable[Triple]:
+        """Few documents name a local file, and one search shows that sooner than one for each term."""
+        terms = [x if isinstance(x, str) else x.datatype for x in chain.from_iterable(triples)]
+        return map(self._triple, triples) if "ile:/" in "".join(terms).lower() else triples
+
+    def _triple(self, triple: Triple) -> Triple:
         subject, predicate, value = triple
         if not isinstance(value, Literal):
             value = self.text(value)

@@ -98,7 +98,9 @@ def _arrows(near: "Graph", viewer: str) -> list[Arrow]:
 def _cliques(near: "Graph") -> list[list[str]]:
     """The largest groups of three or more who all recommend each other. Nobody is in two."""
     people = list(near)
-    mutual: nx.Graph[int] = nx.Graph(nx.to_numpy_array(_recommending(near).to_undirected(reciprocal=True)))
+    mutual: nx.Graph[int] = nx.from_numpy_array(  # nx.Graph() would import pandas
+        nx.to_numpy_array(_recommending(near).to_undirected(reciprocal=True))
+    )
     cliques: list[list[str]] = []
     while len(cliques) < MAX_CLIQUES:
         group = min(map(sorted, nx.find_cliques(mutual)), key=lambda x: (-len(x), x), default=[])
