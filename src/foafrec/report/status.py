@@ -26,9 +26,8 @@ def verdict_in_colour(verdict: Verdict, *, counts: bool, width: int = 0) -> str:
 def print_status(status: Status, *, filtered: bool) -> None:
     """Plain lines, since laying out a table of 100,000 rows would take minutes. Trouble comes last."""
     if not status.documents and not status.problems:
-        print_note(
-            "No document matches." if filtered else "No document has been visited. Try `foafrec crawl SEED`."
-        )
+        advice = "Try `foafrec crawl SEED`. `foafrec import --list` lists repositories and tables."
+        print_note("No document matches." if filtered else f"No document has been visited. {advice}")
         return
     verdicts = Counter(each.verdict for each in status.documents)
     width = max(map(len, ["Verdict", *verdicts]))
