@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from foafrec.model.repositories import ROOT, Repository, folder_uri, split_folder_uri, with_ancestors
@@ -36,33 +37,38 @@ def folder_usage(store: Store) -> dict[str, tuple[int, int]]:
 
 
 def find_folders(store: Store, text: str) -> list[Subject]:
-    """Each folder that `PATH` or `NAME:PATH` names. A file, or a folder that is gone, means its parent."""
-    folders, parents = [], []
-    for name, path in _readings(imported_repositories(store), text):
-        if (folder := _nearest_folder(store, name, path)) is not None:
-            subject = Subject(folder_uri(name, folder), folder_label(store, name, folder))
-            if folder == path:
-                folders.append(subject)
-            else:
-                parents.append(
-                    subject._replace(note=f'"{path}" is taken to mean its folder, "{subject.label}".')
-                )
-    return folders or parents
+    """Each folder that `PATH` or `NAME:PATH` names. A file, or a folder that is gone, means its parent.
 
-
-def _readings(repositories: list[Repository], text: str) -> Iterator[tuple[str, str]]:
-    """Each repository and path that `text` may mean."""
+    A folder's label comes first. Any other path starts from the working folder, and then from the top.
+    """
+    if not (repositories := imported_repositories(store)):
+        return []
     text = text.replace(os.sep, "/")
-    if repositories and (text.split("/")[0] in (".", "..") or Path(text).is_absolute()):
+    here = list(_from_here(repositories, text))
+    if here and (text.split("/")[0] in (".", "..") or Path(text).is_absolute()):
+        return _folders_at(store, here)
+    paths = ((x.name, PurePosixPath(text.removeprefix(f"{x.name}:"))) for x in repositories)
+    from_top = _folders_at(store, [(name, str(path)) for name, path in paths if not path.is_absolute()])
+    return [x for x in from_top if not x.note] or _folders_at(store, here) or from_top
+
+
+def _from_here(repositories: list[Repository], text: str) -> Iterator[tuple[str, str]]:
+    """The innermost repository that holds this file or folder, and its path there."""
+    with suppress(OSError, ValueError):  # the working folder is gone, or the text is no path or outside them
         here = Path(os.path.realpath(text))
-        if around := [x for x in repositories if here.is_relative_to(x.path)]:
-            nearest = max(around, key=lambda repository: len(repository.path))
-            yield nearest.name, here.relative_to(nearest.path).as_posix()
-            return
-    for repository in repositories:
-        path = PurePosixPath(text.removeprefix(f"{repository.name}:"))
-        if not path.is_absolute():
-            yield repository.name, str(path)
+        nearest = max((x for x in repositories if here.is_relative_to(x.path)), key=lambda x: len(x.path))
+        yield nearest.name, here.relative_to(nearest.path).as_posix()
+
+
+def _folders_at(store: Store, places: list[tuple[str, str]]) -> list[Subject]:
+    """One that is only the parent of the path has a note."""
+    found = []
+    for name, path in places:
+        if (folder := _nearest_folder(store, name, path)) is not None:
+            label = folder_label(store, name, folder)
+            note = "" if folder == path else f'"{path}" is taken to mean its folder, "{label}".'
+            found.append(Subject(folder_uri(name, folder), label, note))
+    return found
 
 
 def _nearest_folder(store: Store, repository: str, path: str) -> str | None:

@@ -41,6 +41,17 @@ def test_a_path_in_the_clone_may_be_absolute_or_relative(foafrec, project, monke
     assert [subject(text).label for text in typed] == ["src/net", "src/parser", ".", "src"]
 
 
+def test_a_bare_path_that_is_no_label_starts_from_the_working_folder(foafrec, repo, monkeypatch):
+    repo.commit("Ann", "net/old.c", "docs/a", "src/docs/b").commit("Ann", "src/net/tcp.c", delete=["net"])
+    foafrec("import", repo.done())
+    repo.git("checkout", "--force", "main")
+    monkeypatch.chdir(repo.path / "src")
+    typed = ["net", "net/tcp.c", "docs", "./docs", "src/net"]
+    assert [subject(text).label for text in typed] == ["src/net", "src/net", "docs", "src/docs", "src/net"]
+    with pytest.raises(NotFound):
+        subject("no\0path")
+
+
 def test_paths_are_never_folded(foafrec, repo):
     paths = ["Docs", "docs", "a_b", "a-b", "año", "ano", "a b", "c:d", "50%25"]
     foafrec("import", repo.commit("Ann", *(f"{path}/x" for path in paths)).done())
