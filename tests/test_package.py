@@ -1,6 +1,7 @@
 """What a stranger installs."""
 
 import ast
+import os
 import re
 import subprocess
 import sys
@@ -45,6 +46,15 @@ def test_help_loads_nothing_heavy():
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "foafrec.cli" in loaded
     assert not re.search(r"\| +(numpy|networkx|httpx|rdflib|rich|sqlite3)$", loaded, re.MULTILINE)
+
+
+def test_a_ranking_sent_to_a_pipe_loads_no_terminal_layout(foafrec):
+    foafrec("crawl", ROOT / "examples/web/alice.ttl")
+    command = [sys.executable, "-X", "importtime", "-m", "foafrec", "experts", "--subject", "tea"]
+    # readline sets COLUMNS without telling `os.environ`, and a child would inherit that.
+    printed = subprocess.run(command, env=os.environ, capture_output=True, encoding="utf-8", check=True)
+    assert "Dave Delgado" in printed.stdout
+    assert not re.search(r"\| +rich\.(text|console)$", printed.stderr, re.MULTILINE)
 
 
 def test_commands_and_subjects_complete_in_the_shell(foafrec, monkeypatch):
