@@ -76,11 +76,7 @@ def read_table(
     names |= {column: [column, *others] for column, others in columns.items() if column not in names}
     heads = {d: list(islice(split(d), _HEAD_ROWS)) for d in (*_DELIMITERS, _SPACE)}
     full = {d: [r for r in head if sum(map(bool, r.cells)) >= len(required)] for d, head in heads.items()}
-    # Titles and names hold spaces too, so those separate the cells only if nothing else makes half the rows.
-    delimiter = max(full, key=lambda d: len(full[d]) / (2 if d == _SPACE else 1))
-    spaced = any(_SPACE in cell for record in heads[delimiter] for cell in record.cells)
-    if spaced and delimiter == "\t" and all(_NUMBER.fullmatch(x) for r in heads[_SPACE] for x in r.cells):
-        delimiter = _SPACE  # an edge list of numbers may mix tabs and spaces
+    delimiter = _likely_delimiter(heads, full)
     candidates = {d: head for d, head in heads.items() if d != _SPACE or d == delimiter}
     records: Iterator[_Record]
     if headed := _find_headings(candidates, names, required):
@@ -107,10 +103,22 @@ def read_table(
     return ParsedTable(found, rows, _comments(lines[: first.line - 1], delimiter), problems)
 
 
+def _likely_delimiter(heads: Mapping[str, list[_Record]], full: Mapping[str, list[_Record]]) -> str:
+    """`heads` has the first rows as each delimiter splits them, and `full` those with enough cells."""
+    # Titles and names hold spaces too, so those separate the cells only if nothing else makes half the rows.
+    delimiter = max(full, key=lambda d: len(full[d]) / (2 if d == _SPACE else 1))
+    spaced = any(_SPACE in cell for record in heads[delimiter] for cell in record.cells)
+    if spaced and delimiter == "\t" and all(_NUMBER.fullmatch(x) for r in heads[_SPACE] for x in r.cells):
+        return _SPACE  # an edge list of numbers may mix tabs and spaces
+    return delimiter
+
+
 def number(text: str) -> float:
     """A cell's number, with a decimal point or a decimal comma. 80% is 0.8, and (3) and 3- are -3."""
     plain = normalize("NFKC", text).strip().replace("−", "-")
-    found = _NUMBER.fullmatch(f"-{owed[1] or owed[2]}" if (owed := _ACCOUNTING.fullmatch(plain)) else plain)
+    if negative := _ACCOUNTING.fullmatch(plain):
+        plain = f"-{negative[1] or negative[2]}"
+    found = _NUMBER.fullmatch(plain)
     if not found or not isfinite(value := float(found[1].replace(",", "."))):
         raise InvalidValue(f'"{text}" is not a number' if text.strip() else "a number is missing")
     if _MAYBE_THOUSANDS.fullmatch(found[1]):
