@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
 
 from foafrec.model.subjects import ANY_SUBJECT, PERSONAL, Authority, last_part
 from foafrec.store import Store
@@ -24,7 +25,7 @@ def labels_of(store: Store, uris: Collection[str]) -> dict[str, str]:
     labels = {ANY_SUBJECT: "Any subject"} | folder_labels(store, uris)
 
     def adopt(offered: list[StoredLabel]) -> list[StoredLabel]:
-        for name in sorted(offered, key=_preference):
+        for name in sorted(offered, key=partial(_preference, preferred_language())):
             labels.setdefault(name.subject, name.text)
         return [name for name in names if name.subject not in labels]
 
@@ -53,8 +54,8 @@ def preferred_language() -> str:
     return locale.partition("_")[0] or "en"
 
 
-def _preference(name: StoredLabel) -> tuple[object, ...]:
-    languages = [preferred_language(), "en", "", language := name.language.partition("-")[0]]
+def _preference(preferred: str, name: StoredLabel) -> tuple[object, ...]:
+    languages = [preferred, "en", "", language := name.language.partition("-")[0]]
     return (
         name.rank,
         languages.index(language),

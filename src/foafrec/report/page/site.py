@@ -48,7 +48,7 @@ def write_site(
     title: str = "Directory of experts",
 ) -> SiteChanges:
     """Bring the directory in `folder` up to date. It never draws on private opinions."""
-    folder, exclude = Path(folder).expanduser(), [exclude] if isinstance(exclude, str) else exclude
+    folder, exclude = Path(folder).expanduser(), [exclude] if isinstance(exclude, str) else list(exclude)
 
     def build() -> SiteChanges:
         context = Context.of(store, private=False)
