@@ -47,6 +47,17 @@ def test_one_fault_records_nothing_and_all_are_named(me, web, foafrec, private):
     assert len(beliefs(foafrec)) == 2
 
 
+@pytest.mark.parametrize("private", [(), ("--private",)])
+def test_the_keyring_is_not_read_for_each_row(me, foafrec, table, monkeypatch, private):
+    readings = []
+    monkeypatch.setattr("foafrec.ask.decisions.valid_keys", lambda: readings.append(1) or {})
+    for belief in (0.9, 0.5):
+        rows = table("rated,belief\n" + "".join(f"m{n}@example.org,{belief}\n" for n in range(30)))
+        me.recommend("--from", rows, *private)
+    assert 0 < len(readings) < 15
+    assert list(beliefs(foafrec).values()) == approx([0.5] * 30)
+
+
 def test_an_impostor_in_the_same_command_is_caught(me, web):
     bob, eve = web.person("bob"), web.person("eve", name="bob")
     web.publish()

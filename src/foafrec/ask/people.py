@@ -1,9 +1,13 @@
 """Questions of who is who, as the user sees it, which need no ranking."""
 
+import os
+from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 
 from foafrec.ask.context import Context, asking
-from foafrec.identity.lookup import identifier_typed
+from foafrec.errors import NotFound
+from foafrec.identity.lookup import candidates, identifier_typed
 from foafrec.model.documents import SourceKind
 from foafrec.model.people import HASHED, Mention, as_fingerprint, mention_of
 from foafrec.model.urls import document_url
@@ -38,27 +42,46 @@ def find_viewer(store: Store) -> str:
         return Context.of(store).user
 
 
-def find_person(store: Store, text: str) -> Mention:
-    """Someone in the store, as the user would describe them in a recommendation.
+class PersonLookup:
+    """Finds people in the store. It walks the user's network again only when the store has changed."""
 
-    Giving a key vouches for it, so it is left out unless the user typed it, or vouches for it already.
-    """
-    with asking(store) as context:
-        directory, people, found = context.directory, context.identities, context.find_as_user(text)
-        name = context.described(found).name
-        if not directory.facts.keys[found]:
-            return mention_of(found)._replace(name="" if name == found else name)
-        bindings = people.walk.bindings.by_key.get(found, []) if people else []
-        typed = None if document_url(text) else identifier_typed(directory, text)
-        claimed = sorted(directory.claims(found), key=lambda x: (not x.startswith(HASHED), x))
-        known_as = chain(*(binding.identifiers for binding in bindings), claimed)
-        mention = mention_of(typed or next(known_as, found))._replace(name=name)
-        own_word = any(x.trust >= 1 and typed in (None, *x.identifiers) for x in bindings)
-        if not (own_word or as_fingerprint(text) == found or document_url(text)):
-            return mention
-        documents = (people and people.walk.documents.get(found)) or directory.signed_by(found)
-        links = [document.url for document in documents if document.kind == SourceKind.SIGNED]
-        return mention._replace(fingerprints=(found,), links=tuple(links[:1]))
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._context_at = lru_cache(maxsize=1)(lambda _revision: Context.of(store))
+
+    def find(self, text: str) -> Mention:
+        """As the user would describe them in a recommendation.
+
+        Giving a key vouches for it, so it is left out unless the user typed it, or vouches for it already.
+        """
+        with self._store.transaction(write=False):
+            return _as_described(self._context_at(self._store.revision), text)
+
+    def find_if_known(self, text: str) -> Mention | None:
+        """It spares the search of every name that the error's hint would take."""
+        with self._store.transaction(write=False), suppress(NotFound):
+            directory = self._context_at(self._store.revision).corrected_directory
+            if candidates(directory, text) or os.path.isfile(text):  # noqa: PTH113 - a long name is no error
+                return self.find(text)
+        return None
+
+
+def _as_described(context: Context, text: str) -> Mention:
+    directory, people, found = context.directory, context.identities, context.find_as_user(text)
+    name = context.described(found).name
+    if not directory.facts.keys[found]:
+        return mention_of(found)._replace(name="" if name == found else name)
+    bindings = people.walk.bindings.by_key.get(found, []) if people else []
+    typed = None if document_url(text) else identifier_typed(directory, text)
+    claimed = sorted(directory.claims(found), key=lambda x: (not x.startswith(HASHED), x))
+    known_as = chain(*(binding.identifiers for binding in bindings), claimed)
+    mention = mention_of(typed or next(known_as, found))._replace(name=name)
+    own_word = any(x.trust >= 1 and typed in (None, *x.identifiers) for x in bindings)
+    if not (own_word or as_fingerprint(text) == found or document_url(text)):
+        return mention
+    documents = (people and people.walk.documents.get(found)) or directory.signed_by(found)
+    links = [document.url for document in documents if document.kind == SourceKind.SIGNED]
+    return mention._replace(fingerprints=(found,), links=tuple(links[:1]))
 
 
 def descriptions_of(store: Store, text: str, known: list[Mention]) -> list[Mention]:

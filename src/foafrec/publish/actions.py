@@ -1,7 +1,7 @@
 """Recommending and withdrawing."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -11,19 +11,19 @@ from foafrec.logic import Opinion
 from foafrec.model.documents import Content, Recommendation
 from foafrec.model.keys import Key
 from foafrec.model.people import Mention, mention_of, same_person
-from foafrec.model.subjects import PLAIN_SUBJECT, Subject, fold_label
+from foafrec.model.subjects import Subject
 from foafrec.publish.agent import Agent
 from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import beside, publishable
+from foafrec.publish.private import PrivateOpinions, changing_private
 from foafrec.publish.requests import OpinionRequest, ResolvedRequest, check_target, checked, for_each, resolve
 from foafrec.publish.secret_keys import SecretKey
 from foafrec.publish.signing import Published, document_to_sign, sign_and_save
 from foafrec.publish.statements import Editor, Evidence
-from foafrec.publish.targets import Finder, Target, as_thing, public_iri, public_person
+from foafrec.publish.targets import Finder, Target, as_thing, public_iri, public_person, spellings
 from foafrec.store import Store
-from foafrec.store.private import private_opinions, save_private, withdraw_private
+from foafrec.store.private import private_opinions
 from foafrec.subjects import find_subject
-from foafrec.subjects.labels import labels_of
 from foafrec.subjects.starting import UnknownSubject
 
 
@@ -90,13 +90,13 @@ def recommend_many(
         found = resolve(
             store, requests, mention_of(me), _privately_known(store, me), [], start_subject, private=True
         )
-        with store.transaction():
-            return [_recorded(each, _keep_private(store, me, each), None) for each in found]
+        with changing_private(store, me) as opinions:
+            return [_recorded(each, _keep_private(opinions, each), None) for each in found]
 
     with _editing(store, agent) as (document, key, content, editor):
         known_privately = _privately_known(store, key.fingerprint)
         found = resolve(store, requests, key.holder, content.people, known_privately, start_subject)
-        spellings = _spellings(store, editor.subjects)
+        alike = spellings(store, editor.subjects)
 
         def state(each: ResolvedRequest) -> bool:
             public = _public(each.target, document, each.warnings)
@@ -106,15 +106,16 @@ def recommend_many(
                 )
             subject = each.subject._replace(uri=public_iri(each.subject.uri, document.path.parent))
             return editor.recommend(
-                public, subject, each.request.opinion, each.request.comment, *spellings(subject)
+                public, subject, each.request.opinion, each.request.comment, *alike(subject)
             )
 
         replaced = for_each(found, state)
         published = sign_and_save(store, editor.result(), key)
     if _is_own(store, key) and private_opinions(store, key.fingerprint):
-        for each in found:
-            if _forget(store, key.fingerprint, each.target, each.subject):
-                each.warnings.append("This replaces your private opinion.")
+        with changing_private(store, key.fingerprint) as opinions:
+            for each in found:
+                if opinions.forget(each.target, each.subject):
+                    each.warnings.append("This replaces your private opinion.")
     return [_recorded(each, was_there, published) for each, was_there in zip(found, replaced, strict=True)]
 
 
@@ -148,13 +149,13 @@ def withdraw(
             with suppress(InvalidValue):  # what cannot be published is not in the document
                 public = _public(target, document, [])
             written = named._replace(uri=publishable(named.uri, document.path.parent) or named.uri)
-            if editor.withdraw(public, _spellings(store, editor.subjects)(written)):
+            if editor.withdraw(public, spellings(store, editor.subjects)(written)):
                 published = sign_and_save(store, editor.result(), key)
-    forgotten = own and _forget(store, me, target, named)
+    forgotten = own and _forget(store, me, [target], named)
     if own and person and not forgotten and (known := _privately_known(store, me)):
         with suppress(NotFound):  # they may have had another key or mailbox when the opinion was given
             earlier = descriptions_of(store, person, known)
-            forgotten = sum(_forget(store, me, Target(x, referral=referral), named) for x in earlier) > 0
+            forgotten = _forget(store, me, [Target(x, referral=referral) for x in earlier], named)
     if not (forgotten or published):
         kind = "referral" if referral else "opinion"
         raise NotFound(
@@ -182,19 +183,6 @@ def _recorded(each: ResolvedRequest, replaced: bool, published: Published | None
     return Recorded(each.target, each.subject, each.opinion, replaced, published, tuple(each.warnings))
 
 
-def _spellings(store: Store, used: set[str]) -> Callable[[Subject], set[str]]:
-    """For a subject: its URI, and those `used` by the user that its label makes the same subject."""
-    labels = {uri: fold_label(label) for uri, label in labels_of(store, used).items()}
-
-    def alike(subject: Subject) -> set[str]:
-        named = {uri for uri, label in labels.items() if label == fold_label(subject.label)} | {subject.uri}
-        terms = {uri for uri in named if not uri.startswith(PLAIN_SUBJECT)}
-        # With two meanings for "Java", the label alone must not join them.
-        return named if len(terms) < 2 else {subject.uri}
-
-    return alike
-
-
 def _public(target: Target, document: OwnDocument, warnings: list[str]) -> Target:
     folder = document.path.parent
 
@@ -217,28 +205,16 @@ def _privately_known(store: Store, me: str) -> list[Mention]:
     return [said.expert for said in private_opinions(store, me) if said.expert]
 
 
-def _keep_private(store: Store, me: str, each: ResolvedRequest) -> bool:
-    """Save a private opinion, and return whether it replaces another."""
+def _keep_private(opinions: PrivateOpinions, each: ResolvedRequest) -> bool:
+    """Add a private opinion, and return whether it replaces another."""
     person, about, maker, endorsed, referral = each.target
-    replaced = _forget(store, me, each.target, each.subject)
+    replaced = opinions.forget(each.target, each.subject)
     said = Recommendation(each.subject.uri, each.opinion, person, about, (maker,) if maker else (), endorsed)
-    save_private(store, me, said._replace(date=time.time(), comment=each.request.comment, referral=referral))
+    opinions.add(said._replace(date=time.time(), comment=each.request.comment, referral=referral))
     return replaced
 
 
-def _forget(store: Store, me: str, target: Target, subject: Subject) -> bool:
-    """Drop the private opinions of the target in this subject, and return whether there were any."""
-    held = private_opinions(store, me)
-    subjects = _spellings(store, {said.subject for said in held})(subject)
-    # The user may have described the same person differently in each opinion.
-    people = [said.expert for said in held if said.expert and same_person(target.person, said.expert)]
-    meant = [
-        said
-        for said in held
-        if said.subject in subjects
-        and (said.about, said.referral) == (target.about, target.referral)
-        and (said.about or any(same_person(said.expert, person) for person in people))
-    ]
-    if meant:
-        withdraw_private(store, me, meant)
-    return bool(meant)
+def _forget(store: Store, me: str, targets: Iterable[Target], subject: Subject) -> bool:
+    """Drop the private opinions of these in a subject, and return whether there were any."""
+    with changing_private(store, me) as opinions:
+        return sum(opinions.forget(target, subject) for target in targets) > 0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import tomlkit
 
-from foafrec.ask.people import find_person
+from foafrec.ask.people import PersonLookup
 from foafrec.errors import FoafrecError, InvalidValue, NotFound, Refused
 from foafrec.model.people import Mention, as_mailbox, has_mailbox, mailbox_hash, mention_of, same_person
 from foafrec.model.triples import Literal
@@ -258,7 +258,7 @@ def _configured_person(store: Store) -> Mention | None:
     me = mention_of(store.settings.me)
     if store.settings.me and not me.mailboxes:
         with suppress(NotFound):
-            me = find_person(store, store.settings.me)
+            me = PersonLookup(store).find(store.settings.me)
     return me if me.mailboxes or me.hashes or me.fingerprints else None
 
 

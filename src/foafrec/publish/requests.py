@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from foafrec.errors import FoafrecError, InvalidValue
 from foafrec.logic import Opinion
 from foafrec.model.documents import PRIVATE
-from foafrec.model.people import Mention, handles_of, mention_of, same_person
+from foafrec.model.people import Mention, handles_of, same_person
 from foafrec.model.subjects import Subject
 from foafrec.model.text import first_few
 from foafrec.publish.document import writable
@@ -114,11 +114,11 @@ def resolve(
     private: bool = False,
 ) -> list[ResolvedRequest]:
     """Find the target and the subject of each request, keeping the last of those that share both."""
-    people = _KnownPeople(known)
+    finder = Finder(store, known, known_privately, private=private)
 
     def find_target(request: OpinionRequest) -> ResolvedRequest:
         text = request.person or request.by
-        finder = Finder(store, people.candidates(text or ""), known_privately, private=private)
+        finder.warnings = []
         thing = as_thing(request.about) if request.about else ""
         someone = finder.person(text, fingerprint=request.fingerprint) if text else None
         if someone:
@@ -127,7 +127,7 @@ def resolve(
                 raise InvalidValue(f"{text} is you, and an opinion of yourself counts for nothing.")
             # The document will have only the hash.
             note_mailboxes(store.db, someone.mailboxes, PRIVATE if private else "")
-            people.add(someone)  # so that a later document cannot claim their mailbox with another key
+            finder.know(someone)  # so that a later document cannot claim their mailbox with another key
         if thing:
             target = Target(
                 about=thing, maker=someone, endorsed=None if someone else finder.endorsed_by(thing)
@@ -164,23 +164,3 @@ def resolve(
             last |= dict.fromkeys(keys, each)
             kept.append(each)
     return kept[::-1]
-
-
-class _KnownPeople:
-    """The people whom the user has described, with their mailboxes hashed once and not for each row."""
-
-    def __init__(self, people: Sequence[Mention]) -> None:
-        self._handles = {person: handles_of(person) for person in people}
-
-    def add(self, person: Mention) -> None:
-        self._handles[person] = handles_of(person)
-
-    def candidates(self, text: str) -> list[Mention]:
-        """All but those who are known only by another mailbox than the one in `text`."""
-        typed = mention_of(text)
-        wanted = handles_of(typed) if typed.mailboxes else None
-        return [
-            person
-            for person, handles in self._handles.items()
-            if wanted is None or person.links or not wanted.isdisjoint(handles)
-        ]

@@ -1,7 +1,7 @@
 """What is added to a document, and taken out of it, when its author's opinion changes."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -32,6 +32,7 @@ from foafrec.model.terms import (
 from foafrec.model.triples import Literal, Triple
 from foafrec.publish.document import OwnDocument
 from foafrec.publish.folder import relative
+from foafrec.publish.people_index import PeopleIndex
 from foafrec.publish.targets import Target
 from foafrec.publish.trees import is_blank
 from foafrec.sources.rdf.extract.index import Index
@@ -69,12 +70,22 @@ class Editor:
         self._said: dict[str, list[Triple]] = {}
         for triple in document.triples:
             self._said.setdefault(triple[0], []).append(triple)
+        self._about: dict[str, list[str]] = defaultdict(list)
+        self._by_role: dict[str, PeopleIndex[str]] = {EXPERT: PeopleIndex(), JUDGE: PeopleIndex()}
+        for node in self._index.having(_FIELD):
+            for thing in self._index.nodes(node, ABOUT):
+                self._about[thing].append(node)
+            for role, opinions in self._by_role.items():
+                for person in self._index.nodes(node, role):
+                    opinions.add(self._people[person], node)
+        self._with_keys = PeopleIndex((self._people[node], node) for node in self._index.having(FINGERPRINT))
         self._removed: set[Triple] = set()
         self._names = set(self._said)
         self._opinions: list[Triple] = []
         self._added: list[Triple] = []
         self._swapped: dict[Triple, Triple] = {}
-        self._labels = (f"_:new-{sha256(document.body).hexdigest()[:8]}-{number}" for number in count())
+        digest = sha256(document.body).hexdigest()[:8]
+        self._labels = (f"_:new-{digest}-{number}" for number in count())
 
     @property
     def subjects(self) -> set[str]:
@@ -146,15 +157,12 @@ class Editor:
 
     def _opinions_of(self, target: Target, subjects: set[str] | None = None) -> Iterator[str]:
         index = self._index
-        for node, fields in index.having(_FIELD).items():
-            if subjects is not None and subjects.isdisjoint(fields):
+        for node in dict.fromkeys(
+            [*self._about[target.about], *self._by_role[_role(target)].of(target.person)]
+        ):
+            if subjects is not None and subjects.isdisjoint(index.values(node, _FIELD)):
                 continue
-            if self._author and not set(index.values(node, _RECOMMENDER)) <= {self._author}:
-                continue
-            experts = (self._people[expert] for expert in index.nodes(node, _role(target)))
-            if target.about in index.values(node, ABOUT) or any(
-                same_person(target.person, x) for x in experts
-            ):
+            if not self._author or set(index.values(node, _RECOMMENDER)) <= {self._author}:
                 yield node
 
     def _new_name(self, target: Target, subject: str) -> str:
@@ -191,11 +199,12 @@ class Editor:
 
     def _move_to_key(self, person: Mention) -> None:
         """When a person's key changes, it changes in every subject."""
-        for node, values in self._index.having(FINGERPRINT).items():
-            was = self._people[node]
-            if same_person(person, was) and person.fingerprints[0] not in was.fingerprints:
+        for node in self._with_keys.of(person):
+            if person.fingerprints[0] not in self._people[node].fingerprints:
                 new = (node, FINGERPRINT, Literal(person.fingerprints[0]))
-                self._swapped |= {(node, FINGERPRINT, value): new for value in values}
+                self._swapped |= {
+                    (node, FINGERPRINT, value): new for value in self._index.values(node, FINGERPRINT)
+                }
 
     def _drop_orphans(self) -> None:
         """Remove what was described only for the sake of what is removed, so that it vouches no longer."""

@@ -2,15 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from foafrec.ask.people import find_person
+from foafrec.ask.people import PersonLookup
 from foafrec.crawl import Verification, take_in, verify_document
-from foafrec.errors import FoafrecError, InvalidValue, NotFound
+from foafrec.errors import FoafrecError, InvalidValue
 from foafrec.model.documents import Verdict
 from foafrec.model.hosts import is_reserved
 from foafrec.model.people import (
@@ -23,11 +22,14 @@ from foafrec.model.people import (
     mention_of,
     same_person,
 )
+from foafrec.model.subjects import PLAIN_SUBJECT, Subject, fold_label
 from foafrec.model.urls import document_url
 from foafrec.publish.folder import publishable
+from foafrec.publish.people_index import PeopleIndex
 from foafrec.store import Store
 from foafrec.store.facts import successions
 from foafrec.store.usage import named_expert
+from foafrec.subjects.labels import labels_of
 from foafrec.web import as_url
 
 _IRI = re.compile(r'[a-zA-Z][a-zA-Z0-9+.-]+:[^\s<>"{}|^`\\\x00-\x1f\ud800-\udfff]+')
@@ -62,9 +64,14 @@ class Finder:
         *,
         private: bool = False,
     ) -> None:
-        self._store, self._known_privately, self._private = store, known_privately, private
-        self._known = sorted(known, key=lambda person: (not person.fingerprints, not person.links))
+        self._store, self._private, self._stored = store, private, PersonLookup(store)
+        self._known = PeopleIndex((person, person) for person in known)
+        self._known_privately = PeopleIndex((person, person) for person in known_privately)
         self.warnings: list[str] = []
+
+    def know(self, person: Mention) -> None:
+        """Add to the people whom the user has described."""
+        self._known.add(person, person)
 
     def person(self, text: str, *, fingerprint: str | None = None) -> Mention:
         """A document is fetched and verified. `fingerprint` is the key that the user knows to be theirs."""
@@ -82,25 +89,20 @@ class Finder:
         """With no network: by the user's own words if they have any, and else by the store."""
         typed = mention_of(as_url(text) if Path(text).suffix and os.path.isfile(text) else text)  # noqa: PTH113
         by_name = bool(typed.name and typed.webid)
-        own = [
+        own = _fullest_first(
             person
-            for person in self._known
-            if same_person(typed, person) or (by_name and person.name.casefold() == typed.name.casefold())
-        ]
+            for person, _ in (self._known.entries if by_name else self._known.near(typed))
+            if (by_name and person.name.casefold() == typed.name.casefold()) or same_person(typed, person)
+        )
         if own and all(same_person(own[0], person) for person in own):
             return own[0]._replace(mailboxes=typed.mailboxes or own[0].mailboxes)
-        try:
-            found = find_person(self._store, text)
-        except NotFound:
-            if by_name:
-                raise
-            found = typed
-        if any(same_person(found, person) for person in self._known_privately):
+        found = self._stored.find(text) if by_name else self._stored.find_if_known(text) or typed
+        if self._known_privately.of(found):
             keys = () if found.hashes or found.mailboxes or found.webid else found.fingerprints
             found = found._replace(name="", fingerprints=keys, links=())
         if typed.fingerprints:  # the key is meant, whatever mailbox it claims
             return Mention(found.name, fingerprints=typed.fingerprints, links=found.links)
-        found = next((person for person in self._known if same_person(found, person) and person.links), found)
+        found = next((person for person in _fullest_first(self._known.of(found)) if person.links), found)
         return found._replace(mailboxes=typed.mailboxes or found.mailboxes)
 
     def endorsed_by(self, iri: str) -> Mention | None:
@@ -152,9 +154,8 @@ class Finder:
 
     def _doubt(self, person: Mention, verdict: Verdict) -> str:
         """Why the user should not vouch for this key without saying so."""
-        rivals = [x for x in self._known if same_person(person, x) or set(person.links) & set(x.links)]
-        with suppress(NotFound):
-            rivals += [find_person(self._store, mailbox) for mailbox in person.mailboxes]
+        rivals = _fullest_first(x for x, _ in self._known.near(person))
+        rivals += filter(None, map(self._stored.find_if_known, person.mailboxes))
         for rival in rivals:
             if rival.fingerprints and person.fingerprints[0] not in self._with_successors(rival.fingerprints):
                 return f"you know {(*person.mailboxes, 'its author')[0]} by the key {rival.fingerprints[0]}"
@@ -176,7 +177,7 @@ class Finder:
             person = Mention(person.name if person.webid == source else "", webid=source, links=(seen.url,))
         elif not person.mailboxes:
             person = person._replace(hashes=author.hashes[:1])
-        if any(same_person(person, x) and x.fingerprints and seen.url not in x.links for x in self._known):
+        if any(x.fingerprints and seen.url not in x.links for x in self._known.of(person)):
             raise FoafrecError(
                 f"{source} is not signed, and claims the mailbox of someone whose key you know. "
                 "Nothing was recorded. To recommend that person, give their mailbox."
@@ -192,6 +193,10 @@ class Finder:
             if seen.counts and same_person(seen.content.author, profile.content.author):
                 return take_in(self._store, url, private=self._private)
         return None
+
+
+def _fullest_first(people: Iterable[Mention]) -> list[Mention]:
+    return sorted(people, key=lambda person: (not person.fingerprints, not person.links))
 
 
 def as_thing(text: str) -> str:
@@ -244,3 +249,16 @@ def _is_document(text: str) -> bool:
         return True
     looks_like_one = "/" in text or text.lower().endswith((".ttl", ".rdf"))
     return not as_mailbox(text) and (os.path.isfile(text) or (looks_like_one and " " not in text))  # noqa: PTH113
+
+
+def spellings(store: Store, used: Collection[str]) -> Callable[[Subject], set[str]]:
+    """For a subject: its URI, and those `used` by the user that its label makes the same subject."""
+    labels = {uri: fold_label(label) for uri, label in labels_of(store, used).items()}
+
+    def alike(subject: Subject) -> set[str]:
+        named = {uri for uri, label in labels.items() if label == fold_label(subject.label)} | {subject.uri}
+        terms = {uri for uri in named if not uri.startswith(PLAIN_SUBJECT)}
+        # With two meanings for "Java", the label alone must not join them.
+        return named if len(terms) < 2 else {subject.uri}
+
+    return alike

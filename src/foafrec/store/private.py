@@ -13,10 +13,10 @@ from foafrec.store.copies import CopyWriter, load_mention
 from foafrec.store.database import AMONG, Store, listed
 
 
-def save_private(store: Store, signer: str, opinion: Recommendation) -> None:
-    """Add an opinion. Withdraw first any that it replaces."""
+def save_private(store: Store, signer: str, *opinions: Recommendation) -> None:
+    """Add opinions. Withdraw first any that they replace."""
     with store.transaction():
-        _replace(store, signer, [*private_opinions(store, signer), opinion])
+        _replace(store, signer, [*private_opinions(store, signer), *opinions])
 
 
 def withdraw_private(store: Store, signer: str, opinions: Collection[Recommendation]) -> None:
