@@ -89,6 +89,8 @@ class CrawlWalk:
     async def run(self, progress: Progress | None, before_strangers: Callable[[], Awaitable[None]]) -> None:
         """`before_strangers` is awaited once, if a time comes when only strangers' URLs are left."""
         checkpoints = Checkpoints(self._store)
+        if not self._store.settings.offline:
+            self._pool.expect(schedule.count_due(self._store, self._started, self._pool.capacity))
         try:
             while self._start_visits() or self._try_out_of_scope() or self._probe():
                 if self._budget.strangers_until == inf and self._only_strangers_left():

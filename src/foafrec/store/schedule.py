@@ -46,6 +46,11 @@ def make_due(store: Store, urls: Iterable[str] | None = None) -> None:
     )
 
 
+def count_due(store: Store, now: float, limit: int) -> int:
+    query = "SELECT count(*) FROM (SELECT 1 FROM addresses WHERE due <= ? LIMIT ?)"
+    return int(store.db.execute(query, (now, limit)).fetchone()[0])
+
+
 def revisit_failing_moves(store: Store) -> None:
     """Have the next crawl ask again at each URL that moved to one that has since begun to fail."""
     updated = store.db.execute(

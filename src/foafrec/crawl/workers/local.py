@@ -12,6 +12,7 @@ import os
 import pickle
 import secrets
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
@@ -57,11 +58,12 @@ async def run_workers(count: int, settings: Settings, pool: Coordinator) -> None
             pool.remove(channel)
 
     with suppress(OSError), ExitStack() as resources:  # if none can be started, this process does it all
-        server = await asyncio.start_server(authenticate, _LOOPBACK, 0, limit=_BUFFER)
-        resources.callback(server.close)
-        greeting = pickle.dumps((settings, server.sockets[0].getsockname()[1], theirs, ours))
-        for _ in range(count):
+        listener = resources.enter_context(socket.create_server((_LOOPBACK, 0)))
+        greeting = pickle.dumps((settings, listener.getsockname()[1], theirs, ours))
+        for _ in range(count):  # before any `await`, after which visits may keep this process busy
             _spawn(greeting, resources)
+        server = await asyncio.start_server(authenticate, sock=listener, limit=_BUFFER)
+        resources.callback(server.close)
         async with asyncio.TaskGroup() as group:
             for _ in range(count):
                 group.create_task(serve(*await ready.get()))
