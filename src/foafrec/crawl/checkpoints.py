@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from foafrec.store import Store
 from foafrec.web.threads import in_thread
 
-_SECONDS_APART = 1.0
+_SECONDS_APART = 1.5
 
 
 class Checkpoints:

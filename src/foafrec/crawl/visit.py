@@ -100,6 +100,7 @@ def _failure(error: FoafrecError, opening: str = "") -> Check:
 class _Visitor:
     def __init__(self, plan: VisitPlan, fetcher: Fetcher, settings: Settings, budget: ParseBudget) -> None:
         self._plan, self._fetch, self._settings, self._budget = plan, fetcher, settings, budget
+        self._known = Versions.loads(plan.versions) if plan.versions else None
         self._signatures: list[Version] = []
         self._keys: list[Version] = []
         self._new_keys: list[Version] = []  # those of `_keys` that were downloaded and have changed
@@ -125,8 +126,7 @@ class _Visitor:
         return result._replace(keys=keys, revocations=revocations, key_urls=key_urls)
 
     async def _read(self) -> Visit:
-        url, scope, stored, *_ = self._plan
-        known = Versions.loads(stored) if stored else None
+        url, scope, known = self._plan.url, self._plan.scope, self._known
         last = known.document._replace(url=url) if known else Version(url)
         response, version = await self._fetch.document(last, scope)
         if known and (version.digest, version.final_url) == (last.digest, last.final_url):
@@ -196,7 +196,8 @@ class _Visitor:
         )
 
     def _versions(self, document: Version) -> str:
-        return Versions(document, tuple(self._signatures), tuple(self._keys)).dumps()
+        versions = Versions(document, tuple(self._signatures), tuple(self._keys))
+        return self._plan.versions if versions == self._known else versions.dumps()
 
     async def _yield_if_large(self, weight: int = 0) -> None:
         """Let large results be stored one by one, so that they do not pile up in memory."""

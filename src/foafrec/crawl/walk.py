@@ -25,7 +25,7 @@ from foafrec.web import NetworkScope
 Progress = Callable[[int, int], None]
 """Called with how many URLs have been visited, and how many more are queued."""
 
-_BATCH = 128
+_BATCH = 256
 _BATCH_SECONDS = 0.05  # while the workers may run out of work without the links in it
 _LONG_BATCH_SECONDS = 0.5
 _MIN_CAPACITY = 10_000

@@ -25,13 +25,6 @@ from foafrec.web import Client
 from foafrec.web.threads import run
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from foafrec.crawl.workers.local import main; main()"
-_PRELOADED = (
-    "foafrec.web.politeness",
-    "foafrec.sources.rdf.read.rdfxml",
-    "foafrec.sources.rdf.read.turtle",
-    "foafrec.sources.rdf.extract.document",
-    "foafrec.verify.check",
-)
 _LOOPBACK = "127.0.0.1"
 _BUFFER = 4 << 20
 
@@ -96,8 +89,7 @@ def main() -> None:
         os._exit(0)  # nobody wants the visits that are under way
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for module in _PRELOADED:
-        import_module(module)
+    import_module("foafrec.web.politeness")  # before any job waits for it
     gc.freeze()
     gc.set_threshold(50_000)
     with suppress(EOFError, OSError):
