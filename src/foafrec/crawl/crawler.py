@@ -55,7 +55,7 @@ def crawl(
         return _crawl_in_thread(store.settings, given, everything, progress)
     with crawl_lock(store):
         # A crawl writes the same index pages again and again.
-        store.db.executescript("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 16000")
+        store.db.executescript("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 32000")
         earlier = schedule.seeds(store)
         _check_seeds(store, given, earlier)
         idle = _prepare(store, given, everything)

@@ -7,7 +7,6 @@ from math import inf, log2
 
 from foafrec.crawl.admission import Admission
 from foafrec.crawl.budget import Budget
-from foafrec.crawl.checkpoints import Checkpoints
 from foafrec.crawl.frontier import CrawlPath, Frontier, QueueEntry, Tier
 from foafrec.crawl.outage import OutageDetector
 from foafrec.crawl.visit import Visit, VisitPlan
@@ -88,7 +87,6 @@ class CrawlWalk:
 
     async def run(self, progress: Progress | None, before_strangers: Callable[[], Awaitable[None]]) -> None:
         """`before_strangers` is awaited once, if a time comes when only strangers' URLs are left."""
-        checkpoints = Checkpoints(self._store)
         if not self._store.settings.offline:
             self._pool.expect(schedule.count_due(self._store, self._started, self._pool.capacity))
         try:
@@ -98,14 +96,12 @@ class CrawlWalk:
                     self._budget.strangers_until = time.time() + self._store.settings.max_stranger_seconds
                 await self._gather()
                 self._store_batch()
-                checkpoints.start_if_due()
                 if progress:
                     progress(self._budget.spent - len(self._open), len(self._open) + len(self.frontier))
         finally:
             for task in self._under_way:
                 task.cancel()
             await asyncio.gather(*self._under_way, *self._ended, return_exceptions=True)
-            checkpoints.wait()
 
     def _only_strangers_left(self) -> bool:
         return not (self.frontier.has_trusted or any(x.before_strangers for x in self._open.values()))
