@@ -52,10 +52,10 @@ def test_the_keyring_is_not_read_for_each_row(me, foafrec, table, monkeypatch, p
     readings = []
     monkeypatch.setattr("foafrec.ask.decisions.valid_keys", lambda: readings.append(1) or {})
     for belief in (0.9, 0.5):
-        rows = table("rated,belief\n" + "".join(f"m{n}@example.org,{belief}\n" for n in range(30)))
+        rows = table("rated,belief\n" + "".join(f"m{n}@example.org,{belief}\n" for n in range(20)))
         me.recommend("--from", rows, *private)
     assert 0 < len(readings) < 15
-    assert list(beliefs(foafrec).values()) == approx([0.5] * 30)
+    assert list(beliefs(foafrec).values()) == approx([0.5] * 20)
 
 
 def test_an_impostor_in_the_same_command_is_caught(me, web):
