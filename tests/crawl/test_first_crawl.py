@@ -3,11 +3,11 @@ import pytest
 from foafrec import Store
 from foafrec.crawl import crawl as crawl_store
 from foafrec.crawl import take_in
+from foafrec.crawl.fetching import LARGE
 from foafrec.crawl.lock import crawl_lock
 from foafrec.sources.rdf.extract import RdfDocument
 from foafrec.store.decisions import Block, add_block
 from foafrec.store.status import status_of
-from foafrec.web.spool import IN_MEMORY
 from tests.crawl.looking import asked, chain, crawl, documents, links, verdicts
 
 
@@ -164,7 +164,7 @@ def test_a_large_document_waits_on_disk_and_is_read_whole(web):
     alice = web.person("alice")
     for n in range(500):
         alice.recommends(web.person("many", publishes=False), 0.5, mailbox=f"{n}@example.org")
-    assert len(alice.body) > IN_MEMORY
+    assert len(alice.body) > LARGE
     web.crawl()
     row = documents()["alice.ttl"]
     assert (row["verdict"], row["recommendations"]) == ("valid", 500)

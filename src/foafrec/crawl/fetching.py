@@ -1,19 +1,20 @@
 """Fetching the files of one visit: a document, its signatures and its keys."""
 
 import json
+import os
 from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import filterfalse
-from tempfile import gettempdir
-from typing import NamedTuple, Self
+from tempfile import TemporaryFile, gettempdir
+from typing import IO, NamedTuple, Self
 
 from foafrec.errors import FoafrecError
 from foafrec.model.hosts import is_reserved
 from foafrec.settings import Settings
 from foafrec.web import KEY_TYPES, NetworkScope, Response, Unreachable, key_directory_urls
 from foafrec.web.revalidation import Get, Version, revalidate
-from foafrec.web.spool import Spool
 
+LARGE = 64 * 1024
 _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _SIGNATURE_TYPES = "application/pgp-signature, */*;q=0.5"
 
@@ -35,15 +36,30 @@ class Versions(NamedTuple):
 
 
 class Fetcher:
-    """Fetches files conditionally. Responses come without their bodies, which `read` gives from a spool."""
+    """Fetches files conditionally. Responses come without their bodies, which `read` gives.
 
-    def __init__(self, get: Get, settings: Settings, spool: Spool) -> None:
-        self._get, self._settings, self.spool = get, settings, spool
-        self._extents: dict[str, tuple[int, int]] = {}  # the start and end of each body, by digest
+    Many visits wait at once, so the bodies go to a temporary file once they are large.
+    """
+
+    def __init__(self, get: Get, settings: Settings) -> None:
+        self.size = 0
+        self._get, self._settings = get, settings
+        self._small: dict[str, bytes] = {}  # by digest
+        self._file: IO[bytes] | None = None
+        self._extents: dict[str, tuple[int, int]] = {}  # the start and size of each body in the file
+
+    def close(self) -> None:
+        if self._file:
+            with suppress(OSError):  # a full disk, which `_keep` has reported
+                self._file.close()
 
     def read(self, version: Version) -> bytes:
         """The body of a file, if this fetcher downloaded it."""
-        return self.spool.read(*self._extents.get(version.digest, (0, 0)))
+        if not self._file or version.digest not in self._extents:
+            return self._small.get(version.digest, b"")
+        start, size = self._extents[version.digest]
+        self._file.seek(start)
+        return self._file.read(size)
 
     def document(self, last: Version, scope: NetworkScope) -> Awaitable[tuple[Response, Version]]:
         return self._fetch(last, scope, self._settings.max_document_bytes)
@@ -67,12 +83,21 @@ class Fetcher:
         response, version = await revalidate(self._get, last, scope=scope, max_bytes=limit, **how)
         if response.status != 200:
             return response, version
-        self._extents[version.digest] = (self.spool.size, self.spool.size + len(response.body))
+        self._keep(version.digest, response.body)
+        return response._replace(body=b""), version
+
+    def _keep(self, digest: str, body: bytes) -> None:
+        self.size += len(body)
+        if self.size <= LARGE:
+            self._small[digest] = body
+            return
         try:
-            self.spool.append(response.body)
+            self._file = self._file or TemporaryFile()  # noqa: SIM115
+            self._extents[digest] = (self._file.seek(0, os.SEEK_END), len(body))
+            self._file.write(body)
+            self._file.flush()
         except OSError as error:
             raise FoafrecError(
                 f"A temporary file cannot be written in {gettempdir()}: {error.strerror}. "
                 "Check the free space there, or set TMPDIR, and run the command again."
             ) from None
-        return response._replace(body=b""), version

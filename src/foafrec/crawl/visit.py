@@ -11,7 +11,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from foafrec import verify
-from foafrec.crawl.fetching import Fetcher, Versions
+from foafrec.crawl.fetching import LARGE, Fetcher, Versions
 from foafrec.crawl.reading import ParseBudget, ParsedDocument, Reading, missing_issuers, next_step
 from foafrec.errors import FoafrecError, Refused, Unreadable
 from foafrec.model.documents import Verdict
@@ -19,7 +19,6 @@ from foafrec.model.keys import Check, Key
 from foafrec.settings import MB, Settings
 from foafrec.web import Denied, NetworkScope, Response, Unreachable
 from foafrec.web.revalidation import Get, Version
-from foafrec.web.spool import IN_MEMORY, Spool
 
 _LARGE_WHEN_PARSED = MB // 2
 _NOT_FETCHED = (Verdict.UNREACHABLE, Verdict.REFUSED)
@@ -75,9 +74,9 @@ class Visit(NamedTuple):
 
 
 async def visit(plan: VisitPlan, get: Get, settings: Settings, budget: ParseBudget) -> Visit:
-    with closing(Spool()) as spool:
+    with closing(Fetcher(get, settings)) as fetcher:
         try:
-            return await _Visitor(plan, Fetcher(get, settings, spool), settings, budget).run()
+            return await _Visitor(plan, fetcher, settings, budget).run()
         except FoafrecError:  # such as a faulty proxy setting, which the user must correct
             raise
         except Exception as error:  # a document that triggers a bug must not stop the crawl
@@ -201,7 +200,7 @@ class _Visitor:
 
     async def _yield_if_large(self, weight: int = 0) -> None:
         """Let large results be stored one by one, so that they do not pile up in memory."""
-        if self._fetch.spool.size > IN_MEMORY or weight > _LARGE_WHEN_PARSED:
+        if self._fetch.size > LARGE or weight > _LARGE_WHEN_PARSED:
             await self._budget.yield_to_others()
 
     async def _same_signatures(self, known: tuple[Version, ...], scope: NetworkScope) -> bool:

@@ -5,47 +5,41 @@ such as libcurl's, would blame the server. These limits count the ticks of a sho
 """
 
 import asyncio
-from typing import Any
 
 _TICK = 0.1
 
 
 class Deadline:
-    """In a `with` block, it raises TimeoutError once `seconds_left`, which may be changed, has run out."""
+    """In `async with`, it raises TimeoutError once `seconds_left`, which may be changed, has run out."""
 
     def __init__(self, clock: "Clock", seconds: float) -> None:
         self._clock, self.seconds_left = clock, seconds
+        self.timeout = asyncio.timeout(None)
 
-    def __enter__(self) -> None:
+    async def __aenter__(self) -> None:
+        await self.timeout.__aenter__()
         self._clock.watch(self)
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if self._clock.release(self) and kind is asyncio.CancelledError:
-            raise TimeoutError
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: object
+    ) -> None:
+        self._clock.running.discard(self)
+        await self.timeout.__aexit__(kind, error, None)
 
 
 class Clock:
-    """Cancels each task whose deadline has run out."""
-
     def __init__(self) -> None:
-        self._running: dict[Deadline, asyncio.Task[Any]] = {}
-        self._expired: dict[Deadline, asyncio.Task[Any]] = {}
+        self.running: set[Deadline] = set()
         self._timer: asyncio.TimerHandle | None = None
 
     def watch(self, deadline: Deadline) -> None:
-        task = asyncio.current_task()
-        assert task
-        self._running[deadline] = task
-        self._timer = self._timer or task.get_loop().call_later(_TICK, self._tick)
-
-    def release(self, deadline: Deadline) -> bool:
-        """Stop watching. Returns whether this deadline, and nothing else, has cancelled its task."""
-        return not self._running.pop(deadline, None) and not self._expired.pop(deadline).uncancel()
+        self.running.add(deadline)
+        self._timer = self._timer or asyncio.get_running_loop().call_later(_TICK, self._tick)
 
     def _tick(self) -> None:
-        for deadline, task in list(self._running.items()):
+        for deadline in list(self.running):
             if deadline.seconds_left <= 0:
-                self._expired[deadline] = self._running.pop(deadline)
-                task.cancel()
+                self.running.remove(deadline)
+                deadline.timeout.reschedule(0)
             deadline.seconds_left -= _TICK
-        self._timer = asyncio.get_running_loop().call_later(_TICK, self._tick) if self._running else None
+        self._timer = asyncio.get_running_loop().call_later(_TICK, self._tick) if self.running else None

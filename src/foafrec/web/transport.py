@@ -7,9 +7,10 @@ of the server that sent it. Only a 200 or 203 has a body, which may end a little
 import os
 import re
 import socket
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, NamedTuple
 
 import certifi
 import httpx
@@ -22,10 +23,10 @@ from foafrec.web.deadlines import Clock, Deadline
 from foafrec.web.messages import NetworkScope, TransientError, Unreachable, too_large
 from foafrec.web.proxies import proxy_for
 from foafrec.web.resolver import IP_ADDRESS, Resolver
-from foafrec.web.spool import IN_MEMORY, Spool
 from foafrec.web.translation import WITH_CONTENT
 
 _MAX_CONNECTIONS = 512
+_IN_MEMORY = 64 * 1024  # larger bodies wait on disk, so that hundreds of downloads at once take little memory
 _BYTES_FOR_A_SECOND = 256 * 1024  # a download at least this fast never runs out of time
 _DRAIN_SECONDS = 0.1
 _STATUS = re.compile(rb"HTTP/\S+ +([2-9]\d\d|101)")  # any other is only an interim answer
@@ -66,18 +67,16 @@ class CurlTransport(httpx.AsyncBaseTransport):
         self._idle_handles: list[pycurl.Curl] = []
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        url, deadline = request.url, Deadline(self._clock, self._timeout)
-        transfer = _Transfer(request, self._route(url.scheme, url.userinfo, url.netloc), deadline)
-        try:
+        route = self._route(request.url.scheme, request.url.userinfo, request.url.netloc)
+        deadline = Deadline(self._clock, self._timeout)
+        with closing(_Transfer(request, route, deadline)) as transfer:
             try:
-                with deadline:
+                async with deadline:
                     await self._perform(transfer)
             except TimeoutError:
                 if not transfer.needs_no_body():
                     raise (httpx.ReadTimeout if transfer.size else httpx.ConnectTimeout)("") from None
             return transfer.response()
-        finally:
-            transfer.body.close()
 
     async def aclose(self) -> None:
         await self._guarded.aclose()
@@ -113,19 +112,25 @@ class _Transfer:
         self.is_guarded = self.scope is NetworkScope.PUBLIC and not route.proxy
         self._heads = bytearray()  # libcurl limits their size
         self._status, self._fields = 0, b""
-        self.body, self.size = Spool(), 0
+        self._first_chunk, self.size = b"", 0
+        self._rest: IO[bytes] | None = None  # most bodies have no more
         self._may_connect = False  # whether the guard allowed any of the host's addresses
         self._failure: Exception | None = None
 
+    def close(self) -> None:
+        del self._deadline  # an idle handle keeps this object, and would keep the task and its result too
+        if self._rest:
+            with suppress(OSError):  # a full disk, which has been reported
+                self._rest.close()
+
     def configure(self, curl: pycurl.Curl, addresses: list[str]) -> None:
-        """`addresses` are those of the peer, if it has a name."""
         request, route = self._request, self.route
         curl.setopt(pycurl.URL, route.origin + request.extensions["target"])
         curl.setopt(pycurl.HTTPHEADER, list(map(b": ".join, request.headers.raw)))
         curl.setopt(pycurl.PROXY, route.proxy)
-        # 1 forbids a look-up of its own.
-        curl.setopt(pycurl.RESOLVER_START_FUNCTION, lambda: int(route.peer_is_name))
-        if route.peer_is_name:
+        is_name = route.peer_is_name
+        curl.setopt(pycurl.RESOLVER_START_FUNCTION, lambda: int(is_name))  # 1 forbids a look-up of its own
+        if is_name:
             listed = ",".join(f"[{ip}]" if ":" in ip else ip for ip in addresses if "%" not in ip)
             curl.setopt(pycurl.RESOLVE, [f"+{route.peer}:{route.peer_port}:{listed}"])
         curl.setopt(pycurl.MAXFILESIZE_LARGE, 0 if request.extensions["truncate"] else self._max_bytes + 1)
@@ -146,10 +151,15 @@ class _Transfer:
         self.size += len(chunk)
         if self.needs_no_body():  # reading a short one to its end keeps the connection open
             self._deadline.seconds_left = min(self._deadline.seconds_left, _DRAIN_SECONDS)
-            return 0 if self.size > IN_MEMORY else None
+            return 0 if self.size > _IN_MEMORY else None
         self._deadline.seconds_left += len(chunk) / _BYTES_FOR_A_SECOND
         try:
-            self.body.append(chunk)
+            if self._first_chunk:
+                self._rest = self._rest or SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+                self._rest.write(chunk)
+                self._rest.flush()
+            else:
+                self._first_chunk = chunk
         except OSError as error:
             self._failure = Unreachable(f"there is no room to download it: {error.strerror}")
         return 0 if self._failure or self.size > self._max_bytes else None
@@ -165,7 +175,11 @@ class _Transfer:
     def response(self) -> httpx.Response:
         if not (self.needs_no_body() or self._status):
             raise TransientError("the server hung up without an answer")
-        stream, headers = httpx.ByteStream(self.body.read(0, self.size)), _FIELD.findall(self._fields)
+        body = self._first_chunk
+        if self._rest:
+            self._rest.seek(0)
+            body += self._rest.read()
+        stream, headers = httpx.ByteStream(body), _FIELD.findall(self._fields)
         return httpx.Response(self._status, headers=headers, stream=stream, extensions={"scope": self.scope})
 
     def check(self, curl: pycurl.Curl, code: int, message: str) -> None:
@@ -199,7 +213,7 @@ class _Transfer:
                 raise too_large(self._max_bytes)
             case pycurl.E_UNSUPPORTED_PROTOCOL | pycurl.E_FTP_WEIRD_SERVER_REPLY:
                 raise Unreachable("the answer is not valid HTTP")
-        if code == _E_TOO_LARGE or len(self._heads) > 4 * IN_MEMORY:
+        if code == _E_TOO_LARGE or len(self._heads) > 4 * _IN_MEMORY:
             raise Refused("its headers are larger than the limit")
         if self._status:
             raise TransientError("the connection broke before the whole of it had come", answered=True)
