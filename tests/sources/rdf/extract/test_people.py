@@ -97,7 +97,7 @@ def test_names(properties, name):
 
 def test_a_friend_with_only_a_webid_is_followed():
     described = describe(ALICE + "<#me> foaf:knows <../bob/card#me> .")
-    assert described.links == {"https://example.org/bob/card": False}
+    assert described.links == ["https://example.org/bob/card"]
     assert described.content(KEY).people[0].webid == "https://example.org/bob/card#me"
 
 
@@ -207,7 +207,7 @@ def test_a_document_from_the_network_never_leads_to_a_file():
     turtle = """@base <file:///home/> . <> wot:assurance <a.asc> ; rdfs:seeAlso <a>, "file:///b" .
         <#me> foaf:knows <c#me> ; wot:pubkeyAddress <key> ."""
     remote, local = describe(turtle), describe(turtle, "file:///home/")
-    assert (remote.links, remote.signatures, remote.keys) == ({}, (), ())
+    assert (remote.links, remote.signatures, remote.keys) == ([], (), ())
     assert (len(local.links), len(local.signatures), len(local.keys)) == (3, 1, 1)
 
 
@@ -215,8 +215,7 @@ def test_links_come_in_order_of_relevance():
     described = describe(f"""{ALICE} <> rdfs:seeAlso <m> . <#me> rdfs:seeAlso <n n#x> .
         <#me> foaf:knows [ rdfs:seeAlso <a> ] .
         [] rec:expert [ rdfs:seeAlso <z> ] ; rec:field <t> ; rec:belief 1 .""")
-    links = [(url.removeprefix(HERE), wanted) for url, wanted in described.links.items()]
-    assert links == [("z", True), ("m", False), ("n%20n", False), ("a", False)]
+    assert described.links == [HERE + name for name in ("z", "m", "n%20n", "a")]
     assert described.content(KEY).own_links == (HERE + "m", HERE + "n%20n")
 
 

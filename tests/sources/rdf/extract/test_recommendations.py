@@ -93,11 +93,11 @@ def test_an_endorsement_keeps_whom_it_was_about_and_does_not_repeat_what_it_quot
     turtle = f"[] rec:about <carol#r> ; {IN_TEA} . <carol#r> rec:expert {BOB} ; {IN_TEA} ."
     said = the_one(turtle)
     assert (said.about, said.endorsed_expert, said.expert) == (HERE + "carol#r", THE_BOB, None)
-    assert describe(turtle).links == {HERE + "carol": True}
+    assert describe(turtle).links == [HERE + "carol"]
 
 
 def test_a_rated_thing_with_a_fragment_may_be_a_recommendation():
-    assert describe(f"[] rec:about <carol#r> ; {IN_TEA} .").links == {HERE + "carol": False}
+    assert describe(f"[] rec:about <carol#r> ; {IN_TEA} .").links == [HERE + "carol"]
 
 
 def test_a_work_has_its_makers_and_is_not_fetched():
@@ -105,7 +105,7 @@ def test_a_work_has_its_makers_and_is_not_fetched():
         <carol#me> foaf:made <essay> ."""
     carol = Mention(webid=HERE + "carol#me", links=(HERE + "carol",))
     assert the_one(turtle).makers == signed(turtle).people == (carol, THE_BOB)
-    assert describe(turtle).links == {HERE + "carol": True}
+    assert describe(turtle).links == [HERE + "carol"]
 
 
 @pytest.mark.parametrize(
@@ -213,7 +213,7 @@ LABELS = sorted({node for node, _, _ in TANGLE if node.startswith("_:")})
 
 def everything(triples):
     found = RdfDocument(triples, URL)
-    return found.content(KEY), found.content(None), [*found.links.items()], found.signatures, found.keys
+    return found.content(KEY), found.content(None), found.links, found.signatures, found.keys
 
 
 @given(st.permutations(TANGLE), st.permutations(LABELS))

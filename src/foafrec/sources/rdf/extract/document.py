@@ -1,7 +1,6 @@
 """One document, and all that the crawl and the store want to know of it."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import chain
 
 from foafrec.model.documents import Content, Problem, Recommendation, SourceKind
@@ -52,7 +51,7 @@ class RdfDocument(OpinionSource[Key | None]):
             {people.identified(node) or (node if node in persons else None) for node in people.nodes} - {None}
         )
 
-    @cached_property
+    @property
     def signatures(self) -> tuple[str, ...]:
         """Where it says that its signature is: on itself, or else on a node that is no other document."""
         index = self._index
@@ -60,7 +59,7 @@ class RdfDocument(OpinionSource[Key | None]):
             index.having(_ASSURANCE).keys() - index.objects(SEE_ALSO), _ASSURANCE
         )
 
-    @cached_property
+    @property
     def keys(self) -> tuple[str, ...]:
         """Where it says that its author's key is or, failing that, any key that is not a friend's."""
         index = self._index
@@ -73,24 +72,23 @@ class RdfDocument(OpinionSource[Key | None]):
         # Friends who know each other may leave no telling who the author is.
         return self._urls(anyone - friends if self._authorship.likely else anyone, _KEY_URL)
 
-    @cached_property
+    @property
     def mailboxes(self) -> tuple[str, ...]:
         """Its author's mailboxes, for Web Key Directory."""
         found = {mailbox for node in self._authorship.likely for mailbox in self._people[node].mailboxes}
         return tuple(sorted(found)[:_MOST_LOOK_UPS])
 
-    @cached_property
-    def links(self) -> dict[str, bool]:
-        """Each document to follow, and whether a recommendation points at it. Those come first."""
+    @property
+    def links(self) -> list[str]:
+        """The documents to follow. Those that a recommendation points at come first."""
         index, authors = self._index, self._authorship.likely
         values = [*chain.from_iterable(index.having(SEE_ALSO).values())]
         values += [node for node in self._people.nodes if not node.startswith("_:")]
         values += [value for node in authors for value in index.values(node, SAME_AS)]
         # A rated thing with a fragment may be someone's recommendation.
         values += [thing for thing in index.objects(ABOUT) if "#" in thing]
-        recommended, own = self._opinions.links(), self._own_links(authors)
-        others = set(filter(None, map(index.link, values)))
-        return {url: url in recommended for url in (*sorted(recommended), *own, *sorted(others))}
+        others = sorted(filter(None, map(index.link, values)))
+        return list(dict.fromkeys((*sorted(self._opinions.links()), *self._own_links(authors), *others)))
 
     def content(self, key: Key | None) -> Content:
         """What it says as signed by `key`. With None, what it would say if its apparent author had signed."""
