@@ -1,4 +1,4 @@
-"""Time `query` and `export` on a made store: `python benchmarks/exchange/run.py FOLDER [DOCUMENTS] [JOB...]`.
+"""Time commands on a large made store: `python benchmarks/exchange/run.py FOLDER [DOCUMENTS] [JOB...]`.
 
 Each document describes its author and one work, and recommends five people. The store is filled directly,
 with no signing or crawling, and is kept in FOLDER for the next run.
@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from foafrec.exchange.sparql import PREFIXES
 from foafrec.model.documents import Copy
@@ -29,6 +30,10 @@ JOBS = {
     "every-triple": ["query", "SELECT ?p (count(*) AS ?n) { ?s ?p ?o } GROUP BY ?p"],
     "nquads": ["export", "--format", "nquads"],
     "graphml": ["export", "--format", "graphml", "--subject", SUBJECT],
+    "csv": ["export", "--format", "csv", "--subject", SUBJECT],
+    "report": ["report", "--subject", SUBJECT, "-o", os.devnull],
+    "keys": ["keys"],
+    "changes": ["changes"],
 }
 
 
@@ -70,14 +75,22 @@ def save_documents(path: Path, people: Iterable[int], size: int, chance: random.
             writer.save(Copy(url, key.fingerprint, 0, content, body, b"unchecked", "text/turtle"))
 
 
+def measure(name: str, arguments: list[str]) -> None:
+    with TemporaryFile() as messages:
+        command = [sys.executable, "-m", "foafrec", *arguments]
+        _, status, used = os.wait4(
+            subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages).pid, 0
+        )
+        if status:
+            messages.seek(0)
+            sys.exit(f"{name} failed: {messages.read().decode()}")
+    print(f"{used.ru_utime + used.ru_stime:6.2f} s {used.ru_maxrss / 1024:5.0f} MB  {name}", flush=True)
+
+
 def main(folder: str, size: str = "30000", *jobs: str) -> None:
     path = made_store(Path(folder), int(size))
     for job in jobs or JOBS:
-        command = [sys.executable, "-m", "foafrec", "--db", str(path), *JOBS[job]]
-        _, status, used = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-        if status:
-            sys.exit(f"{job} failed.")
-        print(f"{job:13} {used.ru_utime + used.ru_stime:6.1f} s of CPU {used.ru_maxrss / 1024:6.0f} MB")
+        measure(job, ["--db", str(path), *JOBS[job]])
 
 
 if __name__ == "__main__":

@@ -52,7 +52,9 @@ def measure(people):
         start = time.process_time()
         write_site(store, folder := Path(name, "site"), viewer="Viewer")
         seconds = time.process_time() - start
-        return seconds, [page.stat().st_size for page in folder.rglob("*.html")]
+        write_site(store, folder, viewer="Viewer")
+        again = time.process_time() - start - seconds
+        return seconds, again, [page.stat().st_size for page in folder.rglob("*.html")]
 
 
 def main():
@@ -61,12 +63,12 @@ def main():
     measure(20)  # imports and templates
     first = None
     for people in parser.parse_args().people:
-        seconds, sizes = measure(people)
+        seconds, again, sizes = measure(people)
         first = first or seconds / len(sizes)
         print(
             f"{people:>6,} people: {len(sizes):,} pages, {sum(sizes) / 1e6:.0f} MB, the largest "
             f"{max(sizes) / 1e3:.0f} KB; {seconds:.1f} s, {1000 * seconds / len(sizes):.1f} ms a page "
-            f"({seconds / len(sizes) / first:.2f} times the first)",
+            f"({seconds / len(sizes) / first:.2f} times the first); {again:.1f} s unchanged",
             flush=True,
         )
 
