@@ -15,6 +15,33 @@ from tests.ranking.networks import CROWD, network, random_opinion, says
 
 TOLERANCE = 0.03
 
+ONCE_BROKEN = [
+    "A a .62, A b .54, A c .82, a b .83, b P 0/.93, c d .9, d e .9, e P .85; a on P, .49",
+    "A a .69, A b .66, A c .8, A P .82, a b .9, b P 0/.9, c a .9, c d .59/.31; d on P, .08",
+    "A a .5, A b .5, A c .5, a d .5, d P 0/.9, e d .97, c e .36/.54, b e .59; b on P, .11",
+    "A a .77, A P .5, A b .67, A c .72, A d .26, a P 0/.73, a c .37/.53, b d .91, b e 0/.91, b a .18/.32, "
+    "b c 0/.47, c e .97, e d .9, d P 0/.83, d b .9; e on P, .07",
+    "A a .95, A b .58, A c .91, a d .9, a e .9, b P .9, f g .94, c f .9, c d .9, g h .9, h b .89, d i .4, "
+    "i P .48/.34; e on P, .06",
+    "A a .32, A b .24, A c .36, A d .8, b P 0/.9, c e .5, d f .14/.54, d g .49/.01, g f .9, e b .96, "
+    "h b 0/.65, a f 0/.9, a e .89, f h .34/.64, f P 0/.94; a on P, .8",
+    "A a .51, A b .62, A c .57, a d .99, a b .19/.23, b e .83, d f .9, c g .9, f P .43, e h .9, e i .89, "
+    "e j .9, h P 0/.47, i P .12/.65, k i .9, k f .67, g k .9; j on P, .12",
+    "A E .8, A C .9, C E 0/.9, A Y .95, Y E .99, A Z .9, Z Y 0/.99, A P .1, E P 0/1; C on P, .1",
+    "A E .8, A C .9, C E 0/.9, A Y .95, Y E .99, A Z .9, Z Y 0/.99, E f 1, E g 1, f P .9, g P 0/.9"
+    "; A on P, .1",
+    "A a .46, A b .55, a c .9, a d .28/.58, c d .89, c e .9, b c .82, d f .9, d g .9, e g .84, g f .46, "
+    "f P .9; c on P, .72",
+    "A a .32, A b .24, A c .36, a e .89, b P 0/.9, c e .5, e b .96; a on P, .8",
+    "A a .95, A b .58, A c .91, a d .9, a e .9, b P .9, c f .9, c d .9, d i .4, f g .94, g h .9, h b .89, "
+    "i P .48/.34; e on P, .45",
+    "A a .95, A b .5, A c .91, a d .9, a e .9, b P .9, c f .9, c d .9, d i .4, f g .82, g h .9, h b .89, "
+    "i P 0/.9; e on P, .45",
+    "A a .95, A b .5, A c .91, a d .9, a e .5, b P .9, c f .9, c d .74, d i .4, f h .9, h b .74, "
+    "i P .48/.34; e on P, .59",
+    "A a .43, A b .46, a c .9, b c .9, b d .86, b P .41, b e 0/.69, d e .4, d c 0/.81, c P .9; e on P, .37",
+]
+
 
 def disputed_web(rng, people, referrals=0.0):
     """Mostly praise, but a sixth of the people have several critics."""
@@ -50,6 +77,14 @@ class Case:
             (s, t) for s in rng.sample(sorted(graph), 3) for t in graph if t not in ("A", s, *graph[s])
         )
         return cls(graph, *rng.choice(strangers), rng.uniform(0.02, 0.99), rank)
+
+    @classmethod
+    def parse(cls, text, rank):
+        """A case as it is printed, without referrals."""
+        edges, change = text.split("; ")
+        rows = [(s, t, *map(float, masses.split("/"))) for s, t, masses in map(str.split, edges.split(", "))]
+        author, _, target, strength = change.replace(",", "").split()
+        return cls(network(rows), author, target, float(strength), rank)
 
     def mutated(self, rng, referrals=0.0):
         graph, people, other = self.graph.copy(), sorted(self.graph), vars(self).copy()
@@ -120,7 +155,7 @@ def passing_on_more(case):
 
 
 def exceeding_the_entry(case):
-    """Guarantee 4: those who are reached only through one person say more than that one has."""
+    """Guarantee 4: all that is said of a person, or all the criticism, comes through one who has less."""
     if any("referral" in edge for _, _, edge in case.graph.edges(data=True)):
         return 0.0
     believed = nx.DiGraph([(s, t) for s, t, x in case.graph.edges(data="opinion") if x.belief] + [("A", "A")])
@@ -129,11 +164,24 @@ def exceeding_the_entry(case):
     def dominators(person):
         return set() if person == "A" else {person} | dominators(dominator[person])
 
+    def entries(person, authors):
+        ways = [dominators(author) for author in authors if author in dominator or author == "A"]
+        ways = [way for way in ways if person not in way]
+        return set.intersection(*ways) if ways else ()
+
     for person in set(found).intersection(case.graph):
-        authors = [s for s in case.graph.pred[person] if s in dominator or s == "A"]
-        if ways := [way for way in map(dominators, authors) if person not in way]:
-            for entry in set.intersection(*ways):
-                worst = max(worst, 1 - found[person].uncertainty - found[entry].belief)
+        said = {author: edge["opinion"] for author, edge in case.graph.pred[person].items()}
+        for entry in entries(person, said):
+            worst = max(worst, 1 - found[person].uncertainty - found.get(entry, says()).belief)
+        for entry in entries(person, [author for author in said if said[author].disbelief]):
+            if (excess := found[person].disbelief - found.get(entry, says()).belief) <= worst:
+                continue
+            # The two limits that the docs give: 12 comes first where praise passes too, and so does 3.
+            behind = nx.descendants(nx.restricted_view(believed, ["A"], believed.out_edges(person)), entry)
+            if person not in behind:
+                silent = nx.restricted_view(case.graph, [], case.graph.out_edges(person)).copy()
+                without = case.rank(silent).get(entry, says()).belief
+                worst = max(worst, min(excess, found[person].disbelief - without))
     return worst
 
 
@@ -189,21 +237,25 @@ def main():
     parser.add_argument("--steps", type=int, default=0, help="of hill-climbing from each seed")
     parser.add_argument("--referrals", type=float, default=0.0, help="the share of edges that have one")
     parser.add_argument("--crowd", action="store_true", help="push everyone past the shortlist")
+    parser.add_argument("--near", action="store_true", help="climb from the networks that once failed")
+    parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     for number in options.guarantees:
         found, start = {}, process_time()
-        for seed in range(options.seeds):
+        for seed in range(options.first_seed, options.first_seed + options.seeds):
             rng = random.Random(seed)
             case = Case.random(rng, options.people, ranker(options.method, options.crowd), options.referrals)
+            if options.near:
+                case = Case.parse(rng.choice(ONCE_BROKEN), case.rank).mutated(rng, options.referrals)
             found[seed] = climbed(case, BREACHES[number], rng, options.steps, options.referrals)
-        case, worst = max(found.values(), key=lambda x: x[1])
+        worst = max(breach for _, breach in found.values())
         failing = [seed for seed in found if found[seed][1] > TOLERANCE]
         print(
             f"{number}: at most {worst:.4f}; failing seeds: {failing} ({process_time() - start:.0f} s)",
             flush=True,
         )
-        if failing and options.people < 20:
-            print(f"  {case}")
+        for seed in failing if options.people < 20 else ():
+            print(f"  {found[seed][1]:.3f}: {found[seed][0]}")
 
 
 if __name__ == "__main__":

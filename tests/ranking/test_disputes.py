@@ -7,7 +7,7 @@ from pytest import approx
 
 from foafrec.ranking import Evaluation
 from foafrec.settings import METHODS
-from tests.ranking.breaches import BREACHES, TOLERANCE, Case, climbed, ranker
+from tests.ranking.breaches import BREACHES, ONCE_BROKEN, TOLERANCE, Case, climbed, ranker
 from tests.ranking.networks import CROWD, network, opinions, says, sybils
 from tests.ranking.test_any_network import trials
 
@@ -90,39 +90,45 @@ class TestEveryCriticOfAGoBetweenCounts:
         assert opinions(graph)["P"].belief < before - 0.2
 
 
-@pytest.mark.xfail(strict=True, reason="a go-between's supporters count in full, though they are distrusted")
-def test_a_doubly_disputed_person_passes_on_no_more_criticism_than_they_have_belief():
-    disputed = "A E .8, A C .9, C E d.9, A Y .95, Y E .99, A Z .9, Z Y d.99"
-    found = opinions(network(disputed, "A T .1, E T d1", CROWD))
+@pytest.mark.parametrize("method", METHODS)
+class TestSomeoneWhoseDefenderIsDistrusted:
+    WEB = "A E .8, A C .9, C E d.9, A Y .95, Y E .99, A Z .9, Z Y d.99"
+
+    def found(self, method, *parts):
+        return opinions(network(self.WEB, *parts), method=method)
+
+    @pytest.mark.parametrize("way", ["E T d1", "E f 1, f g 1, g T d1", sybils(300, "E", "T", 0, 1)])
+    def test_passes_on_no_more_criticism_than_they_have_belief(self, method, crowd, way):
+        found = self.found(method, "A T .1", way, crowd)
+        assert found["T"].disbelief <= found["E"].belief + TOLERANCE
+
+    def test_nor_more_praise_and_criticism_together(self, method, crowd):
+        found = self.found(method, "E f 1, E g 1, f T .9, g T d.9", crowd)
+        assert 1 - found["T"].uncertainty <= found["E"].belief + TOLERANCE
+
+    @pytest.mark.parametrize("loud", ["T E d1", "T E 1", "T Y d1", "T Z d1", "T f 1"])
+    def test_is_heard_the_same_whatever_their_target_publishes(self, method, crowd, loud):
+        web = "A T .8, E f 1, f T d1", crowd
+        assert self.found(method, *web, loud)["T"] == approx(self.found(method, *web)["T"], abs=1e-9)
+
+    def test_does_not_praise_the_more_for_another_critic(self, method, crowd):
+        web = "A T .1, E f 1, f T .9, E T d.05", crowd
+        before, after = (self.found(method, *web, x)["T"] for x in ([], "C T d.05"))
+        assert after.belief <= before.belief + TOLERANCE
+
+
+@pytest.mark.xfail(strict=True, reason="a limit in the docs: the cap on criticism gives way to guarantee 12")
+def test_criticism_that_is_mixed_with_praise_is_capped_too():
+    web = TestSomeoneWhoseDefenderIsDistrusted.WEB, "A T .1", [("E", "T", 0.05, 0.95)], CROWD
+    found = opinions(network(*web))
     assert found["T"].disbelief <= found["E"].belief + TOLERANCE
 
 
-def case_from(text):
-    """A case as the search prints it."""
-    edges, change = text.split("; ")
-    rows = [(s, t, *map(float, masses.split("/"))) for s, t, masses in map(str.split, edges.split(", "))]
-    author, _, target, strength = change.replace(",", "").split()
-    return Case(network(rows), author, target, float(strength), ranker())
-
-
-ONCE_BROKEN = [
-    "A a .62, A b .54, A c .82, a b .83, b P 0/.93, c d .9, d e .9, e P .85; a on P, .49",
-    "A a .69, A b .66, A c .8, A P .82, a b .9, b P 0/.9, c a .9, c d .59/.31; d on P, .08",
-    "A a .5, A b .5, A c .5, a d .5, d P 0/.9, e d .97, c e .36/.54, b e .59; b on P, .11",
-    "A a .77, A P .5, A b .67, A c .72, A d .26, a P 0/.73, a c .37/.53, b d .91, b e 0/.91, b a .18/.32, "
-    "b c 0/.47, c e .97, e d .9, d P 0/.83, d b .9; e on P, .07",
-    "A a .95, A b .58, A c .91, a d .9, a e .9, b P .9, f g .94, c f .9, c d .9, g h .9, h b .89, d i .4, "
-    "i P .48/.34; e on P, .06",
-    "A a .32, A b .24, A c .36, A d .8, b P 0/.9, c e .5, d f .14/.54, d g .49/.01, g f .9, e b .96, "
-    "h b 0/.65, a f 0/.9, a e .89, f h .34/.64, f P 0/.94; a on P, .8",
-    "A a .51, A b .62, A c .57, a d .99, a b .19/.23, b e .83, d f .9, c g .9, f P .43, e h .9, e i .89, "
-    "e j .9, h P 0/.47, i P .12/.65, k i .9, k f .67, g k .9; j on P, .12",
-]
-
-
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("text", ONCE_BROKEN)
-def test_the_networks_that_the_search_has_found(text):
-    assert max(breach(case_from(text)) for breach in BREACHES.values()) <= TOLERANCE
+def test_the_networks_that_the_search_has_found(text, method, crowd):
+    case = Case.parse(text, ranker(method, bool(crowd)))
+    assert max(breach(case) for breach in BREACHES.values()) <= TOLERANCE
 
 
 @pytest.mark.parametrize("guarantee", BREACHES)
@@ -141,6 +147,12 @@ class TestRandomWebs:
         for rng in trials(1):
             case, worst = climbed(Case.random(rng, 7, ranker()), BREACHES[guarantee], rng, steps=40)
             assert worst <= TOLERANCE, case
+
+
+def test_under_credal_a_critic_does_not_soften_their_own_distrust_of_a_go_between():
+    web = "A a .62, A b .94, A c .82, c b d.78, b P .6, a P d.9"
+    before, after = (opinions(network(web, x), method="credal")["P"] for x in ([], "c P d.39"))
+    assert after.belief <= before.belief + TOLERANCE
 
 
 def test_the_seeds_that_have_failed():

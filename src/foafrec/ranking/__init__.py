@@ -6,8 +6,8 @@
 - `fusion` fuses opinions where those chains meet, and `distrust` scales the voices of disputed go-betweens.
   Together they give `estimates` of everyone at once.
 - For a shortlist, the `exact` evaluation keeps the recommenders' `independence` and adds `parallel_paths`,
-  as far as the `subgraph` stays series-parallel.
-- `queries` pairs each person with their dominator, and `results` caps that voice at its own result.
+  both from the best `offers`, as far as the `subgraph` stays series-parallel.
+- `queries` pairs each person with their dominators, and `results` caps those voices at their own results.
 """
 
 from foafrec.ranking.evaluation import Evaluation, rank_experts

@@ -9,6 +9,9 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
+BUDGET = 2**16
+"""How many opinions a step may go through again, before it takes a short cut."""
+
 
 def items(array: NDArray[Any]) -> Any:
     """A view of `array` that gives plain Python numbers, several times as fast as numpy does."""
@@ -35,6 +38,21 @@ def distinct(numbers: Ints) -> Ints:
     """As `np.unique`, whose hashing is several times slower than a sort."""
     numbers = np.sort(numbers)
     return numbers[run_starts(numbers)]
+
+
+def sorting(keys: Ints) -> Ints:
+    """As a stable `np.argsort`, for keys of 0 or more. Sorting keys and places as one is much faster."""
+    bits = len(keys).bit_length()
+    if keys.max(initial=0) >> 63 - bits:
+        return np.argsort(keys, kind="stable")
+    return np.sort(keys << bits | np.arange(len(keys))) & (1 << bits) - 1
+
+
+def within_budget(sizes: Ints, budget: int) -> Flags:
+    """Which of the `sizes` fit together, if the smallest go first."""
+    order, fits = sorting(sizes), np.zeros(len(sizes), bool)
+    fits[order] = sizes[order].cumsum() <= budget
+    return fits
 
 
 def positions(ascending: Ints, wanted: Ints) -> Ints:

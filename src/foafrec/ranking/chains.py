@@ -3,12 +3,13 @@
 Many questions are answered at once. Each is a *query*, with a row of *excluded* people, padded with -1.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from foafrec.ranking.arrays import Flags, Ints, distinct, positions, ranges
+from foafrec.ranking.arrays import BUDGET, Flags, Ints, distinct, items, positions, ranges, sorting
 from foafrec.ranking.network import Network, parents
 from foafrec.ranking.paths import NEVER, last_links, settle
 from foafrec.ranking.trees import Tree
@@ -16,10 +17,9 @@ from foafrec.ranking.trees import Tree
 REACH = 64
 """How many links up or down a chain are searched for the influence of an excluded person."""
 
-# A search for detours always goes back this many links, and goes on while its work is within the budget.
-_SURE_LINKS = 16
-_BUDGET = 2**18
-_WORK_OF_A_ROUND = 256
+# A search for detours goes on while it is within the budget, and in any case for some links.
+_SURE_LINKS, _SURE_LINKS_FROM_KNOWN = 16, 2
+_WORK_OF_A_ROUND = 64
 
 
 class Opinions(NamedTuple):
@@ -53,18 +53,20 @@ class Chains:
         old_person, old_cost, old_parent, old_link = (
             (known.person, known.cost, known.parent, known.link) if known else people
         )
-        self._old = len(old_person)
+        self._old = old = len(old_person)
         self._keys, key, edge = self._search(query, person)
         source = self._nodes(key // network.size, network.source[edge])
-        edge, key, source = edge[source >= 0], key[source >= 0], source[source >= 0]
-        target = self._old + np.searchsorted(self._keys, key)
+        rows = np.flatnonzero(source >= 0)
+        rows = rows[sorting(edge[rows])]  # so that ties go as in the network
+        edge, key, source = edge[rows], key[rows], source[rows]
+        target = old + np.searchsorted(self._keys, key)
 
         self.person: Ints = np.append(old_person, self._keys % network.size)
         self.cost: Ints = np.append(old_cost, np.full(len(self._keys), NEVER))
         settle(self.cost, source, target, network.step[edge])
-        link = last_links(self.cost, source, target, network.step[edge], edge)
-        self.parent: Ints = np.append(old_parent, parents(link, source)[self._old :])
-        self.link: Ints = np.append(old_link, np.append(edge, -1)[link[self._old :]])
+        link = last_links(self.cost, source, target, network.step[edge])
+        self.parent: Ints = np.append(old_parent, parents(link, source)[old:])
+        self.link: Ints = np.append(old_link, np.append(edge, -1)[link[old:]])
 
     @classmethod
     def to_authors(
@@ -74,14 +76,12 @@ class Chains:
 
         With `shared`, queries share the detours round the one whom they exclude with the most descendants.
         """
-        tree, author, known = network.tree, network.source[edge], None
-        blocked = np.flatnonzero(_behind(tree, excluded, query, author))
+        author, known = network.source[edge], None
+        blocked = np.flatnonzero(_behind(network.tree, excluded, query, author))
         if shared and len(blocked) > _WORK_OF_A_ROUND:
-            descendants = np.where(excluded < 0, -1, tree.last[excluded] - tree.first[excluded])
-            excluded = np.take_along_axis(excluded, np.argsort(-descendants, axis=1), axis=1)
-            known = cls(
-                network, np.arange(network.size)[:, None], excluded[query[blocked], 0], author[blocked]
-            )
+            largest_first = np.argsort(-network.tree.sizes[excluded] * (excluded >= 0), axis=1)
+            excluded, everyone = np.take_along_axis(excluded, largest_first, axis=1), np.arange(network.size)
+            known = cls(network, everyone[:, None], excluded[query[blocked], 0], author[blocked])
         chains = cls(network, excluded, query[blocked], author[blocked], known)
         author[blocked] = chains.nodes(query[blocked], author[blocked])
         heard = author >= 0
@@ -96,24 +96,27 @@ class Chains:
         node = self._nodes(query, person)
         return np.where(self.cost[node] < NEVER, node, -1)
 
-    def detours(self, query: int) -> dict[int, int]:
-        """The node of each person for whom a detour was sought in one query."""
-        size = self._network.size
-        start, stop = (self._old + np.searchsorted(self._keys, [query * size, (query + 1) * size])).tolist()
-        return dict(zip(self.person[start:stop].tolist(), range(start, stop), strict=True))
+    def nodes_in(self, query: int) -> Sequence[int]:
+        """The same for everyone in one query."""
+        size, tree = self._network.size, self._network.tree
+        nodes = np.arange(size)
+        for person in self.excluded[query].tolist():
+            if person >= 0:
+                nodes[tree.preorder[tree.first[person] : tree.last[person] + 1]] = -1
+        detours = size + np.arange(*self._keys.searchsorted([query * size, (query + 1) * size]))
+        detours = detours[self.link[detours] >= 0]
+        nodes[self.person[detours]] = detours
+        return items(nodes)  # type: ignore[no-any-return]
 
     def queries(self, detours: Ints) -> Ints:
         """The query that each of these nodes serves."""
-        return self._keys[detours - self._old] // self._network.size
-
-    def _own(self, query: Ints, person: Ints) -> Ints:
-        place = positions(self._keys, query * self._network.size + person)
-        return np.where(place < 0, -1, self._old + place)
+        return self._keys[detours - self._network.size] // self._network.size
 
     def _nodes(self, query: Ints, person: Ints) -> Ints:
         node = self._old_nodes(query, person)
         blocked = np.flatnonzero(node < 0)
-        node[blocked] = self._own(query[blocked], person[blocked])
+        place = positions(self._keys, query[blocked] * self._network.size + person[blocked])
+        node[blocked] = np.where(place < 0, -1, self._old + place)
         return node
 
     def _old_nodes(self, query: Ints, person: Ints) -> Ints:
@@ -140,7 +143,8 @@ class Chains:
         """Go backward from all who need a detour. Returns their keys, and each edge that may serve a key."""
         network, none = self._network, np.zeros(0, np.int64)
         keys, found, work, links = none, [(none, none)], 0, 0
-        while len(query) and (links < _SURE_LINKS or work < _BUDGET):
+        sure = _SURE_LINKS_FROM_KNOWN if self._known else _SURE_LINKS
+        while len(query) and (work < BUDGET or links < sure):
             blocked = self._old_nodes(query, person) < 0
             query, person = query[blocked], person[blocked]
             hopeless = _behind(network.dominators, self.excluded, query, person)
@@ -177,8 +181,8 @@ class Chains:
 
 def _behind(tree: Tree, excluded: Ints, query: Ints, node: Ints) -> Flags:
     """Whether each `node` is, or descends from, one of those in its query's row of `excluded`."""
-    place, behind = tree.first[node], np.zeros(len(node), bool)
+    behind = np.zeros(len(node), bool)
     for column in excluded.T:
-        other = column[query]
-        behind |= (tree.first[other] <= place) & (place <= tree.last[other]) & (other >= 0)
+        rows = slice(None) if (column >= 0).all() else np.flatnonzero(column[query] >= 0)
+        behind[rows] |= tree.contains(column[query[rows]], node[rows])
     return behind

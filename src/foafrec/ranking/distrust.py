@@ -1,25 +1,24 @@
 """How disbelief in a go-between weakens their voice.
 
 A person's *standing* is the belief and disbelief of all opinions of them, fused along the strongest chains
-that avoid them. If only some of those opinions give them their voice, `scaling` makes up for the rest.
+that avoid them. If their voice rests on only some of those opinions, it is scaled to make up for the rest.
 """
 
 import numpy as np
 
 from foafrec.logic.calculi import CALCULI
-from foafrec.ranking.arrays import Flags, Floats, Ints
+from foafrec.ranking.arrays import BUDGET, Flags, Floats, Ints, distinct, sorting
 from foafrec.ranking.chains import Chains, Opinions
 from foafrec.ranking.fusion import TreeFusion
 from foafrec.ranking.network import Network
 from foafrec.ranking.paths import FAINT, NEVER, UNIT
 
-_BUDGET = 2**16
-"""How many opinions may be fused again before a faint part of a standing is left in it."""
-
 
 class Distrust:
     def __init__(self, network: Network) -> None:
         self._network = network
+        # Under levels, no disbelief lowers a belief, so it would find no distrust.
+        self._calculus = CALCULI["subjective"] if network.calculus is CALCULI["levels"] else network.calculus
         self.disputed = np.zeros(network.size, bool)
         """The go-betweens of whom there are several opinions, and some disbelief."""
         self.disputed[network.target[network.referrals.disbelief > 0]] = True
@@ -27,7 +26,7 @@ class Distrust:
 
         edges, everyone = np.flatnonzero(self.disputed[network.target]), np.arange(network.size)
         chains, heard = Chains.to_authors(network, everyone[:, None], network.target[edges], edges)
-        self.standings = self._fused(chains, heard)
+        self._standings = self._fused(chains, heard)
         """With nobody excluded but the person. It is set only for the disputed."""
 
         # For each person, in preorder: those through whom opinions of them come, and what part these are.
@@ -38,7 +37,7 @@ class Distrust:
         weight = np.exp(cost / -UNIT) + 1e-300
         part = np.maximum(weight / np.bincount(subject, weight)[subject], 1 / np.bincount(subject)[subject])
         places = subject * network.size + network.tree.first[through]
-        order = np.argsort(places, kind="stable")
+        order = sorting(places)
         self._places, self._parts = places[order], np.append(0, part[order].cumsum())
         # A bit for each 62nd of the preorder rules out most look-ups.
         first, last = (1 << 62 * place // network.size for place in (network.tree.first, network.tree.last))
@@ -58,34 +57,44 @@ class Distrust:
             parts[some[found]] += self._parts[stop] - self._parts[start[found]]
         return parts
 
-    def standings_without(self, person: Ints, excluded: Ints) -> tuple[Floats, Flags]:
-        """The standing of each `person` without those in their row of `excluded`, and whether it is exact."""
-        parts, standings = self.parts(person, excluded), self.standings[:, person]
-        affordable = np.diff(self._network.starts)[person[parts > 0]].sum() <= _BUDGET
-        again = parts > (0 if affordable else FAINT)
-        edges = self._network.edges_into(person[again])
-        standings[:, again] = self.standings_by(person[again], excluded[again], *edges)
-        return standings, again | (parts == 0)
+    def factors(
+        self, chains: Chains, query: Ints, node: Ints, which: Ints, edge: Ints
+    ) -> tuple[Floats, Flags]:
+        """What is left of the voice at each `node` in its `query`, and whether the excluded had no say.
 
-    def standings_by(self, person: Ints, excluded: Ints, which: Ints, edge: Ints) -> Floats:
-        """The same by only some edges, each with the place of its target in `person`."""
-        if not len(person):
-            return np.zeros((2, 0))
-        excluded = np.column_stack([person, excluded])
-        return self._fused(*Chains.to_authors(self._network, excluded, which, edge, shared=True))
+        Those who are heard otherwise than by their chain alone are given as their places, with each `edge`.
+        """
+        network, person, excluded = self._network, chains.person[node], chains.excluded[query]
+        parts = self.parts(person, excluded)
+        affordable = np.diff(network.starts)[person[parts > 0]].sum() <= BUDGET
+        again, others = np.flatnonzero(parts > (0 if affordable else FAINT)), distinct(which)
+        standings, heard = self._standings[:, person], self._by_chain(chains, node)
+        if len(rows := np.append(again, others)):
+            place, every = network.edges_into(person[again])
+            edges = np.append(place, len(again) + others.searchsorted(which)), np.append(every, edge)
+            without = np.column_stack([person, excluded])[rows]
+            fused = self._fused(*Chains.to_authors(network, without, *edges, shared=True))
+            standings[:, again], heard[:, others] = np.split(fused, [len(again)], axis=1)
+        return _scaling(standings, heard), affordable | (parts == 0) | (parts > FAINT)
 
-    def standings_by_chain(self, chains: Chains, node: Ints) -> Floats:
-        """The same by only the chain to each `node`."""
+    def usual_factors(self, chains: Chains) -> Floats:
+        """The same for every node, wherever the excluded have no part in their standing."""
+        factors, node = np.ones(len(chains.person)), np.flatnonzero(self.disputed[chains.person])
+        factors[node] = _scaling(self._standings[:, chains.person[node]], self._by_chain(chains, node))
+        return factors
+
+    def _by_chain(self, chains: Chains, node: Ints) -> Floats:
+        """The standing by only the chain to each `node`."""
         voice: Floats = np.exp(chains.cost[chains.parent[node]] / -UNIT)
-        return voice * self._network.links(chains.link[node])[:2]
+        return voice * self._network.referrals.of(chains.link[node])[:2]
 
     def _fused(self, chains: Chains, heard: Opinions) -> Floats:
-        fusion = TreeFusion(chains.tree, self._network.links(chains.link)[0], CALCULI["subjective"])
+        fusion = TreeFusion(chains.tree, self._network.beliefs(chains.link), self._calculus)
         masses = self._network.referrals.of(heard.edge)
         return fusion.fuse(len(chains.excluded), heard.query, heard.node, masses)[:2]
 
 
-def scaling(standing: Floats, heard: Floats) -> Floats:
+def _scaling(standing: Floats, heard: Floats) -> Floats:
     """What is left of a voice that rests on the opinions `heard`, given the `standing` by all opinions.
 
     The praise that was heard is fused with disbelief in the ratio that all opinions have.

@@ -7,26 +7,34 @@ import numpy as np
 from foafrec.ranking.arrays import Ints, distinct
 from foafrec.ranking.trees import accumulate
 
-_ROUNDS = 4
+_ROUNDS = 12
 
 
 def immediate_dominators(parent: Ints, viewer: int, source: Ints, target: Ints) -> Ints:
     """Each person's nearest dominator, from any spanning tree and all the edges that pass on voice."""
-    everyone = np.arange(len(parent))
-    dominator = parent.copy()
-    # Anyone recommended from two of the viewer's branches has no other dominator, and is itself a branch.
-    # That settles nearly everyone in a real network.
-    for _ in range(_ROUNDS):
-        _, branch = accumulate(np.where(dominator == viewer, everyone, dominator), everyone * 0)
-        dominator[target[branch[source] != branch[target]]] = viewer
-        in_doubt = dominator[target] != viewer
-        source, target = source[in_doubt], target[in_doubt]
+    everyone, dominator = np.arange(len(parent)), parent.copy()
+    is_root = everyone == viewer
 
-    settled = distinct(source[dominator[source] == viewer])
-    edges = [(viewer, person) for person in settled.tolist()]
-    edges += zip(source.tolist(), target.tolist(), strict=True)
-    found = _lengauer_tarjan(viewer, edges)
-    dominator[list(found)] = list(found.values())
+    def branches() -> Ints:
+        """Each person's ancestor just below a root."""
+        return accumulate(np.where(is_root[dominator], everyone, dominator), everyone * 0)[1]
+
+    # Anyone recommended from two of a root's branches has no nearer dominator, and is itself a branch.
+    # When nobody is, the branches become roots. That settles nearly everyone in a real network.
+    for _ in range(_ROUNDS):
+        in_doubt = np.flatnonzero(~is_root[dominator][target])
+        if not len(in_doubt):
+            return dominator
+        source, target, branch = source[in_doubt], target[in_doubt], branches()
+        if len(moved := target[branch[source] != branch[target]]):
+            dominator[moved] = dominator[branch[moved]]
+        else:
+            is_root = is_root[dominator]
+
+    edges = [(viewer, person) for person in distinct(source[is_root[dominator[source]]]).tolist()]
+    found = _lengauer_tarjan(viewer, [*edges, *zip(source.tolist(), target.tolist(), strict=True)])
+    people, nearest = np.array([*found.items()]).T
+    dominator[people] = np.where(nearest == viewer, dominator[branches()[people]], nearest)
     return dominator
 
 

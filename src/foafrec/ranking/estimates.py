@@ -4,7 +4,7 @@ import numpy as np
 
 from foafrec.ranking.arrays import Flags, Floats, Ints, distinct, positions
 from foafrec.ranking.chains import REACH, Chains, Opinions
-from foafrec.ranking.distrust import Distrust, scaling
+from foafrec.ranking.distrust import Distrust
 from foafrec.ranking.fusion import Overrides, TreeFusion
 from foafrec.ranking.network import Network
 from foafrec.ranking.queries import Queries
@@ -18,18 +18,15 @@ class Estimates:
     ) -> None:
         self._network, self._queries, self._chains, self._heard = network, queries, chains, heard
         self._size = len(chains.person)
-        self._belief = network.links(chains.link)[0]
-        heard_by = distrust.standings_by_chain(chains, np.arange(self._size))
-        factor = scaling(distrust.standings[:, chains.person], heard_by)
-        self._factor = np.where(distrust.disputed[chains.person], factor, 1.0)
+        self._belief = network.beliefs(chains.link)
+        self._factor = distrust.usual_factors(chains)
         """What distrust leaves of the voice at each node."""
         along = network.calculus.along
         self._fusion = TreeFusion(chains.tree, along(self._belief, self._factor), network.calculus)
 
         self._keys = self._dependent(distrust)
         query, node = np.divmod(self._keys, self._size)
-        standings, _ = distrust.standings_without(chains.person[node], queries.excluded[query])
-        self._own_factor = scaling(standings, heard_by[:, node])
+        self._own_factor, _ = distrust.factors(chains, query, node, query[:0], query[:0])
         """The same where that depends on who is excluded, for each of the keys."""
 
     def _dependent(self, distrust: Distrust) -> Ints:
@@ -41,9 +38,9 @@ class Estimates:
         above = nearest[chains.parent]
         for _ in range(REACH):
             pairs = distinct((node << 32 | query)[disputed[node]])
-            node, query = pairs >> 32, pairs & 2**32 - 1
-            if not len(node):
+            if not len(pairs):
                 break
+            node, query = pairs >> 32, pairs & 2**32 - 1
             depends = distrust.parts(chains.person[node], queries.excluded[query]) > 0
             keys.append(query[depends] * self._size + node[depends])
             node = above[node]
@@ -55,7 +52,7 @@ class Estimates:
         return factors
 
     def _overrides(self, wanted: Flags, capped: Ints, caps: Floats) -> Overrides:
-        """Those of the `wanted` queries. The ascending keys `capped` have further factors."""
+        """Those of the `wanted` queries. The keys `capped` have further factors."""
         along = self._network.calculus.along
         keys = distinct(np.append(self._keys[wanted[self._keys // self._size]], capped))
         query, node = np.divmod(keys, self._size)
@@ -66,10 +63,11 @@ class Estimates:
     def results(self, wanted: Flags, dominator: Ints, cap: Floats) -> Floats:
         """A column for each query, of which the `wanted` are filled in."""
         query, edge, node = self._heard.of(wanted)
-        capped = np.flatnonzero(wanted & (cap < 1))
-        keys = capped * self._size + self._chains.nodes(capped, dominator[capped])
+        side, capped = np.nonzero(wanted & (cap < 1))
+        keys = capped * self._size + self._chains.nodes(capped, dominator[side, capped])
         masses = self._network.masses(edge, self._queries.as_go_between[query])[[0, 1, 2, 0, 1]]
-        return self._fusion.fuse(len(wanted), query, node, masses, self._overrides(wanted, keys, cap[capped]))
+        overrides = self._overrides(wanted, keys, cap[side, capped])
+        return self._fusion.fuse(len(wanted), query, node, masses, overrides)
 
     def voices(self, wanted: Flags, person: Ints) -> Floats:
         """The belief in one `person` for each of the `wanted` queries, and else 0."""
@@ -85,10 +83,10 @@ class Estimates:
         """One estimate in the form that can be explained."""
         network, queries = self._network, self._queries
         role = network.role(queries.as_go_between[query])
-        subgraph = Subgraph(network, self._chains, query, role)
+        subgraph, nodes = Subgraph(network, self._chains, query, role), self._chains.nodes_in(query)
         for edge in self._heard.edge[slice(*np.searchsorted(self._heard.query, [query, query + 1]))].tolist():
-            subgraph.add(edge)
-        nodes = np.array([subgraph.detours.get(member, member) for member in subgraph.go_betweens], np.int64)
-        factors = zip(subgraph.go_betweens, self._factors(query * self._size + nodes).tolist(), strict=True)
+            subgraph.add(edge, subgraph.links_to(int(network.source[edge]), nodes))
+        keys = query * self._size + np.array([nodes[member] for member in subgraph.go_betweens], np.int64)
+        factors = zip(subgraph.go_betweens, self._factors(keys).tolist(), strict=True)
         subgraph.factors = {member: factor for member, factor in factors if factor < 1}
         return subgraph

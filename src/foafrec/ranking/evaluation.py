@@ -1,7 +1,7 @@
 """The viewer's opinion of everyone in a graph."""
 
 from collections.abc import Hashable
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
@@ -111,10 +111,10 @@ class Evaluation:
         opinions = zip(b.tolist(), d.tolist(), u.tolist(), repeat(self._base_rate))
         rows = zip(
             map(self._table.nodes.__getitem__, people.tolist()),
-            map(partial(tuple.__new__, Opinion), opinions),
+            map(tuple.__new__, repeat(Opinion), opinions),
             np.where(excess > 10**-ORDER_DECIMALS, excess, 0.0).tolist(),
             results.estimated[queries].tolist(),
             conflict.tolist(),
             strict=True,
         )
-        return list(map(partial(tuple.__new__, Ranked), rows))
+        return list(map(tuple.__new__, repeat(Ranked), rows))

@@ -5,15 +5,18 @@ from itertools import chain
 
 import numpy as np
 
-from foafrec.ranking.arrays import Flags, ranges
+from foafrec.ranking.arrays import BUDGET, Flags, ranges, within_budget
 from foafrec.ranking.chains import REACH, Chains, Opinions
-from foafrec.ranking.distrust import Distrust, scaling
+from foafrec.ranking.distrust import Distrust
 from foafrec.ranking.network import Network
-from foafrec.ranking.parallel_paths import ParallelPaths
+from foafrec.ranking.offers import Offers
+from foafrec.ranking.parallel_paths import grown
+from foafrec.ranking.paths import FAINT
 from foafrec.ranking.queries import Queries
 from foafrec.ranking.subgraph import Subgraph
 
-_SPARE_LINKS = 2**16
+_DETOURS = 2**13
+"""For how many people, by their share of trust, a way round the excluded is found for parallel paths."""
 
 
 def affordable(network: Network, exact: Flags, chains: Chains, heard: Opinions) -> Flags:
@@ -22,27 +25,24 @@ def affordable(network: Network, exact: Flags, chains: Chains, heard: Opinions) 
     query, place = np.divmod(np.sort(heard.query[wanted] * size + tree.first[heard.node[wanted]]), size)
     links, later = tree.depth[tree.preorder[place]], np.flatnonzero(query[1:] == query[:-1]) + 1
     links[later] -= tree.common_depths(place[later - 1], place[later])
-    sizes = np.bincount(query, links, len(exact))
-    order = np.flatnonzero(exact)[np.argsort(sizes[exact], kind="stable")]
-    exact = exact.copy()
-    exact[order[sizes[order].cumsum() > _SPARE_LINKS + len(network.source)]] = False
-    return exact
+    sizes = np.bincount(query, links, len(exact)).astype(np.int64)
+    return exact & within_budget(sizes, BUDGET + len(network.source))
 
 
-def subgraphs(
-    network: Network, distrust: Distrust, queries: Queries, heard: Opinions
-) -> dict[int, list[Subgraph]]:
-    """The usual one and its alternatives for each exact query, whose opinions are `heard`."""
+def subgraphs(network: Network, distrust: Distrust, queries: Queries, heard: Opinions) -> dict[int, Subgraph]:
+    """One for each exact query, whose opinions are `heard`."""
     tree, exact = network.tree, np.flatnonzero(queries.exact)
     if not len(exact):
         return {}
-    # A parallel path may lead through anyone, so all who are not too far behind the excluded get a detour.
+    # A parallel path may lead through anyone, so those behind the excluded get a detour in advance.
+    places = np.sort(tree.first[np.argsort(network.share, kind="stable")[:_DETOURS]])
     row, column = np.nonzero(queries.excluded[exact] >= 0)
     excluded = queries.excluded[exact[row], column]
-    which, place = ranges(tree.first[excluded] + 1, tree.last[excluded] + 1)
-    near = tree.depth[tree.preorder[place]] <= tree.depth[excluded][which] + REACH
+    which, place = ranges(*places.searchsorted([tree.first[excluded] + 1, tree.last[excluded] + 1]))
+    behind = tree.preorder[places[place]]
+    near = tree.depth[behind] <= tree.depth[excluded][which] + REACH
     query = np.append(heard.query, exact[row][which[near]])
-    person = np.append(network.source[heard.edge], tree.preorder[place[near]])
+    person = np.append(network.source[heard.edge], behind[near])
     chains = Chains(network, queries.excluded, query, person)
 
     node = chains.nodes(heard.query, network.source[heard.edge])
@@ -50,13 +50,23 @@ def subgraphs(
     cost = chains.cost[node] + network.costs(edge, queries.as_go_between[query])
     order = np.lexsort((cost, query))
     opinions = list(zip(cost[order].tolist(), edge[order].tolist(), strict=True))
-    paths, found = ParallelPaths(network, chains), {}
+    offers, found = Offers(network, chains), {}
     bounds = np.searchsorted(query, [exact, exact + 1]).tolist()
     for one, rows in zip(exact.tolist(), map(slice, *bounds), strict=True):
         empty = partial(Subgraph, network, chains, one, network.role(queries.as_go_between[one]))
-        found[one] = paths.subgraphs(empty, opinions[rows])
+        found[one] = grown(empty, offers, opinions[rows])
     _apply_distrust(distrust, chains, list(chain.from_iterable(found.values())))
-    return found
+    return {one: _lowest(*choices) for one, choices in found.items()}
+
+
+def _lowest(usual: Subgraph, *alternatives: Subgraph) -> Subgraph:
+    """An alternative may leave out an opinion, so it must do clearly better than the usual subgraph."""
+
+    def score(subgraph: Subgraph) -> float:
+        (belief, disbelief, _), _ = subgraph.numbers()
+        return float(belief - disbelief - FAINT / 2 * (subgraph is usual))
+
+    return min(usual, *alternatives, key=score) if alternatives else usual
 
 
 def _apply_distrust(distrust: Distrust, chains: Chains, found: list[Subgraph]) -> None:
@@ -64,19 +74,14 @@ def _apply_distrust(distrust: Distrust, chains: Chains, found: list[Subgraph]) -
     person = np.fromiter(chain.from_iterable(x.go_betweens for x in found), np.int64)
     which, person = which[distrust.disputed[person]], person[distrust.disputed[person]]
     query = np.array([x.query for x in found])[which]
-    standings, exact = distrust.standings_without(person, chains.excluded[query])
-    for one in set(which[~exact].tolist()):
-        found[one].exact = False
-
     node = chains.nodes(query, person)
-    heard_by = distrust.standings_by_chain(chains, node)
     edges = [found[one].heard[member] for one, member in zip(which.tolist(), person.tolist(), strict=True)]
     counts, edge = np.fromiter(map(len, edges), np.int64), np.fromiter(chain.from_iterable(edges), np.int64)
     # Those who are not heard by their strongest chain alone.
     rest = (counts > 1) | (edge[counts.cumsum() - counts] != chains.link[node])
-    heard = np.arange(rest.sum()).repeat(counts[rest]), edge[rest.repeat(counts)]
-    heard_by[:, rest] = distrust.standings_by(person[rest], chains.excluded[query[rest]], *heard)
-
-    factors = scaling(standings, heard_by)
+    heard = np.flatnonzero(rest).repeat(counts[rest]), edge[rest.repeat(counts)]
+    factors, exact = distrust.factors(chains, query, node, *heard)
+    for one in set(which[~exact].tolist()):
+        found[one].exact = False
     for one, member, factor in zip(*(x[factors < 1].tolist() for x in (which, person, factors)), strict=True):
         found[one].factors[member] = factor

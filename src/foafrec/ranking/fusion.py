@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foafrec.logic.calculi import Calculus
-from foafrec.ranking.arrays import Floats, Ints, distinct, run_starts
+from foafrec.ranking.arrays import Floats, Ints, distinct, run_starts, sorting
 from foafrec.ranking.trees import Tree
 
 _BATCH = 2**15
@@ -57,7 +57,7 @@ class TreeFusion:
         """The first opinions are vacuous, and stand for the `overrides`."""
         tree, rows = self._tree, np.arange(len(node))
         # In preorder, the opinions behind any node are a run. The first of a run holds its fusion.
-        order = np.argsort((query * len(tree.parent) + tree.first[node]) * 2 + (rows >= len(overrides)))
+        order = sorting(query * len(tree.parent) + tree.first[node])
         query, node, held = query[order], node[order], held.take(order, 1)
         starts, places, depths = run_starts(query), tree.first[node], tree.depth[node]
 
@@ -109,7 +109,7 @@ def _vacuous(rows: int, count: int) -> Floats:
 def _by_round(rows: Ints, height: Ints) -> dict[int, Ints]:
     if not len(rows):
         return {}
-    order = np.argsort(height.astype(np.min_scalar_type(height.max())), kind="stable")
+    order = sorting(height)
     rows, starts = rows[order], run_starts(height[order])
     bounds = pairwise([*starts.tolist(), len(rows)])
     return {one: rows[slice(*x)] for one, x in zip(height[order[starts]].tolist(), bounds, strict=True)}

@@ -16,18 +16,19 @@ class Statements:
     """What each edge says in one of its roles: as the last link, or as a link that passes on voice."""
 
     def __init__(self, masses: Masses, made: Flags) -> None:
-        self.belief, self.disbelief, self.uncertainty = masses
+        self._masses = np.array(masses)
+        self.belief, self.disbelief, self.uncertainty = self._masses
         self.made = made
         self.cost = cost_of(np.minimum(self.belief + self.disbelief, 1))
         """Low for an opinion that says much, for or against."""
-        self._b, self._d, self._u = map(items, masses)
+        self._b, self._d, self._u = map(items, self._masses)
 
     def __getitem__(self, edge: int) -> Masses:
         return self._b[edge], self._d[edge], self._u[edge]
 
     def of(self, edges: Ints) -> Floats:
         """Rows of belief, disbelief and uncertainty."""
-        return np.array([self.belief[edges], self.disbelief[edges], self.uncertainty[edges]])
+        return self._masses.take(edges, axis=1)
 
 
 class Network:
@@ -42,9 +43,8 @@ class Network:
         source, target = table.source, table.target
         referrals = calculus.read(*table.referrals[:3])
         step = self._steps(source, target, referrals[0])
-        self.cost = self._path_costs(source, target, step)
-        """Of each person's strongest chain."""
-        self.dominators = self._dominators(self.cost, source, target, step)
+        self.cost, link, self.dominators = self._strongest_chains(source, target, step)
+        """The cost of each person's strongest chain."""
 
         # Echoes count here, since whether an opinion is one depends on what others publish.
         recommends = (referrals[0] >= FAINT) & (target != viewer) & (target != source)
@@ -56,7 +56,7 @@ class Network:
         """Where each edge is in the table."""
         self.source, self.target, self.step = source[kept], target[kept], step[kept]
         self.starts = np.searchsorted(self.target, np.arange(self.size + 1))
-        self.link = last_links(self.cost, self.source, self.target, self.step, self.source)
+        self.link = np.where(link < 0, -1, kept.searchsorted(link))
         """The last edge of each person's strongest chain."""
         self.tree = Tree(parents(self.link, self.source))
 
@@ -87,10 +87,15 @@ class Network:
         settle(cost, source, target, step)
         return cost
 
-    def _dominators(self, cost: Ints, source: Ints, target: Ints, step: Ints) -> Tree:
-        parent = parents(last_links(cost, source, target, step, source), source)
-        carries = (cost[source] < NEVER) & (step < NEVER) & (target != self.viewer)
-        return Tree(immediate_dominators(parent, self.viewer, source[carries], target[carries]))
+    def _strongest_chains(self, source: Ints, target: Ints, step: Ints) -> tuple[Ints, Ints, Tree]:
+        """Their costs and last links, and the dominators."""
+        cost = self._path_costs(source, target, step)
+        link = last_links(cost, source, target, step)
+        carries = np.flatnonzero((cost[source] < NEVER) & (step < NEVER))
+        dominators = immediate_dominators(
+            parents(link, source), self.viewer, source[carries], target[carries]
+        )
+        return cost, link, Tree(dominators)
 
     def edges_into(self, people: Ints) -> tuple[Ints, Ints]:
         """For each edge into one of the `people`: that person's place among them, and the edge."""
@@ -99,21 +104,20 @@ class Network:
     def role(self, as_go_between: bool) -> Statements:
         return self.referrals if as_go_between else self.opinions
 
-    def links(self, link: Ints) -> Floats:
-        """The masses of each `link` as a referral. Where a chain has none, it is complete belief."""
-        masses = np.zeros((3, len(link)))
-        masses[0] = 1
-        masses[:, link >= 0] = self.referrals.of(link[link >= 0])
-        return masses
+    def beliefs(self, link: Ints) -> Floats:
+        """The belief in each `link` as a referral. Where a chain has none, it is complete."""
+        beliefs = np.ones(len(link))
+        beliefs[link >= 0] = self.referrals.belief[link[link >= 0]]
+        return beliefs
 
     def costs(self, edges: Ints, as_go_between: Flags) -> Ints:
-        costs = self.opinions.cost[edges]
-        costs[as_go_between] = self.referrals.cost[edges[as_go_between]]
+        costs, some = self.opinions.cost[edges], np.flatnonzero(as_go_between)
+        costs[some] = self.referrals.cost[edges[some]]
         return costs
 
     def masses(self, edges: Ints, as_go_between: Flags) -> Floats:
-        masses = self.opinions.of(edges)
-        masses[:, as_go_between] = self.referrals.of(edges[as_go_between])
+        masses, some = self.opinions.of(edges), np.flatnonzero(as_go_between)
+        masses[:, some] = self.referrals.of(edges[some])
         return masses
 
     @cached_property
@@ -133,8 +137,7 @@ class Network:
         faint = (self.referrals.belief < FAINT) & (self.step < NEVER)
         if not faint.any():
             return self.dominators
-        edges = self.source, self.target, np.where(faint, NEVER, self.step)
-        return self._dominators(self._path_costs(*edges), *edges)
+        return self._strongest_chains(self.source, self.target, np.where(faint, NEVER, self.step))[2]
 
     @cached_property
     def share(self) -> Ints:

@@ -44,15 +44,12 @@ def settle(cost: Ints, source: Ints, target: Ints, step: Ints) -> None:
     _dijkstra(cost, changed.nonzero()[0], source, target, step)
 
 
-def last_links(cost: Ints, source: Ints, target: Ints, step: Ints, rank: Ints) -> Ints:
-    """The last edge of each node's cheapest path, or -1. A tie goes to the edge of lowest `rank`."""
-    offer = cost[source] + step
+def last_links(cost: Ints, source: Ints, target: Ints, step: Ints) -> Ints:
+    """The last edge of each node's cheapest path, or -1. A tie goes to the earliest edge."""
+    offer, link = cost[source] + step, np.full(len(cost), len(source))
     best = np.flatnonzero((offer == cost[target]) & (offer < NEVER))
-    lowest, link = np.full(len(cost), NEVER), np.full(len(cost), -1)
-    np.minimum.at(lowest, target[best], rank[best])
-    best = best[rank[best] == lowest[target[best]]]
-    link[target[best]] = best
-    return link
+    np.minimum.at(link, target[best], best)
+    return np.where(link < len(source), link, -1)
 
 
 def _dijkstra(costs: Ints, frontier: Ints, source: Ints, target: Ints, step: Ints) -> None:

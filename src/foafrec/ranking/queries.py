@@ -4,12 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foafrec.ranking.arrays import Flags, Ints, run_starts
+from foafrec.ranking.arrays import BUDGET, Flags, Ints, run_starts, within_budget
+from foafrec.ranking.chains import Chains
 from foafrec.ranking.network import Network
-from foafrec.ranking.paths import FAINT, NEVER
+from foafrec.ranking.paths import FAINT, FAINT_COST, NEVER
+from foafrec.ranking.trees import Tree
+
+EVERYTHING, PRAISE, CRITICISM = SIDES = range(3)
+"""The opinions of a person that can have a dominator. An opinion with any firm belief is praise."""
 
 _MOST_EXCLUDED = 5
-_FEW_OPINIONS = 32
+_MOST_CRITICISED = 64
+"""With more criticised people than this, no dominators of criticism alone are sought."""
 
 
 class Queries(NamedTuple):
@@ -51,59 +57,76 @@ class Queries(NamedTuple):
 
 
 def with_dominators(network: Network, asked: Queries, shortlisted: Flags) -> tuple[Queries, Ints]:
-    """The `asked` queries and those of their dominators. For each, also its dominator's, or else itself."""
-    tree, viewer = network.firm_dominators, network.viewer
-    dominator = _dominators(network, asked)
+    """The `asked` queries and those of their dominators, and for each side and query, its dominator's.
 
-    # Every dominator gets a query, unless that is the same as one that was asked.
-    places = np.sort(tree.first[dominator])
-    needed = np.searchsorted(places, tree.first) < np.searchsorted(places, tree.last + 1)
-    query_of = np.full(network.size, -1)
+    Where there is no dominator, a query is given as its own.
+    """
+    queries, capping = asked, np.zeros((len(SIDES), 0), np.int64)
+    criticised = network.target[(network.opinions.belief < FAINT) & (network.opinions.disbelief >= FAINT)]
+    few_criticised = len(run_starts(criticised)) <= _MOST_CRITICISED
+    tree, query_of = network.firm_dominators, np.full(network.size, -1)
     same = (asked.without < 0) & ~network.referred[asked.person] & (asked.exact == shortlisted[asked.person])
     query_of[asked.person[same]] = np.flatnonzero(same)
-    people = np.flatnonzero(needed & (query_of < 0) & (tree.depth > 0))
-    query_of[people] = len(dominator) + np.arange(len(people))
-    queries = asked.plus(network, people[:, None], shortlisted)
-    dominator = np.append(dominator, tree.parent[people])
-    capping = np.where(dominator == viewer, np.arange(len(dominator)), query_of[dominator])
+    while (done := capping.shape[1]) < len(queries.exact):
+        dominators = _dominators(network, Queries._make(column[done:] for column in queries), few_criticised)
+        capping = np.hstack([capping, np.broadcast_to(np.arange(done, len(queries.exact)), dominators.shape)])
+        side, query = np.nonzero(dominators != network.viewer)
+        person, query = dominators[side, query], query + done
 
-    # Someone with another way in can speak of their dominator, who then needs a query that excludes them.
-    latest = np.arange(len(dominator))
-    while queries.excluded.shape[1] < _MOST_EXCLUDED:
-        excluded = queries.excluded[latest]
-        outside = ~network.dominators.contains(dominator[:, None], excluded) & (
-            network.cost[excluded] < NEVER
-        )
-        cheap = queries.exact[latest] | (np.diff(network.starts)[dominator] <= _FEW_OPINIONS)
-        again = (outside & (excluded >= 0)).any(axis=1) & (dominator != viewer) & cheap
-        if not again.any():
-            break
-        people, excluded = dominator[again], excluded[again]
-        redirected, latest = latest[again], len(capping) + np.arange(len(people))
-        capping[redirected] = latest
-        queries = queries.plus(network, np.column_stack([people, excluded]), shortlisted)
-        # By referrals, the excluded may be a way round the next dominator, which must then not matter.
-        inside = tree.contains(people[:, None], excluded) | (tree.depth[excluded] == 0) | (excluded < 0)
-        dominator = np.where(inside.all(axis=1), tree.parent[people], viewer)
-        capping = np.append(capping, np.where(dominator == viewer, latest, query_of[dominator]))
+        # Someone with another way in could sway a dominator's result, which then needs a query without them.
+        excluded = np.column_stack([person, queries.excluded[query]])
+        voiced, count = (excluded >= 0) & (network.cost[excluded] < NEVER), (excluded >= 0).sum(axis=1)
+        swayed = (voiced & ~network.dominators.contains(person[:, None], excluded)).any(axis=1)
+        work = np.diff(network.starts)[person] + 8 * (network.tree.sizes[excluded] * voiced).max(axis=1)
+        again = swayed & (count <= _MOST_EXCLUDED)
+        again[again] = within_budget(work[again], BUDGET)
+        rows, place = np.unique(excluded[again, : count[again].max(initial=1)], axis=0, return_inverse=True)
+        capping[side[again], query[again]] = len(queries.exact) + place
+        queries = queries.plus(network, rows, shortlisted)
+
+        # The others share their usual query. All of a long line of dominators get theirs in one round.
+        usual = ~swayed | ~again & (count == 2) & (side != CRITICISM)
+        places = np.sort(tree.first[person[usual]])
+        needed = np.searchsorted(places, tree.first) < np.searchsorted(places, tree.last + 1)
+        people = np.flatnonzero(needed & (query_of < 0) & (network.tree.depth > 0))
+        query_of[people] = len(queries.exact) + np.arange(len(people))
+        capping[side[usual], query[usual]] = query_of[person[usual]]
+        queries = queries.plus(network, people[:, None], shortlisted)
     return queries, capping
 
 
-def _dominators(network: Network, asked: Queries) -> Ints:
-    """The nearest person through whom all praise comes, or else all criticism, apart from faint links."""
-    tree, (query, edge) = network.firm_dominators, asked.edges(network)
-    person, author = asked.person[query], network.source[edge]
-    firm = ((tree.depth[author] > 0) | (author == network.viewer)) & ~tree.contains(person, author)
-    praise = firm & (network.opinions.belief[edge] >= FAINT)
-    praised = np.bincount(query[praise], minlength=len(asked.exact)) > 0
-    counts = praise | (firm & ~praised[query] & (network.opinions.disbelief[edge] >= FAINT))
-    query, author = query[counts], author[counts]
+def _dominators(network: Network, queries: Queries, of_criticism: bool) -> Ints:
+    """For each side and query, the nearest person through whom it all comes, apart from faint opinions."""
+    (query, edge), tree = queries.edges(network), network.firm_dominators
+    believes, disbelieves = network.masses(edge, queries.as_go_between[query])[:2] >= FAINT
+    sides = np.array([believes | disbelieves, believes, disbelieves & ~believes & of_criticism])
+    author, dominators = network.source[edge], np.full((len(SIDES), len(queries.exact)), network.viewer)
 
-    dominator, starts = np.full(len(asked.exact), network.viewer), run_starts(query)
-    dominator[query[starts]] = tree.common_ancestors(author, starts)
-    # With a voice of their own, a person can give their recommenders a way round a dominator.
-    several = np.bincount(query, minlength=len(dominator)) > 1
-    voiced = np.flatnonzero(several & (tree.depth[asked.person] > 0) & network.referred[asked.person])
-    pairs = np.column_stack([dominator[voiced], tree.parent[asked.person[voiced]]])
-    dominator[voiced] = tree.common_ancestors(pairs.ravel(), 2 * np.arange(len(voiced)))
-    return dominator
+    def meet(tree: Tree, nodes: Ints, counts: Flags) -> tuple[Ints, Ints]:
+        starts = run_starts(runs := query[counts])
+        return runs[starts], tree.common_ancestors(nodes[counts], starts)
+
+    others = queries.excluded[:, 1:]
+    outside = (others >= 0) & (tree.depth[others] > 0) & ~tree.contains(queries.person[:, None], others)
+    own_voice = (network.referred[queries.person] | outside.any(axis=1))[query]
+    firm = ((tree.depth > 0) | (np.arange(network.size) == network.viewer))[author] & ~own_voice
+    firm &= ~tree.contains(queries.person[query], author)
+    for side in EVERYTHING, PRAISE:
+        found, people = meet(tree, author, sides[side] & firm)
+        dominators[side, found] = people
+
+    # Someone with a voice of their own could give the authors a way round the network's dominators.
+    # So may anyone who is praised give their critics. For them, it is where the chains that avoid them meet.
+    rows = np.flatnonzero(own_voice | (np.bincount(query, sides[CRITICISM]) > 0)[query])
+    if len(rows):
+        query, author, own_voice = query[rows], author[rows], own_voice[rows]
+        chains = Chains(network, queries.excluded, query, author)
+        node, meeting = chains.nodes(query, author), np.full(len(queries.exact), network.viewer)
+        sides = sides[:, rows] & (node >= 0) & (chains.cost[node] <= FAINT_COST)
+        for side in SIDES:
+            found, meeting[found] = meet(chains.tree, node, sides[side] & (own_voice | (side == CRITICISM)))
+            dominators[side, found] = chains.person[meeting[found]]
+        # Further criticism would lift a cap on a chain of praise, and so raise the person.
+        on_praise = sides[PRAISE] & chains.tree.contains(meeting[query], node)
+        dominators[CRITICISM, query[on_praise]] = network.viewer
+    return dominators

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from foafrec.logic.calculi import Masses
 from foafrec.ranking.arrays import Flags, Floats, Ints, items
 from foafrec.ranking.chains import Chains
 from foafrec.ranking.distrust import Distrust
@@ -10,14 +9,16 @@ from foafrec.ranking.estimates import Estimates
 from foafrec.ranking.exact import affordable, subgraphs
 from foafrec.ranking.network import Network
 from foafrec.ranking.paths import FAINT, NEVER, cost_of
-from foafrec.ranking.queries import Queries, with_dominators
-from foafrec.ranking.subgraph import NO_CAP, Subgraph
+from foafrec.ranking.queries import PRAISE, Queries, with_dominators
+from foafrec.ranking.subgraph import Subgraph
 from foafrec.ranking.trees import accumulate
 
 SHORTLIST = 128
 """How many people are evaluated exactly."""
 
 _CAP_ROUNDS = 16
+_LEEWAY = np.array([[0], [0], [FAINT / 2]])
+"""For each side. The cap on criticism is a bound, and is not worth applying for less than this."""
 _ROUNDING = 1 + 1e-10
 
 
@@ -50,68 +51,58 @@ class Results:
         self._estimates = Estimates(network, distrust, queries, chains, heard.of(~exact))
 
         self.estimated = ~exact
-        self.estimated[exact] = [not all(x.exact for x in found) for found in self._subgraphs.values()]
-        self._dominator, self._cap = queries.person[capping], np.ones(len(exact))
-        self._chosen: dict[int, Subgraph] = {}
+        self.estimated[exact] = [not subgraph.exact for subgraph in self._subgraphs.values()]
+        self._dominators, self._caps = queries.person[capping], np.ones(capping.shape)
+        self._voices = np.array(
+            [self._estimates.voices(~exact & (x != queries.person), x) for x in self._dominators]
+        )
+        """The belief in each query's dominators, before any cap."""
         self.table = np.zeros((5, len(exact)))
         """Belief, disbelief, uncertainty, and the most that one opinion is worth, for and against."""
-        self._uncapped = {x: x.numbers() for found in self._subgraphs.values() for x in found}
-        self._voices = self._estimates.voices(~exact & (self._dominator != queries.person), self._dominator)
-        """The belief in each query's dominator, before the cap."""
-        self._voices[exact] = [max(map(self._voice, found)) for found in self._subgraphs.values()]
         self._evaluate(np.ones(len(exact), bool))
         self._apply_caps(capping)
 
     def subgraph(self, query: int) -> Subgraph:
         """The subgraph whose value is the result."""
-        if self.has_subgraph[query]:
-            return self._chosen[query]
-        subgraph = self._estimates.subgraph(query)
-        if self._cap[query] < 1:
-            subgraph.cap = int(self._dominator[query]), float(self._cap[query])
+        subgraph = self._subgraphs.get(query) or self._estimates.subgraph(query)
+        caps = zip(self._dominators[:, query].tolist(), self._caps[:, query].tolist(), strict=True)
+        subgraph.caps = {dominator: cap for dominator, cap in caps if cap < 1}
         return subgraph
 
     def _apply_caps(self, capping: Ints) -> None:
-        """A cap lowers a result, which may be the next cap. Far down, one factor serves all that follow."""
+        """A cap lowers a result, which may be the next cap. The last round passes a change on to the end."""
+        along, voices, limits = self._network.calculus.along, self._voices, self._voices
         for rounds_left in reversed(range(_CAP_ROUNDS)):
-            limit, cap = self.table[0, capping].clip(0), np.ones(len(capping))
-            over = self._voices > limit * _ROUNDING
-            cap[over] = self._network.calculus.down_to(self._voices[over], limit[over])
+            before, limits = limits, np.minimum(self.table[0, capping].clip(0) + _LEEWAY, voices)
             if not rounds_left:
-                moved = accumulate(capping, np.where(cap == self._cap, 1.0, cap), np.minimum)[0]
-                cap = np.where(self._voices > 0, np.minimum(cap, moved), 1.0)
-            changed, self._cap = cap != self._cap, cap
+                falls, _ = accumulate(capping[PRAISE], self._factors(before[PRAISE], limits[PRAISE]), along)
+                limits = along(limits, falls[capping])
+            # The dominator of everything comes first on the chains to the others.
+            first = self._factors(voices[:1], limits[:1])
+            caps = np.append(first, self._factors(along(voices[1:], first), limits[1:]), axis=0)
+            changed, self._caps = (caps != self._caps).any(axis=0), caps
             if not changed.any():
                 break
             self._evaluate(changed)
-        belief, limit = self.table[0], self.table[0, capping]
+        belief, limit = self.table[0], self.table[0, capping[PRAISE]]
         np.minimum(belief, limit, out=belief, where=belief <= limit * _ROUNDING)  # not even by the last digit
+
+    def _factors(self, voices: Floats, limits: Floats) -> Floats:
+        """Those that bring the `voices` within their `limits`."""
+        factors, over = np.ones(voices.shape), voices > limits * _ROUNDING
+        factors[over] = self._network.calculus.down_to(voices[over], limits[over])
+        return factors
 
     def _evaluate(self, wanted: Flags) -> None:
         if (estimated := wanted & ~self.has_subgraph).any():
-            np.copyto(
-                self.table, self._estimates.results(estimated, self._dominator, self._cap), where=estimated
-            )
+            results = self._estimates.results(estimated, self._dominators, self._caps)
+            np.copyto(self.table, results, where=estimated)
         for query in np.flatnonzero(wanted & self.has_subgraph).tolist():
-            outcomes = {subgraph: self._capped(subgraph) for subgraph in self._subgraphs[query]}
-            scores = {subgraph: b - d for subgraph, ((b, d, _), _) in outcomes.items()}
-            # An alternative may leave out an opinion, so it must do clearly better than the usual subgraph.
-            scores[self._subgraphs[query][0]] -= FAINT
-            self._chosen[query] = chosen = min(scores, key=scores.__getitem__)
-            opinion, voices = outcomes[chosen]
-            self.table[:, query] = *opinion, *self._greatest(chosen, voices)
-
-    def _voice(self, subgraph: Subgraph) -> float:
-        return self._uncapped[subgraph][1].get(self._dominator[subgraph.query], 0.0)
-
-    def _capped(self, subgraph: Subgraph) -> tuple[Masses, dict[int, float]]:
-        calculus, query, voice = self._network.calculus, subgraph.query, self._voice(subgraph)
-        limit = calculus.along(self._voices[query], self._cap[query])
-        if voice <= limit:
-            subgraph.cap = NO_CAP
-            return self._uncapped[subgraph]
-        subgraph.cap = int(self._dominator[query]), float(calculus.down_to(voice, limit))
-        return subgraph.numbers()
+            subgraph = self.subgraph(query)
+            opinion, voices = subgraph.numbers()
+            self.table[:, query] = *opinion, *self._greatest(subgraph, voices)
+            if not subgraph.caps:
+                self._voices[:, query] = [voices.get(x, 0.0) for x in self._dominators[:, query].tolist()]
 
     def _greatest(self, subgraph: Subgraph, voices: dict[int, float]) -> Floats:
         edges, source = subgraph.heard[subgraph.person], items(self._network.source)

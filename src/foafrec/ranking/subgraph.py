@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from math import exp
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
@@ -10,14 +9,11 @@ from foafrec.logic.calculi import Masses
 from foafrec.ranking.arrays import items
 from foafrec.ranking.chains import Chains
 from foafrec.ranking.network import Network, Statements
-from foafrec.ranking.paths import UNIT
 
 T = TypeVar("T")
 Trust = TypeVar("Trust")
 
 _OUTSIDE, _NOBODY = -1, -2
-
-NO_CAP = _NOBODY, 1.0
 
 
 class Algebra(NamedTuple, Generic[T, Trust]):
@@ -44,13 +40,7 @@ class Subgraph:
     def __init__(self, network: Network, chains: Chains, query: int, role: Statements) -> None:
         self.network, self.query, self.role = network, query, role
         self.person = person = int(chains.excluded[query, 0])
-        self.detours, tree = chains.detours(query), network.tree
-        self._first = items(tree.first)
-        self._excluded = [
-            (self._first[x], int(tree.last[x])) for x in chains.excluded[query].tolist() if x >= 0
-        ]
         self._source, self._target, self._link = map(items, (network.source, network.target, chains.link))
-        self._cost = items(chains.cost)
         self.above = {network.viewer: _OUTSIDE, person: network.viewer}
         self.serves = {network.viewer: _OUTSIDE, person: _NOBODY}
         self.heard: dict[int, list[int]] = {person: []}
@@ -58,39 +48,25 @@ class Subgraph:
         """In the order in which they joined."""
         self.factors: dict[int, float] = {}
         """What distrust leaves of some voices."""
-        self.cap = NO_CAP
-        """A dominator, and the further factor that keeps their voice within their own result."""
+        self.caps: dict[int, float] = {}
+        """The further factors that keep dominators' voices within their own results."""
         self.exact = True
         """Whether the factors owe nothing at all to those who are excluded."""
         self.forks: set[int] = set()
         """Those at whom the tree that they are in branches."""
         self._rooted: set[int] = {person}  # those whose own tree may branch at its root
 
-    def has_chain(self, person: int) -> bool:
-        """Whether a chain to `person` is known that avoids everyone who is excluded."""
-        if person in self.detours:
-            return bool(self._link[self.detours[person]] >= 0)
-        return not any(first <= self._first[person] <= last for first, last in self._excluded)
-
-    def strength_to(self, person: int) -> float:
-        """The belief along their strongest chain."""
-        return exp(self._cost[self.detours.get(person, person)] / -UNIT)
-
-    def links_to(self, person: int) -> list[int]:
+    def links_to(self, person: int, nodes: Sequence[int]) -> list[int]:
         """Those of their strongest chain that the subgraph lacks, from the person up."""
         links = []
         while person not in self.above:
-            links.append(link := self._link[self.detours.get(person, person)])
+            links.append(link := self._link[nodes[person]])
             person = self._source[link]
         return links
 
-    def add(self, edge: int, links: list[int] | None = None) -> tuple[int, ...]:
-        """Hear `edge` through these links, or else its author's strongest chain, if that fits.
-
-        If not, returns the members in the way.
-        """
+    def add(self, edge: int, links: list[int]) -> tuple[int, ...]:
+        """Hear `edge` through these links, if that fits. If not, returns the members in the way."""
         above, source, subject = self.above, self._source, self._target[edge]
-        links = self.links_to(source[edge]) if links is None else links
         member = source[links[-1] if links else edge]
         if member == above[subject]:
             self._rooted.add(subject)
@@ -143,13 +119,13 @@ class Subgraph:
             for edge in heard[subject]:
                 (about[subject] if source[edge] == judge else held[source[edge]]).append(said(edge))
 
-        trusts, factors, (capped, cap) = {}, self.factors, self.cap
+        trusts, factors, caps = {}, self.factors, self.caps
         for member in self._from_the_leaves():
             trust = as_trust(fuse(about[member])) if member in about else link(heard[member][0])
             if member in factors:
                 trust = scale(trust, factors[member], member, False)
-            if member == capped:
-                trust = scale(trust, cap, member, True)
+            if member in caps:
+                trust = scale(trust, caps[member], member, True)
             trusts[member] = trust
             parts, judge, subject = held[member], above[member], serves[member]
             passed = discount(trust, parts[0] if len(parts) == 1 else fuse(parts))

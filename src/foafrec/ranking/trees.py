@@ -36,7 +36,7 @@ class Tree:
         """Each node's ancestor 1, 2, 4, … generations up."""
         while 2 ** len(self.leaps) <= self.depth.max():
             self.leaps.append(self.leaps[-1][self.leaps[-1]])
-        sizes = np.ones(len(parent), np.int64)
+        self.sizes = sizes = np.ones(len(parent), np.int64)
         for power, leap in enumerate(self.leaps):
             sizes += np.bincount(leap, sizes * (self.depth >= 2**power), len(parent)).astype(np.int64)
 
