@@ -1,7 +1,7 @@
 """Time the everyday commands, small and large: `python -m benchmarks.commands.run`.
 
-Each line gives processor time, start-up included, and the peak memory. Nothing outside a temporary folder is
-read or written.
+Each line gives processor time, with start-up, and the peak memory, which is never less than this script's.
+The store, settings and keyring are temporary.
 """
 
 import os
@@ -42,8 +42,11 @@ def write_inputs() -> None:
     chance = random.Random(1)
     for rows in (30_000, 300_000):
         pairs = (chance.sample(range(rows // 10), 2) for _ in range(rows))
-        lines = [f"Person {a},Person {b},{chance.randint(1, 5)},2025-01-15,Met {b}" for a, b in pairs]
-        Path(f"ratings-{rows}.csv").write_text("\n".join(["rater,rated,rating,date,comment", *lines]))
+        with Path(f"ratings-{rows}.csv").open("w") as file:
+            file.write("rater,rated,rating,date,comment\n")
+            file.writelines(
+                f"Person {a},Person {b},{chance.randint(1, 5)},2025-01-15,Met {b}\n" for a, b in pairs
+            )
     for rows in (1000, 10_000):
         lines = [f"Member {n} <m{n}@example.org>" for n in range(rows)]
         Path(f"people-{rows}.csv").write_text("\n".join(["rated", *lines]))

@@ -10,6 +10,9 @@ import lxml.html
 import pytest
 
 from foafrec.model.people import mailbox_hash
+from foafrec.model.terms import SKOS
+from foafrec.store import Store
+from foafrec.store.outage import extend_outage
 from tests.identity.changes import change_key
 from tests.support.repositories import Repo
 from tests.support.web import TEA
@@ -279,6 +282,23 @@ def test_a_rebuild_heeds_every_kind_of_change(web, foafrec, build, folder, monke
     later = time.time() + 40 * 86_400
     monkeypatch.setattr(time, "time", lambda: later)
     assert "eve" not in build().paths
+
+
+def test_a_rebuild_heeds_labels_the_locale_and_an_outage(web, foafrec, build, home, monkeypatch):
+    web.person("alice").recommends("bob", 0.9)
+    web.crawl()
+    monkeypatch.setenv("LC_ALL", "en_GB")
+    assert "tea" in build().paths
+    (home / "v.ttl").write_text(
+        f'<{TEA}> <{SKOS}prefLabel> "Black tea"@en, "Thé noir"@fr .', encoding="utf-8"
+    )
+    foafrec("subjects", "add", home / "v.ttl")
+    assert "Black tea" in build().paths
+    monkeypatch.setenv("LC_ALL", "fr_FR")
+    assert "Thé noir" in build().paths
+    with Store() as store, store.transaction():
+        extend_outage(store, time.time())
+    assert "could not be reached" in build()["index.html"]
 
 
 def test_someone_elses_file_in_a_pages_place_is_left_alone(web, foafrec, build, folder):

@@ -80,9 +80,7 @@ def _neighbourhood(graph: "Graph", viewer: str, ranked: Sequence[str]) -> "Graph
 
 def _arrows(near: "Graph", viewer: str) -> list[Arrow]:
     """Enough to reach everyone, then the warnings, then the strongest. Mutual praise is one arrow."""
-    reached_from = dict(nx.bfs_predecessors(near, viewer)) | dict(
-        nx.bfs_predecessors(_recommending(near), viewer)
-    )
+    reached_from = {b: a for graph in (near, _recommending(near)) for a, b in nx.bfs_edges(graph, viewer)}
     arrows = [_arrow(a, b, near[a][b]["opinion"]) for a, b in near.edges]
     arrows.sort(key=lambda x: (reached_from.get(x.target) != x.source, x.kind != "against", -x.strength))
     merged: dict[tuple[str, str], Arrow] = {}
