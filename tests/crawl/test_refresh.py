@@ -257,3 +257,11 @@ def test_a_privately_recommended_document_is_crawled_like_a_public_one(bob, web,
     assert foafrec("seeds", "prune", "--json").json["pruned"] == []
     foafrec("withdraw", *opinion)
     assert len(foafrec("seeds", "prune", "--json").json["pruned"]) == 2
+
+
+def test_a_document_with_no_recorded_version_is_not_reported_as_edited(site):
+    crawl(site.put("list.ttl", "<> <urn:x:n> 1 ."))
+    with Store() as store, store.transaction() as db:
+        db.execute("UPDATE addresses SET versions = ''")  # as the upgrade from format 1 does
+    summary = crawl("--all")
+    assert (summary["unchanged"], summary["changes"]) == (1, [])

@@ -66,7 +66,9 @@ class ChangeCounter:
             self._new.add(url)
             return
         self._known.add(url)
-        if withdrawn or (downloaded and after.versions):
+        # Without an earlier version to compare with, only a new verdict shows an edit.
+        comparable = before.versions or before.verdict is not after.verdict
+        if withdrawn or (downloaded and after.versions and comparable):
             self._edited.add(url)
         first = self._changes.pop(url).before if url in self._changes else before.verdict
         if first is not after.verdict or url in self._edited:
