@@ -1,12 +1,11 @@
 """Fetching the files of one visit: a document, its signatures and its keys."""
 
 import json
-import os
 from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import filterfalse
-from tempfile import TemporaryFile, gettempdir
-from typing import IO, NamedTuple, Self
+from tempfile import SpooledTemporaryFile, gettempdir
+from typing import NamedTuple, Self
 
 from foafrec.errors import FoafrecError
 from foafrec.model.hosts import is_reserved
@@ -44,22 +43,18 @@ class Fetcher:
     def __init__(self, get: Get, settings: Settings) -> None:
         self.size = 0
         self._get, self._settings = get, settings
-        self._small: dict[str, bytes] = {}  # by digest
-        self._file: IO[bytes] | None = None
-        self._extents: dict[str, tuple[int, int]] = {}  # the start and size of each body in the file
+        self._spool = SpooledTemporaryFile(LARGE)  # noqa: SIM115
+        self._extents: dict[str, tuple[int, int]] = {}  # the start and size of each body, by digest
 
     def close(self) -> None:
-        if self._file:
-            with suppress(OSError):  # a full disk, which `_keep` has reported
-                self._file.close()
+        with suppress(OSError):  # a full disk, which `_fetch` has reported
+            self._spool.close()
 
     def read(self, version: Version) -> bytes:
         """The body of a file, if this fetcher downloaded it."""
-        if not self._file or version.digest not in self._extents:
-            return self._small.get(version.digest, b"")
-        start, size = self._extents[version.digest]
-        self._file.seek(start)
-        return self._file.read(size)
+        start, size = self._extents.get(version.digest, (0, 0))
+        self._spool.seek(start)
+        return self._spool.read(size)
 
     def document(self, last: Version, scope: NetworkScope) -> Awaitable[tuple[Response, Version]]:
         return self._fetch(last, scope, self._settings.max_document_bytes)
@@ -83,21 +78,15 @@ class Fetcher:
         response, version = await revalidate(self._get, last, scope=scope, max_bytes=limit, **how)
         if response.status != 200:
             return response, version
-        self._keep(version.digest, response.body)
-        return response._replace(body=b""), version
-
-    def _keep(self, digest: str, body: bytes) -> None:
-        self.size += len(body)
-        if self.size <= LARGE:
-            self._small[digest] = body
-            return
         try:
-            self._file = self._file or TemporaryFile()  # noqa: SIM115
-            self._extents[digest] = (self._file.seek(0, os.SEEK_END), len(body))
-            self._file.write(body)
-            self._file.flush()
+            self._spool.seek(self.size)
+            self._spool.write(response.body)
+            self._spool.flush()
         except OSError as error:
             raise FoafrecError(
                 f"A temporary file cannot be written in {gettempdir()}: {error.strerror}. "
                 "Check the free space there, or set TMPDIR, and run the command again."
             ) from None
+        self._extents[version.digest] = (self.size, len(response.body))
+        self.size += len(response.body)
+        return response._replace(body=b""), version
