@@ -48,11 +48,13 @@ def test_one_fault_records_nothing_and_all_are_named(me, web, foafrec, private):
 
 
 @pytest.mark.parametrize("private", [(), ("--private",)])
-def test_the_keyring_is_not_read_for_each_row(me, foafrec, table, monkeypatch, private):
+def test_the_keyring_is_not_read_for_each_row(me, web, foafrec, table, monkeypatch, private):
     readings = []
     monkeypatch.setattr("foafrec.ask.decisions.valid_keys", lambda: readings.append(1) or {})
+    people = [*(f"m{n}@example.org" for n in range(10)), *(person.url for person in web.people(10))]
+    web.publish()
     for belief in (0.9, 0.5):
-        rows = table("rated,belief\n" + "".join(f"m{n}@example.org,{belief}\n" for n in range(20)))
+        rows = table("rated,belief\n" + "".join(f"{person},{belief}\n" for person in people))
         me.recommend("--from", rows, *private)
     assert 0 < len(readings) < 15
     assert list(beliefs(foafrec).values()) == approx([0.5] * 20)

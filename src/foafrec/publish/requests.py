@@ -115,6 +115,7 @@ def resolve(
 ) -> list[ResolvedRequest]:
     """Find the target and the subject of each request, keeping the last of those that share both."""
     finder = Finder(store, known, known_privately, private=private)
+    finder.fetch(filter(None, (request.person or request.by for request in requests)))
 
     def find_target(request: OpinionRequest) -> ResolvedRequest:
         text = request.person or request.by

@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -64,10 +66,17 @@ class Finder:
         *,
         private: bool = False,
     ) -> None:
-        self._store, self._private, self._stored = store, private, PersonLookup(store)
+        self._store, self._stored = store, PersonLookup(store)
+        self._take_in = cache(partial(take_in, store, private=private))
         self._known = PeopleIndex((person, person) for person in known)
         self._known_privately = PeopleIndex((person, person) for person in known_privately)
         self.warnings: list[str] = []
+
+    def fetch(self, texts: Iterable[str]) -> None:
+        """Store the documents among these first, since a look-up after each would walk the network again."""
+        for source in filter(_is_document, map(str.strip, texts)):
+            with suppress(FoafrecError):  # `person` reports it
+                self._take_in(source)
 
     def know(self, person: Mention) -> None:
         """Add to the people whom the user has described."""
@@ -123,7 +132,7 @@ class Finder:
         return None
 
     def _author_of(self, source: str, expected: str | None) -> Mention:
-        seen = take_in(self._store, source, private=self._private)
+        seen = self._take_in(source)
         if seen.verdict is Verdict.UNSIGNED:
             seen = self._signed_document_beside(seen) or seen
         author = seen.content.author
@@ -191,7 +200,7 @@ class Finder:
         for url in beside[:_MOST_SECOND_DOCUMENTS]:
             seen = verify_document(url, self._store.settings)
             if seen.counts and same_person(seen.content.author, profile.content.author):
-                return take_in(self._store, url, private=self._private)
+                return self._take_in(url)
         return None
 
 
