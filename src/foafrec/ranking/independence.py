@@ -24,33 +24,36 @@ _CERTAINTY = 1 + 1e-6
 
 
 class IndependentChains:
-    """Follows the evidence, for and against together, that each go-between holds while they form a tree."""
+    """Follows the evidence that each go-between holds, in all and against, while they form a tree."""
 
     def __init__(self, subgraph: Subgraph, offers: Offers, nodes: Sequence[int]) -> None:
         self._subgraph, self._offers, self._nodes, network = subgraph, offers, nodes, subgraph.network
         self._source, self._target, self._step = map(items, (network.source, network.target, network.step))
         self._belief, self._viewer = items(network.referrals.belief), network.viewer
-        self._held: dict[int, float] = {}
+        self._held: dict[int, tuple[float, float]] = {}
         self.evidence = 0.0
         """All that has reached the viewer."""
 
     def choose(self, opinion: int) -> list[int]:
         """The links by which its author should join, from the author up. Add it to the subgraph next."""
-        author, weight = self._source[opinion], 1 - self._subgraph.role[opinion][2]
+        author, (belief, disbelief, _) = self._source[opinion], self._subgraph.role[opinion]
+        weight = belief + disbelief
+        against = disbelief / weight
         links = self._subgraph.links_to(author, self._nodes)
         if links and self._source[links[-1]] != self._viewer:
-            links = self._best_chain(links, weight)
+            links = self._best_chain(links, weight, against)
         for link in links:
-            self._held[self._target[link]] = weight / (_CERTAINTY - weight)
+            evidence = weight / (_CERTAINTY - weight)
+            self._held[self._target[link]] = evidence, evidence * against
             author, weight = self._source[link], weight * self._belief[link]
-        self.evidence += self._pass_up(author, weight, keep=True)
+        self.evidence += self._pass_up(author, weight, against, keep=True)
         return links
 
-    def _best_chain(self, usual: list[int], weight: float) -> list[int]:
+    def _best_chain(self, usual: list[int], weight: float, against: float) -> list[int]:
         """Others leave the `usual` one near its author, and join the subgraph somewhere else."""
         source, belief, nodes = self._source, self._belief, self._nodes
         best, joint = usual, source[usual[-1]]
-        gain = self._gain(usual, weight)
+        gain = self._gain(usual, weight, against)
         alone = weight * self._offers.strengths[nodes[self._target[usual[0]]]]
         if gain >= alone / (_CERTAINTY - alone) * _GOOD_ENOUGH - FAINT:
             return usual
@@ -65,7 +68,10 @@ class IndependentChains:
                 ):
                     continue
                 chain = [*usual[:place], other, *self._subgraph.links_to(source[other], nodes)]
-                if source[chain[-1]] != joint and (found := self._gain(chain, weight) - FAINT) > gain:
+                if (
+                    source[chain[-1]] != joint
+                    and (found := self._gain(chain, weight, against) - FAINT) > gain
+                ):
                     gain, best = found, chain
             onward *= belief[link]
         return best
@@ -81,22 +87,26 @@ class IndependentChains:
             best.pop()
         return [edge for _, edge in best if edge >= 0]
 
-    def _gain(self, links: list[int], weight: float) -> float:
+    def _gain(self, links: list[int], weight: float, against: float) -> float:
         for link in links:
             weight *= self._belief[link]
-        return self._pass_up(self._source[links[-1]], weight, keep=False)
+        return self._pass_up(self._source[links[-1]], weight, against, keep=False)
 
-    def _pass_up(self, member: int, weight: float, *, keep: bool) -> float:
-        """How much the viewer's evidence grows if an opinion of this weight reaches a member."""
-        held, heard, more = self._held, self._subgraph.heard, weight / (_CERTAINTY - weight)
+    def _pass_up(self, member: int, weight: float, against: float, *, keep: bool) -> float:
+        """How much the viewer's evidence changes if a member hears this weight, partly `against`."""
+        more = weight / (_CERTAINTY - weight)
+        held, heard, more_against = self._held, self._subgraph.heard, more * against
         for _ in range(_LINKS_UP):
             if member == self._viewer:
                 break
-            link, before = heard[member][0], held[member]
+            link, (total, negative) = heard[member][0], held[member]
             if keep:
-                held[member] = before + more
-            # A link of belief t passes on evidence e as t·e / (1 + (1 − t)·e).
-            doubt = 1 - self._belief[link]
-            more *= (1 - doubt) / (1 + doubt * before) / (1 + doubt * (before + more))
-            member = self._source[link]
-        return more
+                held[member] = total + more, negative + more_against
+            # A link of belief t scales the evidence e that it passes on by t / (1 + (1 − t)·e).
+            trust, member = self._belief[link], self._source[link]
+            before, after = trust / (1 + (1 - trust) * total), trust / (1 + (1 - trust) * (total + more))
+            more, more_against = (
+                more * after * before / trust,
+                (negative + more_against) * after - negative * before,
+            )
+        return abs(more - more_against) + abs(more_against)
