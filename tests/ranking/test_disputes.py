@@ -102,6 +102,11 @@ class TestSomeoneWhoseDefenderIsDistrusted:
         found = self.found(method, "A T .1", way, crowd)
         assert found["T"].disbelief <= found["E"].belief + TOLERANCE
 
+    def test_nor_by_criticising_many_strangers(self, method, crowd):
+        strangers = [("E", f"stranger {i}", 0, 1) for i in range(200)]
+        found = self.found(method, "A T .1, E T d1", strangers, crowd)
+        assert found["T"].disbelief <= found["E"].belief + TOLERANCE
+
     def test_nor_more_praise_and_criticism_together(self, method, crowd):
         found = self.found(method, "E f 1, E g 1, f T .9, g T d.9", crowd)
         assert 1 - found["T"].uncertainty <= found["E"].belief + TOLERANCE

@@ -15,7 +15,9 @@ EVERYTHING, PRAISE, CRITICISM = SIDES = range(3)
 
 _MOST_EXCLUDED = 5
 _MOST_CRITICISED = 64
-"""With more criticised people than this, no dominators of criticism alone are sought."""
+"""For how many criticised people, by their share of trust, the dominator of criticism is sought."""
+_WORK_FOR_CRITICISM = 256
+"""What each opinion of such a dominator takes from the budget."""
 
 
 class Queries(NamedTuple):
@@ -63,12 +65,13 @@ def with_dominators(network: Network, asked: Queries, shortlisted: Flags) -> tup
     """
     queries, capping = asked, np.zeros((len(SIDES), 0), np.int64)
     criticised = network.target[(network.opinions.belief < FAINT) & (network.opinions.disbelief >= FAINT)]
-    few_criticised = len(run_starts(criticised)) <= _MOST_CRITICISED
+    criticised, sought = criticised[run_starts(criticised)], np.zeros(network.size, bool)
+    sought[criticised[np.argsort(network.share[criticised], kind="stable")[:_MOST_CRITICISED]]] = True
     tree, query_of = network.firm_dominators, np.full(network.size, -1)
     same = (asked.without < 0) & ~network.referred[asked.person] & (asked.exact == shortlisted[asked.person])
     query_of[asked.person[same]] = np.flatnonzero(same)
     while (done := capping.shape[1]) < len(queries.exact):
-        dominators = _dominators(network, Queries._make(column[done:] for column in queries), few_criticised)
+        dominators = _dominators(network, Queries._make(column[done:] for column in queries), sought)
         capping = np.hstack([capping, np.broadcast_to(np.arange(done, len(queries.exact)), dominators.shape)])
         side, query = np.nonzero(dominators != network.viewer)
         person, query = dominators[side, query], query + done
@@ -77,7 +80,8 @@ def with_dominators(network: Network, asked: Queries, shortlisted: Flags) -> tup
         excluded = np.column_stack([person, queries.excluded[query]])
         voiced, count = (excluded >= 0) & (network.cost[excluded] < NEVER), (excluded >= 0).sum(axis=1)
         swayed = (voiced & ~network.dominators.contains(person[:, None], excluded)).any(axis=1)
-        work = np.diff(network.starts)[person] + 8 * (network.tree.sizes[excluded] * voiced).max(axis=1)
+        work = np.diff(network.starts)[person] * np.where(side == CRITICISM, _WORK_FOR_CRITICISM, 1)
+        work += 8 * (network.tree.sizes[excluded] * voiced).max(axis=1)
         again = swayed & (count <= _MOST_EXCLUDED)
         again[again] = within_budget(work[again], BUDGET)
         rows, place = np.unique(excluded[again, : count[again].max(initial=1)], axis=0, return_inverse=True)
@@ -95,11 +99,13 @@ def with_dominators(network: Network, asked: Queries, shortlisted: Flags) -> tup
     return queries, capping
 
 
-def _dominators(network: Network, queries: Queries, of_criticism: bool) -> Ints:
+def _dominators(network: Network, queries: Queries, sought: Flags) -> Ints:
     """For each side and query, the nearest person through whom it all comes, apart from faint opinions."""
     (query, edge), tree = queries.edges(network), network.firm_dominators
     believes, disbelieves = network.masses(edge, queries.as_go_between[query])[:2] >= FAINT
-    sides = np.array([believes | disbelieves, believes, disbelieves & ~believes & of_criticism])
+    sides = np.array(
+        [believes | disbelieves, believes, disbelieves & ~believes & sought[queries.person][query]]
+    )
     author, dominators = network.source[edge], np.full((len(SIDES), len(queries.exact)), network.viewer)
 
     def meet(tree: Tree, nodes: Ints, counts: Flags) -> tuple[Ints, Ints]:
