@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foafrec.ranking.arrays import BUDGET, Flags, Ints, distinct, items, positions, ranges, sorting
+from foafrec.ranking.arrays import Flags, Ints, distinct, items, positions, ranges, sorting
 from foafrec.ranking.network import Network, parents
 from foafrec.ranking.paths import NEVER, last_links, settle
 from foafrec.ranking.trees import Tree
@@ -18,8 +18,9 @@ REACH = 64
 """How many links up or down a chain are searched for the influence of an excluded person."""
 
 # A search for detours goes on while it is within the budget, and in any case for some links.
+_BUDGET = 2**18
 _SURE_LINKS, _SURE_LINKS_FROM_KNOWN = 16, 2
-_WORK_OF_A_ROUND = 64
+_WORK_OF_A_ROUND = 256
 
 
 class Opinions(NamedTuple):
@@ -144,7 +145,7 @@ class Chains:
         network, none = self._network, np.zeros(0, np.int64)
         keys, found, work, links = none, [(none, none)], 0, 0
         sure = _SURE_LINKS_FROM_KNOWN if self._known else _SURE_LINKS
-        while len(query) and (work < BUDGET or links < sure):
+        while len(query) and (work < _BUDGET or links < sure):
             blocked = self._old_nodes(query, person) < 0
             query, person = query[blocked], person[blocked]
             hopeless = _behind(network.dominators, self.excluded, query, person)
