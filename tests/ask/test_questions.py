@@ -186,3 +186,7 @@ def test_someone_with_no_name_goes_by_their_mailbox_except_in_what_is_published(
     assert list(web.experts()) == ["grace@example.org"]
     foafrec("report", "-s", TEA, "-o", tmp_path / "page.html")
     assert "grace@" not in (tmp_path / "page.html").read_text().lower()
+
+
+def test_a_name_typed_in_another_encoding_is_not_found(tangle, foafrec):
+    assert "No verified document mentions" in foafrec("explain", "Andr\udce9", "-s", TEA, code=1).err

@@ -22,7 +22,7 @@ def identifier_typed(directory: Directory, text: str) -> str | None:
 
 def candidates(directory: Directory, text: str) -> set[str]:
     """The keys and identifiers that anyone in the store connects with `text`, rightly or not."""
-    text, facts = " ".join(text.split()), directory.facts
+    text, facts = " ".join(text.encode(errors="replace").decode().split()), directory.facts
     fingerprint, identifier = as_fingerprint(text), identifier_typed(directory, text)
     if fingerprint and (facts.keys[fingerprint] or facts.tables_by[fingerprint]):
         return {directory.successor(fingerprint)}
