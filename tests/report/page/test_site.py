@@ -331,3 +331,11 @@ def test_a_full_disk_leaves_every_page_whole(web, foafrec, build, folder, monkey
     pages = Pages(folder)
     assert before != pages != after and all(text in (before[x], after[x]) for x, text in pages.items())
     assert build("--title", "New") == after
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_a_folder_that_links_to_itself_is_named(web, foafrec, tmp_path):
+    web.person("alice").recommends("bob", 0.9)
+    web.crawl()
+    (loop := tmp_path / "loop").symlink_to("loop")
+    assert str(loop) in foafrec("site", loop, code=1).err

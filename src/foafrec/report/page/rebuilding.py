@@ -25,7 +25,8 @@ def unless_unchanged(
     if store.in_memory:
         return build()
     # The note is not kept with the pages, because it depends on the user's blocks, which are private.
-    note = cache_folder(store) / f"site-{sha256(os.fsencode(folder.resolve())).hexdigest()[:16]}"
+    place = os.path.realpath(folder)  # `resolve` raises RuntimeError at a loop of links
+    note = cache_folder(store) / f"site-{sha256(os.fsencode(place)).hexdigest()[:16]}"
     made_from = contents_digest(store), current_period(store), repr(store.settings), __version__
     inputs = conditions_digest(store, people, options, made_from)
 
