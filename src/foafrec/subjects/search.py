@@ -39,7 +39,7 @@ def near_misses(store: Store, text: str) -> list[str]:
         hints += [shown[its] for its in get_close_matches(key, shown, _HINTS, 0.65) + longer[:_HINTS]]
         if hints:
             break
-    return list(dict.fromkeys(hints))[:_HINTS] + folders_like(store, text, _HINTS)
+    return list(dict.fromkeys([*dict.fromkeys(hints)][:_HINTS] + folders_like(store, text, _HINTS)))
 
 
 def complete_subject(settings: Settings, typed: str) -> list[str]:

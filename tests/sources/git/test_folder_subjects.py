@@ -89,3 +89,11 @@ def test_a_folder_does_not_displace_the_viewers_subject(foafrec, repo):
 def test_the_shell_completes_paths(foafrec, project):
     foafrec("import", project.done())
     assert complete_subject(Settings.load(), "src/") == ["src/net", "src/parser"]
+
+
+def test_a_folder_and_a_subject_of_one_name_are_suggested_once(foafrec, web, repo):
+    web.person("alice").recommends("bob", 0.9)
+    web.crawl()
+    foafrec("import", repo.commit("Ann", "tea/x").done())
+    with pytest.raises(NotFound, match=r'Did you mean "tea"\?'):
+        subject("teaa")
