@@ -8,12 +8,14 @@ import sqlite3
 import stat
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
+from foafrec.cli import main
 from foafrec.crawl import crawl
 from foafrec.exchange import cache as caching
 from foafrec.exchange import contents, dataset, import_table, query
@@ -396,3 +398,19 @@ def test_it_stays_small_through_many_changes(friends, folder):
         friends.crawl()
         names()
         assert 0 < size() < fresh + 120_000 and len(list(folder.rglob("*"))) < 80
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_slow_query_says_why_in_a_terminal_alone(friends, monkeypatch, capsys, is_terminal):
+    def after_the_timers(*arguments, **options):
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.join()
+        return query(*arguments, **options)
+
+    monkeypatch.setattr("foafrec.cli.query._SLOW_SECONDS", 0)
+    monkeypatch.setattr("foafrec.exchange.query", after_the_timers)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    main(["query", "ASK {}"], standalone_mode=False)
+    out, err = capsys.readouterr()
+    assert (out, "cache" in err) == ("true\n", is_terminal)

@@ -14,9 +14,12 @@ from foafrec.cli.options import (
     subject_option,
 )
 from foafrec.errors import InvalidValue, NotFound, Unreadable
-from foafrec.report.terminal import print_json
+from foafrec.report.terminal import note_if_slow, print_json
 from foafrec.settings import MB, Settings
 from foafrec.store import Store
+
+_SLOW_SECONDS = 3
+_SLOW = "Still working. New documents are first read into a cache, which makes later queries quick."
 
 
 @click.command("query")
@@ -44,7 +47,7 @@ def query_command(settings: Settings, sparql: str, as_csv: bool, as_json: bool, 
     if as_csv and as_json:
         raise InvalidValue("Choose one of --csv and --json.")
     text = _query_text(sparql)
-    with Store(settings=settings, create=False) as store:
+    with Store(settings=settings, create=False) as store, note_if_slow(_SLOW, _SLOW_SECONDS):
         answer = exchange.query(store, text, **question)
     if as_json:
         print_json(answer_json(answer))

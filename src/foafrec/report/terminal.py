@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import textwrap
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -158,3 +159,15 @@ def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Callable[[int,
     with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
         task = bar.add_task("", total=None)
         yield lambda done, left: bar.update(task, completed=done, total=done + left)
+
+
+@contextmanager
+def note_if_slow(text: str, seconds: float) -> Iterator[None]:
+    """Print a note if the block takes this long, and stderr is a terminal."""
+    timer = threading.Timer(seconds, print_note, [text])
+    if sys.stderr.isatty():
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
