@@ -190,3 +190,7 @@ def test_someone_with_no_name_goes_by_their_mailbox_except_in_what_is_published(
 
 def test_a_name_typed_in_another_encoding_is_not_found(tangle, foafrec):
     assert "No verified document mentions" in foafrec("explain", "Andr\udce9", "-s", TEA, code=1).err
+
+
+def test_a_url_typed_in_another_encoding_is_named(tangle, foafrec):
+    assert "terminal's encoding" in foafrec("assess", "https://example.org/caf\udce9", "-s", TEA, code=1).err

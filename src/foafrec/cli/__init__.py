@@ -87,6 +87,8 @@ class Commands(click.Group):
             message, code = "Interrupted.", 130
         except FoafrecError as error:
             message, code = str(error), error.exit_code
+        except UnicodeEncodeError as error:  # Python keeps an argument's undecodable bytes as surrogates
+            message, code = f"{error.object[:200]!a} is not valid text. Check the terminal's encoding.", 1
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise
