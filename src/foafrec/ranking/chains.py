@@ -19,7 +19,7 @@ REACH = 64
 
 # A search for detours goes on while it is within the budget, and in any case for some links.
 _BUDGET = 2**18
-_SURE_LINKS, _SURE_LINKS_FROM_KNOWN = 16, 2
+_SURE_LINKS = 16
 _WORK_OF_A_ROUND = 256
 
 
@@ -144,8 +144,7 @@ class Chains:
         """Go backward from all who need a detour. Returns their keys, and each edge that may serve a key."""
         network, none = self._network, np.zeros(0, np.int64)
         keys, found, work, links = none, [(none, none)], 0, 0
-        sure = _SURE_LINKS_FROM_KNOWN if self._known else _SURE_LINKS
-        while len(query) and (work < _BUDGET or links < sure):
+        while len(query) and (work < _BUDGET or links < _SURE_LINKS):
             blocked = self._old_nodes(query, person) < 0
             query, person = query[blocked], person[blocked]
             hopeless = _behind(network.dominators, self.excluded, query, person)
