@@ -37,7 +37,9 @@ def compare(title, make, options):
         for run in range(options.runs):
             viewer = person(6 * run + 1).mailboxes[0]  # who has a key on either web
             command = [FOAFREC, "experts", "--subject", SUBJECT, "--as", viewer]
-            printed = timed("foafrec experts", subprocess.check_output, command, text=True)
+            printed = timed(
+                "foafrec experts", subprocess.check_output, command, text=True, stderr=subprocess.DEVNULL
+            )
             answer = timed("a further viewer", snapshot.experts, SUBJECT, viewer=viewer)
             assert all(f"{x.name} " in printed for x in answer.experts), "the two rankings differ"
     medians = {name: statistics.median(times) for name, times in seconds.items()}
