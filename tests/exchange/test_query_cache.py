@@ -308,7 +308,7 @@ def test_a_damaged_file_changes_no_answer(friends, foafrec, folder, failures, da
     assert names() == names() == ["alice", "bob"] and list(folder.glob("dataset-*"))
 
 
-@pytest.mark.parametrize("step", ["add_graphs", "remove_graphs", "_sizes", "_save", "file_lock"])
+@pytest.mark.parametrize("step", ["add_graphs", "remove_graphs", "_file_states", "_save", "file_lock"])
 def test_it_may_be_deleted_during_an_update(friends, foafrec, folder, failures, monkeypatch, step):
     names()
     foafrec("block", "eve@example.org")
@@ -349,6 +349,29 @@ def test_queries_at_once_and_during_crawls_see_one_state_each(friends, failures)
             answers += asked
     assert all(answer["all"] == (answer["last"] or 0) for answer in answers)
     assert ask(0) == {"all": 5, "last": 5}
+
+
+@posix
+def test_it_may_be_deleted_while_a_query_has_it_open(friends, folder):
+    for edit in range(4):
+        friends.person("bob").says(f"[] rdf:value {edit} .")
+        friends.crawl()
+        rows()
+    script = f"""if True:
+        import shutil
+        from foafrec.exchange import query, querying
+        from foafrec.store import Store
+
+        def delete_and_answer(reader, *rest, answer=querying._answer):
+            files = set(reader.folder.iterdir())
+            shutil.rmtree({str(folder)!r})
+            assert files and all(file.exists() for file in files)  # or the engine might never end
+            return answer(reader, *rest)
+
+        querying._answer = delete_and_answer
+        print(query(Store(), "SELECT (count(*) AS ?n) {{ [] rdf:value [] }}").rows[0][0].value)"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout == b"4\n"
+    assert not list(folder.parent.glob(f"{folder.name}*"))
 
 
 @posix

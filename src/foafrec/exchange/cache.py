@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 import pyoxigraph as ox
 
 from foafrec.exchange.engine import Graph, PersonNode, add_graphs, remove_graphs
+from foafrec.exchange.reader import DatasetReader, remove_old_links
 from foafrec.files import file_lock, replacing
 from foafrec.model.people import Mention
 from foafrec.version import __version__
@@ -48,8 +49,8 @@ class Validity(NamedTuple):
 class _Index(NamedTuple):
     format: str
     dataset: str
-    files: Mapping[str, int]
-    """With their sizes, since pyoxigraph would take some truncated files for an earlier state."""
+    files: Mapping[str, str]
+    """With their sizes and times. pyoxigraph takes some damage for an earlier state, and hangs on other."""
     removed: int
     """The size of the graphs that were ever removed. pyoxigraph keeps their text."""
     valid: Mapping[str, Validity]
@@ -79,7 +80,7 @@ class QueryCache:
         with suppress(FileNotFoundError, ValueError, TypeError):
             self._make_private()
             index = _Index(**json.loads((self.folder / _INDEX).read_bytes()))
-            if index.format == _FORMAT and index.files == _sizes(self.folder / index.dataset):
+            if index.format == _FORMAT and index.files == _file_states(self.folder / index.dataset):
                 self._index = index
         if conditions not in self._index.valid:
             return False
@@ -105,13 +106,12 @@ class QueryCache:
             for other in self.folder.glob(f"{_DATASET}*"):
                 if other.name != index.dataset:
                     shutil.rmtree(other, ignore_errors=True)
+            remove_old_links(self.folder)
 
-    @contextmanager
-    def opened(self, extra: Graph | None) -> Iterator[ox.Store]:
-        """The dataset, with one more graph if given, which is not kept."""
+    def reader(self, extra: Graph | None) -> DatasetReader:
+        """Of the dataset, with one more graph if given, which is not kept."""
         if not extra:
-            yield ox.Store.read_only(str(self.folder / self._index.dataset))
-            return
+            return DatasetReader(self.folder / self._index.dataset, self._index.files)
 
         def change(engine: ox.Store, _: Path) -> int:
             add_graphs(engine, [extra])
@@ -119,10 +119,10 @@ class QueryCache:
 
         with self._writing():
             path = self._new_dataset(self._index.dataset, change)
-        try:
-            yield ox.Store.read_only(str(path))
-        finally:
-            shutil.rmtree(path, ignore_errors=True)
+            reader = DatasetReader(path, _file_states(path))
+            if reader.folder != path:
+                shutil.rmtree(path, ignore_errors=True)
+        return reader
 
     def person_nodes(self) -> Iterator[PersonNode]:
         """Those of every document."""
@@ -180,7 +180,7 @@ class QueryCache:
             return len(wanted)
 
         path = self._new_dataset(base, change)
-        return _Index(_FORMAT, path.name, _sizes(path), removed, {})
+        return _Index(_FORMAT, path.name, _file_states(path), removed, {})
 
     def _new_dataset(self, base: str, change: Callable[[ox.Store, Path], int]) -> Path:
         """Copy the dataset called `base`, if any. `change` returns how many graphs the copy should have."""
@@ -217,8 +217,8 @@ def _parsed(text: bytes) -> Any:
         raise OSError(f"it is damaged ({error})") from None
 
 
-def _sizes(folder: Path) -> dict[str, int]:
-    return {file.name: file.stat().st_size for file in folder.iterdir()}
+def _file_states(folder: Path) -> dict[str, str]:
+    return {x.name: f"{(found := x.stat()).st_size} {found.st_mtime_ns}" for x in folder.iterdir()}
 
 
 def _save(path: Path, value: object) -> None:

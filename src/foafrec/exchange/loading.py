@@ -10,6 +10,7 @@ import pyoxigraph as ox
 from foafrec.ask.conditions import conditions_digest
 from foafrec.exchange.cache import FAILURES, QueryCache, Validity
 from foafrec.exchange.engine import Graph, PersonNode, add_graphs
+from foafrec.exchange.reader import DatasetReader
 from foafrec.exchange.sparql import PERSON
 from foafrec.model.documents import SourceKind
 from foafrec.store import Store
@@ -31,7 +32,7 @@ class Loader(NamedTuple):
     """Those that the query can match. None for any."""
     ranking_graph: Callable[[Iterable[PersonNode]], Graph] | None
 
-    def with_cache(self, job: Callable[[ox.Store], T]) -> T | None:
+    def with_cache(self, job: Callable[[DatasetReader], T]) -> T | None:
         """None if the cache cannot be used. One that was current, and fails, is made again."""
         cache = QueryCache(cache_folder(self.store))
         for is_last_try in (False, True):
@@ -42,8 +43,7 @@ class Loader(NamedTuple):
                 ranking = self.ranking_graph and self.ranking_graph(
                     cache.person_nodes() if self._joins else ()
                 )
-                with cache.opened(ranking) as engine:
-                    return job(engine)
+                return job(cache.reader(ranking))
             except FAILURES as error:
                 _log.info("The query cache %s could not be used: %s", cache.folder, error)
                 cache.discard()

@@ -17,6 +17,7 @@ from foafrec.dates import When
 from foafrec.errors import InvalidValue, Refused
 from foafrec.exchange.loading import Loader
 from foafrec.exchange.properties import properties_matched
+from foafrec.exchange.reader import DatasetReader
 from foafrec.exchange.sparql import PREFIXES, RANK, checked_query
 from foafrec.settings import Settings
 from foafrec.store import Store
@@ -88,7 +89,7 @@ def query(
             "--exclude, --conflicts-with and --since shape a ranking. Choose it with --subject."
         )
 
-    def run(engine: ox.Store) -> QueryResult:
+    def run(engine: ox.Store | DatasetReader) -> QueryResult:
         return _on_deep_stack(lambda: _answer(engine, sparql, settings), settings)
 
     may_cache = not (store.in_memory or store.db.in_transaction)  # whose changes may yet be undone
@@ -121,7 +122,7 @@ def _faults_reported() -> Iterator[None]:
         raise InvalidValue(f"The query cannot be run: {error}.") from None
 
 
-def _answer(engine: ox.Store, sparql: str, settings: Settings) -> QueryResult:
+def _answer(engine: ox.Store | DatasetReader, sparql: str, settings: Settings) -> QueryResult:
     found = engine.query(sparql, prefixes=PREFIXES)
     if isinstance(found, ox.QueryBoolean):
         return QueryResult(boolean=bool(found))
