@@ -1,6 +1,5 @@
 """A copy of a store in memory, and the work that its questions share."""
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,7 @@ from foafrec.ask.decisions import load_decisions
 from foafrec.ask.facts import StoreFacts
 from foafrec.identity.directory import Directory
 from foafrec.store import Store
-from foafrec.store.facts import validity_times
+from foafrec.store.facts import validity_period
 from foafrec.store.frozen import FrozenStore
 
 if TYPE_CHECKING:
@@ -25,9 +24,9 @@ class LoadedStore(FrozenStore):
         super().__init__(store, private=private)
         self.path = store.path.absolute()
         self._decisions = load_decisions(self, private=private)
-        self._times = validity_times(self, self._decisions.clock_skew)
         self._facts, self._asked = StoreFacts(self), 0
         self._directory: Directory | None = None
+        self._period = 0.0, 0.0  # in which the directory holds
         self.spare_graphs: dict[str, OpinionGraph] = {}
         """By subject, the last used last. A question takes out those that it uses."""
 
@@ -36,10 +35,11 @@ class LoadedStore(FrozenStore):
         self._asked += 1
         if self._asked % _QUESTIONS_PER_READING == 0:
             self._facts, self._directory = StoreFacts(self), None
-        kept = self._directory
-        if not kept or bisect_right(self._times, kept.now) != bisect_right(self._times, now):
-            kept = self._directory = Directory(self._facts, self._decisions, now)
-        return self._facts, kept
+        start, end = self._period
+        if not (self._directory and start <= now < end):
+            self._directory = Directory(self._facts, self._decisions, now)
+            self._period = validity_period(self, now)
+        return self._facts, self._directory
 
     def keep(self, graphs: Mapping[str, "OpinionGraph"]) -> None:
         """Those of a question that has been answered."""

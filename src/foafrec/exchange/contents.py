@@ -1,11 +1,11 @@
 """Which graphs a query sees: the documents that count, and the imports."""
 
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 
-from foafrec.ask.conditions import current_period
 from foafrec.ask.people import counted_copies
 from foafrec.exchange.cache import Validity
 from foafrec.exchange.documents import Nodes, as_statements, named_node, read_copy
@@ -15,6 +15,7 @@ from foafrec.exchange.joins import person_nodes
 from foafrec.exchange.sparql import RANK, RESULT
 from foafrec.model.triples import Triple
 from foafrec.store import Store
+from foafrec.store.facts import validity_period
 from foafrec.store.versions import CopyVersion, copy_versions
 
 
@@ -22,7 +23,7 @@ def queried_graphs(
     store: Store, viewer: str | None, needed: Collection[str], held: Mapping[str, str]
 ) -> tuple[list[Graph], Validity]:
     """An import is left out unless its kind is `needed`, or that version of it is `held` already."""
-    period = current_period(store)
+    period = validity_period(store, time.time())
     by_name = defaultdict(list)  # two keys may each have a copy at one URL
     for copy in copy_versions(store, counted_copies(store, viewer)):
         by_name[named_node(copy.url).value].append(copy)

@@ -46,7 +46,7 @@ class Corrections(NamedTuple):
 
 
 class Directory:
-    """It is the same for every viewer, and at all times between two of the store's `validity_times`."""
+    """It is the same for every viewer, and throughout the store's `validity_period`."""
 
     def __init__(
         self, facts: Facts, decisions: Decisions, now: float, corrections: Corrections | None = None

@@ -1,7 +1,9 @@
 """Reading the facts about keys, URLs and people. Most functions fill a field of `Facts`."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from math import inf
 from typing import Any
 
 from foafrec.model.facts import (
@@ -62,14 +64,19 @@ def tables_by(store: Store, raters: Collection[str]) -> dict[str, Sequence[Store
     return _grouped((x.signer, x) for x in found)
 
 
-def validity_times(store: Store, clock_skew: float) -> list[float]:
-    """In order, the times at which something expires, or a signature is no longer dated in the future."""
+def validity_period(store: Store, now: float) -> tuple[float, float]:
+    """The time around `now` in which nothing expires, and no signature stops being dated in the future.
+
+    It is given as its start, and the first moment after it.
+    """
     rows = store.db.execute(
         "SELECT expires FROM copies UNION SELECT stale_until FROM copies UNION SELECT expires FROM keys"
         " UNION SELECT signed_at - ? FROM copies ORDER BY 1",
-        (clock_skew,),
+        (store.settings.clock_skew_seconds,),
     )
-    return [moment for (moment,) in rows if moment is not None]
+    times = [-inf, *(moment for (moment,) in rows if moment is not None), inf]
+    following = bisect_right(times, now)
+    return times[following - 1], times[following]
 
 
 def private_documents(store: Store) -> list[StoredDocument]:

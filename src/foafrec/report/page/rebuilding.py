@@ -1,15 +1,17 @@
 """Sparing a directory's rebuild when neither what it is made from nor its folder has changed."""
 
 import os
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from foafrec.ask.conditions import conditions_digest, current_period
+from foafrec.ask.conditions import conditions_digest
 from foafrec.files import replacing
 from foafrec.report.page.folder import SiteChanges, listing
 from foafrec.store import Store
+from foafrec.store.facts import validity_period
 from foafrec.store.versions import cache_folder, contents_digest
 from foafrec.version import __version__
 
@@ -27,7 +29,7 @@ def unless_unchanged(
     # The note is not kept with the pages, because it depends on the user's blocks, which are private.
     place = os.path.realpath(folder)  # `resolve` raises RuntimeError at a loop of links
     note = cache_folder(store) / f"site-{sha256(os.fsencode(place)).hexdigest()[:16]}"
-    made_from = contents_digest(store), current_period(store), repr(store.settings), __version__
+    made_from = contents_digest(store), validity_period(store, time.time()), repr(store.settings), __version__
     inputs = conditions_digest(store, people, options, made_from)
 
     def state() -> str:
