@@ -11,7 +11,7 @@ from foafrec.model.subjects import Subject
 from foafrec.publish.people_index import PeopleIndex
 from foafrec.publish.targets import Target, spellings
 from foafrec.store import Store
-from foafrec.store.private import private_opinions, save_private, withdraw_private
+from foafrec.store.private import private_opinions, save_private
 
 
 class PrivateOpinions:
@@ -52,10 +52,9 @@ class PrivateOpinions:
 
     def save(self) -> None:
         stored = set(self._stored)
-        if gone := stored - self._held.keys():
-            withdraw_private(self._store, self._me, gone)
-        if new := [said for said in self._held if said not in stored]:
-            save_private(self._store, self._me, *new)
+        gone, new = stored - self._held.keys(), [said for said in self._held if said not in stored]
+        if gone or new:
+            save_private(self._store, self._me, *new, withdrawn=gone)
 
 
 @contextmanager

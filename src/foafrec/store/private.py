@@ -13,16 +13,13 @@ from foafrec.store.copies import CopyWriter, load_mention
 from foafrec.store.database import AMONG, Store, listed
 
 
-def save_private(store: Store, signer: str, *opinions: Recommendation) -> None:
-    """Add opinions. Withdraw first any that they replace."""
+def save_private(
+    store: Store, signer: str, *opinions: Recommendation, withdrawn: Collection[Recommendation] = ()
+) -> None:
+    """Add opinions, and forget the `withdrawn`, which must include any that they replace."""
     with store.transaction():
-        _replace(store, signer, [*private_opinions(store, signer), *opinions])
-
-
-def withdraw_private(store: Store, signer: str, opinions: Collection[Recommendation]) -> None:
-    """Forget these of the `private_opinions`."""
-    with store.transaction():
-        _replace(store, signer, [said for said in private_opinions(store, signer) if said not in opinions])
+        kept = [said for said in private_opinions(store, signer) if said not in withdrawn]
+        _replace(store, signer, [*kept, *opinions])
 
 
 def private_opinions(store: Store, signer: str) -> list[Recommendation]:
