@@ -9,7 +9,7 @@ from itertools import chain
 from foafrec.ask.people import counted_copies
 from foafrec.exchange.cache import Validity
 from foafrec.exchange.documents import Nodes, as_statements, named_node, read_copy
-from foafrec.exchange.engine import Graph, Reading
+from foafrec.exchange.engine import Graph, GraphContents
 from foafrec.exchange.imports import import_graphs
 from foafrec.exchange.joins import person_nodes
 from foafrec.exchange.sparql import RANK, RESULT
@@ -41,13 +41,13 @@ def _document_graph(store: Store, name: str, copies: Sequence[CopyVersion]) -> G
     return Graph(name, version, size, in_default=True, read=partial(_read, store, copies))
 
 
-def _read(store: Store, copies: Iterable[CopyVersion]) -> Reading:
+def _read(store: Store, copies: Iterable[CopyVersion]) -> GraphContents:
     statements, people = [], []
     for copy in copies:
         (url, triples), nodes = read_copy(store, copy.id), Nodes(f"d{copy.id}")
         statements.append(as_statements([x for x in triples if not _claims_rank(x)], nodes))
         people.append(person_nodes(url, triples, copy.key, nodes))
-    return Reading(chain(*statements), chain(*people))
+    return GraphContents(chain(*statements), chain(*people))
 
 
 def _claims_rank(triple: Triple) -> bool:

@@ -17,7 +17,7 @@ _FEW_QUADS = 20_000
 _QUADS_AT_ONCE = 300_000  # each takes about 1 KB of memory
 
 
-class Reading(NamedTuple):
+class GraphContents(NamedTuple):
     """These must come from one parse, since another may number the blank nodes differently."""
 
     statements: Iterable[Statement]
@@ -34,7 +34,7 @@ class Graph(NamedTuple):
     """About how many bytes it would take as Turtle."""
     in_default: bool
     """Whether the default graph has its statements too."""
-    read: Callable[[], Reading]
+    read: Callable[[], GraphContents]
 
 
 def add_graphs(

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from foafrec.ask.folders import FolderHistory
 from foafrec.dates import timestamp
 from foafrec.exchange.documents import Nodes, as_statements
-from foafrec.exchange.engine import Graph, Reading
+from foafrec.exchange.engine import Graph, GraphContents
 from foafrec.model.documents import Recommendation, SourceKind
 from foafrec.model.people import Mention
 from foafrec.model.repositories import Repository, folder_uri
@@ -54,9 +54,9 @@ def _graph(
     name, labels = kind.url(quote(source.name)), labels_of(store, subjects)
     version = sha256(ascii((source, sorted(labels.items()))).encode()).hexdigest()
 
-    def read() -> Reading:
+    def read() -> GraphContents:
         nodes = Nodes(f"i{sha256(name.encode()).hexdigest()[:16]}")
-        return Reading(as_statements(_triples(opinions(), labels), nodes))
+        return GraphContents(as_statements(_triples(opinions(), labels), nodes))
 
     return kind, Graph(name, version, count * _OPINION_BYTES, in_default=False, read=read)
 

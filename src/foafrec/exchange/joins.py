@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from foafrec.ask.results import Experts
 from foafrec.exchange.documents import Nodes, as_statements
-from foafrec.exchange.engine import Graph, PersonNode, Reading, Statement
+from foafrec.exchange.engine import Graph, GraphContents, PersonNode, Statement
 from foafrec.exchange.ranking import RANKING, ranking_triples, result_iri
 from foafrec.exchange.sparql import PERSON
 from foafrec.identity.people import Identities
@@ -44,4 +44,4 @@ def ranking_graph(ranking: Experts, people: Identities, nodes: Iterable[PersonNo
         if result := results.get((people.find(who) if isinstance(who, str) else recognise(who)) or ""):
             node = ox.BlankNode(text[2:]) if text.startswith("_:") else ox.NamedNode(text[1:-1])
             statements.append((result, link, node))
-    return Graph(RANKING, "", 0, in_default=True, read=lambda: Reading(statements))
+    return Graph(RANKING, "", 0, in_default=True, read=lambda: GraphContents(statements))
