@@ -40,6 +40,10 @@ ONCE_BROKEN = [
     "A a .95, A b .5, A c .91, a d .9, a e .5, b P .9, c f .9, c d .74, d i .4, f h .9, h b .74, "
     "i P .48/.34; e on P, .59",
     "A a .43, A b .46, a c .9, b c .9, b d .86, b P .41, b e 0/.69, d e .4, d c 0/.81, c P .9; e on P, .37",
+    "A a .77, A P .5, A b .67, A c .72, A d .26, a P 0/.73, a c .37/.53, a b .5, b d .91, b e .24, "
+    "b a .18/.32, b c 0/.47, c e .97, c P 0/.66, d P 0/.83, d b .9, e d .9, e c .9; e on P, .07",
+    "A a .99, A b .62, A c .57, a d .99, a b .19/.23, b e .83, c g .9, d f .9, e i .89, e j .9, f P .43, "
+    "g k .9, h P 0/.47, i P .12/.65, i d .9, j b .5, j h .5, k i .9, k f .67; j on P, .12",
 ]
 
 
@@ -176,12 +180,10 @@ def exceeding_the_entry(case):
         for entry in entries(person, [author for author in said if said[author].disbelief]):
             if (excess := found[person].disbelief - found.get(entry, says()).belief) <= worst:
                 continue
-            # The two limits that the docs give: 12 comes first where praise passes too, and so does 3.
-            behind = nx.descendants(nx.restricted_view(believed, ["A"], believed.out_edges(person)), entry)
-            if person not in behind:
-                silent = nx.restricted_view(case.graph, [], case.graph.out_edges(person)).copy()
-                without = case.rank(silent).get(entry, says()).belief
-                worst = max(worst, min(excess, found[person].disbelief - without))
+            # Guarantee 3 comes first: what the person publishes cannot lower the belief in their critic.
+            silent = nx.restricted_view(case.graph, [], case.graph.out_edges(person)).copy()
+            without = case.rank(silent).get(entry, says()).belief
+            worst = max(worst, min(excess, found[person].disbelief - without))
     return worst
 
 

@@ -5,6 +5,7 @@ import random
 import pytest
 from pytest import approx
 
+from foafrec.logic import consensus
 from foafrec.ranking import Evaluation
 from foafrec.settings import METHODS
 from tests.ranking.breaches import BREACHES, ONCE_BROKEN, TOLERANCE, Case, climbed, ranker
@@ -97,7 +98,9 @@ class TestSomeoneWhoseDefenderIsDistrusted:
     def found(self, method, *parts):
         return opinions(network(self.WEB, *parts), method=method)
 
-    @pytest.mark.parametrize("way", ["E T d1", "E f 1, f g 1, g T d1", sybils(300, "E", "T", 0, 1)])
+    @pytest.mark.parametrize(
+        "way", ["E T d1", "E f 1, f g 1, g T d1", sybils(300, "E", "T", 0, 1), [("E", "T", 0.05, 0.95)]]
+    )
     def test_passes_on_no_more_criticism_than_they_have_belief(self, method, crowd, way):
         found = self.found(method, "A T .1", way, crowd)
         assert found["T"].disbelief <= found["E"].belief + TOLERANCE
@@ -116,17 +119,34 @@ class TestSomeoneWhoseDefenderIsDistrusted:
         web = "A T .8, E f 1, f T d1", crowd
         assert self.found(method, *web, loud)["T"] == approx(self.found(method, *web)["T"], abs=1e-9)
 
-    def test_does_not_praise_the_more_for_another_critic(self, method, crowd):
-        web = "A T .1, E f 1, f T .9, E T d.05", crowd
+    @pytest.mark.parametrize("said", ["E f 1, f T .9, E T d.05", [("E", "T", 0.1, 0.9)]])
+    def test_does_not_praise_the_more_for_another_critic(self, method, crowd, said):
+        web = "A T .1", said, crowd
         before, after = (self.found(method, *web, x)["T"] for x in ([], "C T d.05"))
         assert after.belief <= before.belief + TOLERANCE
 
 
-@pytest.mark.xfail(strict=True, reason="a limit in the docs: the cap on criticism gives way to guarantee 12")
-def test_criticism_that_is_mixed_with_praise_is_capped_too():
-    web = TestSomeoneWhoseDefenderIsDistrusted.WEB, "A T .1", [("E", "T", 0.05, 0.95)], CROWD
-    found = opinions(network(*web))
-    assert found["T"].disbelief <= found["E"].belief + TOLERANCE
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="under Limits in docs/evaluation.md")
+class TestKnownBreaches:
+    WEB = "A E .8, A C .9, C E 0/.9, A Y .95, Y E .99, A Z .9, Z Y 0/.99, A P .1"
+
+    def test_a_second_way_in_does_not_lift_the_cap(self):
+        found = opinions(network(TestSomeoneWhoseDefenderIsDistrusted.WEB, "E T 1, A T .05", CROWD))
+        assert found["T"].belief <= consensus(says(found["E"].belief), says(0.05)).belief + TOLERANCE
+
+    @pytest.mark.parametrize(
+        "text",
+        [
+            f"{WEB}, E P .5; C on P, .1",
+            f"{WEB}, E P .3/.7; C on P, .05",
+            f"{WEB}, E P .77, C Z 0/.9; C on P, .1",
+            f"{WEB}, E P .47/.43, C Z .53; C on P, .1",
+            "A a .46, A b .55, A d 0/.9, a c .9, a d .28/.58, b c 0/.51, c d .78, c e .9, d f .5, d g .9, "
+            "e g .84, f P .9, g f .46; c on P, .34",
+        ],
+    )
+    def test_a_critic_who_changes_the_subgraph_does_not_raise_the_belief(self, text):
+        assert BREACHES[12](Case.parse(text, ranker())) <= TOLERANCE
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -136,6 +136,12 @@ class TestVeryLongChains:
         found = opinions(network(disputed, self.WAY, CROWD))
         assert found["w300"].belief == approx(found["G"].belief * 0.999**300)
 
+    def test_a_result_is_an_estimate_if_the_way_round_was_given_up(self):
+        way = [(f"w{i}", f"w{i + 1}", 1) for i in range(1500)]
+        web, praise = ("A B .9, A w0 .8, w1500 B d.99", way), [("B", f"w{i}", 1) for i in range(1501)]
+        assert not Evaluation(network(*web), "A").result("B").estimated
+        assert Evaluation(network(*web, praise), "A").result("B").estimated
+
     def test_detours_are_the_strongest_chains_of_the_network_without_the_person(self):
         for rng in trials(3):
             grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 100)).edges

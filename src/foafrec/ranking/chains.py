@@ -55,12 +55,13 @@ class Chains:
             (known.person, known.cost, known.parent, known.link) if known else people
         )
         self._old = old = len(old_person)
-        self._keys, key, edge = self._search(query, person)
-        source = self._nodes(key // network.size, network.source[edge])
-        rows = np.flatnonzero(source >= 0)
+        self.gave_up: Flags = known.gave_up[excluded[:, 0]] if known else np.zeros(len(excluded), bool)
+        """The queries in which the search ran out of budget, so that a detour may be missing."""
+        self._keys, key, edge, source = self._search(query, person)
+        source = self._with_detours(source, key // network.size, network.source[edge])
+        target, rows = old + np.searchsorted(self._keys, key), np.flatnonzero(source >= 0)
         rows = rows[sorting(edge[rows])]  # so that ties go as in the network
-        edge, key, source = edge[rows], key[rows], source[rows]
-        target = old + np.searchsorted(self._keys, key)
+        edge, source, target = edge[rows], source[rows], target[rows]
 
         self.person: Ints = np.append(old_person, self._keys % network.size)
         self.cost: Ints = np.append(old_cost, np.full(len(self._keys), NEVER))
@@ -94,7 +95,7 @@ class Chains:
 
     def nodes(self, query: Ints, person: Ints) -> Ints:
         """The node of each `person` in their `query`, or -1 if no chain to them was found."""
-        node = self._nodes(query, person)
+        node = self._with_detours(self._old_nodes(query, person), query, person)
         return np.where(self.cost[node] < NEVER, node, -1)
 
     def nodes_in(self, query: int) -> Sequence[int]:
@@ -113,8 +114,8 @@ class Chains:
         """The query that each of these nodes serves."""
         return self._keys[detours - self._network.size] // self._network.size
 
-    def _nodes(self, query: Ints, person: Ints) -> Ints:
-        node = self._old_nodes(query, person)
+    def _with_detours(self, node: Ints, query: Ints, person: Ints) -> Ints:
+        """Fill in each `node` that is -1, where its `person` has a detour in their `query`."""
         blocked = np.flatnonzero(node < 0)
         place = positions(self._keys, query[blocked] * self._network.size + person[blocked])
         node[blocked] = np.where(place < 0, -1, self._old + place)
@@ -140,24 +141,26 @@ class Chains:
         nodes[row, column] = self._known.nodes(self.excluded[row, 0], self.excluded[row, column + 1])
         return nodes
 
-    def _search(self, query: Ints, person: Ints) -> tuple[Ints, Ints, Ints]:
-        """Go backward from all who need a detour. Returns their keys, and each edge that may serve a key."""
+    def _search(self, query: Ints, person: Ints) -> tuple[Ints, ...]:
+        """Go backward from all who need a detour.
+
+        Returns their keys, and then for each edge that may serve one: that key, the edge, and its old node.
+        """
         network, none = self._network, np.zeros(0, np.int64)
-        keys, found, work, links = none, [(none, none)], 0, 0
-        while len(query) and (work < _BUDGET or links < _SURE_LINKS):
-            blocked = self._old_nodes(query, person) < 0
-            query, person = query[blocked], person[blocked]
-            hopeless = _behind(network.dominators, self.excluded, query, person)
-            new = distinct((query * network.size + person)[~hopeless])
+        keys, found, work, links = none, [(none, none, none)], 0, 0
+        node = self._old_nodes(query, person)
+        while len(new := distinct((query * network.size + person)[node < 0])):
             new = new[positions(keys, new) < 0]
-            if not len(new):
+            new = new[~_behind(network.dominators, self.excluded, *np.divmod(new, network.size))]
+            if not len(new) or (work >= _BUDGET and links >= _SURE_LINKS):
+                self.gave_up[new // network.size] = True
                 break
             keys = np.sort(np.append(keys, new), kind="stable")  # which merges the two runs
-            found.append(self._candidates(new))
-            query, person = found[-1][0] // network.size, network.source[found[-1][1]]
-            work, links = work + len(query) + _WORK_OF_A_ROUND, links + 1
-        key, edge = map(np.concatenate, zip(*found, strict=True))
-        return keys, key, edge
+            key, edge = self._candidates(new)
+            query, person = key // network.size, network.source[edge]
+            found.append((key, edge, node := self._old_nodes(query, person)))
+            work, links = work + len(edge) + _WORK_OF_A_ROUND, links + 1
+        return keys, *map(np.concatenate, zip(*found, strict=True))
 
     def _candidates(self, keys: Ints) -> tuple[Ints, Ints]:
         """The strongest edges into each person, down to the first whose author needs no detour."""

@@ -28,6 +28,7 @@ class Distrust:
         chains, heard = Chains.to_authors(network, everyone[:, None], network.target[edges], edges)
         self._standings = self._fused(chains, heard)
         """With nobody excluded but the person. It is set only for the disputed."""
+        self._gave_up = chains.gave_up
 
         # For each person, in preorder: those through whom opinions of them come, and what part these are.
         detour = network.size + np.flatnonzero(chains.link[network.size :] >= 0)
@@ -69,13 +70,16 @@ class Distrust:
         affordable = np.diff(network.starts)[person[parts > 0]].sum() <= BUDGET
         again, others = np.flatnonzero(parts > (0 if affordable else FAINT)), distinct(which)
         standings, heard = self._standings[:, person], self._by_chain(chains, node)
+        exact = (affordable | (parts == 0) | (parts > FAINT)) & ~self._gave_up[person]
         if len(rows := np.append(again, others)):
             place, every = network.edges_into(person[again])
             edges = np.append(place, len(again) + others.searchsorted(which)), np.append(every, edge)
             without = np.column_stack([person, excluded])[rows]
-            fused = self._fused(*Chains.to_authors(network, without, *edges, shared=True))
+            detours, opinions = Chains.to_authors(network, without, *edges, shared=True)
+            exact[rows[detours.gave_up]] = False
+            fused = self._fused(detours, opinions)
             standings[:, again], heard[:, others] = np.split(fused, [len(again)], axis=1)
-        return _scaling(standings, heard), affordable | (parts == 0) | (parts > FAINT)
+        return _scaling(standings, heard), exact
 
     def usual_factors(self, chains: Chains) -> Floats:
         """The same for every node, wherever the excluded have no part in their standing."""

@@ -1,7 +1,7 @@
 """Choosing a subgraph: the opinions of the person, and then parallel paths to their go-betweens."""
 
 from collections import defaultdict
-from collections.abc import Callable, Set
+from collections.abc import Callable, Collection
 from heapq import heappop, heappush
 from math import expm1
 
@@ -14,71 +14,69 @@ from foafrec.ranking.subgraph import Subgraph
 PATHS = 32
 """How many parallel paths are tried. A series-parallel network of 64 opinions has no more."""
 
-_ALTERNATIVES = 3
+_ORDERS = 8
+"""In how many orders a person's critics may be heard."""
 
 
 def grown(empty: Callable[[], Subgraph], offers: Offers, opinions: list[tuple[int, int]]) -> list[Subgraph]:
     """The usual subgraph and any alternatives. `opinions` are costs and edges, the cheapest first.
 
     A critic's chain can take the place of paths that would have lowered the result more than the critic
-    does. In an alternative, one critic who is in the way comes last, or all but a critic who lost a path.
+    does. So for each critic who is in the way, there is an alternative in which that one comes last too.
     """
-    usual = _Growth(empty(), offers, opinions, frozenset())
-    conflicts = usual.conflicts()
-    one = dict.fromkeys(frozenset([critic]) for critic, loser in conflicts if critic != loser)
-    role = usual.subgraph.role
-    others = dict.fromkeys(usual.critics - {x} for _, x in conflicts if role[x][1] > role[x][0])
-    orders = dict.fromkeys([*one][:_ALTERNATIVES] + [*others][:_ALTERNATIVES])
-    return [usual.subgraph, *(_Growth(empty(), offers, opinions, last).subgraph for last in orders if last)]
+    found: dict[frozenset[int], Subgraph] = {}
+    for last in (orders := [frozenset[int]()]):
+        if last not in found and len(found) < _ORDERS:
+            growth = _Growth(empty(), offers, opinions, last)
+            found[last] = growth.subgraph
+            orders += [last | {critic} for critic in growth.in_the_way]
+    return list(found.values())
 
 
 class _Growth:
     """Paths are tried in order of their share of trust, so that a Sybil group cannot use up the tries."""
 
     def __init__(
-        self, subgraph: Subgraph, offers: Offers, opinions: list[tuple[int, int]], last: Set[int]
+        self, subgraph: Subgraph, offers: Offers, opinions: list[tuple[int, int]], last: Collection[int]
     ) -> None:
         self.subgraph, self._offers, role = subgraph, offers, subgraph.role
         self._source, self._strongest = items(subgraph.network.source), items(subgraph.network.link)
         self._nodes, self._tries = offers.chains.nodes_in(subgraph.query), PATHS
-        self.critics = frozenset(edge for cost, edge in opinions if cost <= FAINT_COST and not role[edge][0])
+        self._critics = frozenset(edge for cost, edge in opinions if cost <= FAINT_COST and not role[edge][0])
         self._taken: defaultdict[int, list[int]] = defaultdict(list)
         """For the sake of which critics a go-between joined or forked."""
-        self._conflicts: list[tuple[int, int]] = []
         self._lost: defaultdict[int, float] = defaultdict(float)
+        """The evidence on the paths that each critic kept out."""
         self._kept_out: set[int] = set()
-        """Links of paths that a critic kept out. If they served praise, the critic would raise the person."""
+        """The links of those paths. If they served praise, the critic would raise the person."""
         self._queue: list[tuple[int, int, int, int | None, int, int]] = []
         """A path has its share, its go-between, its last edge, that edge's place among the offers to them
         if the share is only a bound, the cost onward, and the opinion that it serves."""
 
-        self._chains = chains = IndependentChains(subgraph, offers, self._nodes)
-        for cost, edge in sorted(opinions, key=lambda opinion: opinion[1] in self.critics):
+        chains = IndependentChains(subgraph, offers, self._nodes)
+        for cost, edge in sorted(opinions, key=lambda opinion: opinion[1] in self._critics):
             if cost <= FAINT_COST and edge not in last:
                 self._hear(edge, chains.choose(edge), cost, edge)
         self._try_paths(LAST // 2)
+        lost, least = self._lost, FAINT * (1 + chains.evidence)
+        self.in_the_way = sorted((x for x in lost if lost[x] > least), key=lost.__getitem__, reverse=True)
+        """The critics who kept out enough evidence to matter."""
         for cost, edge in opinions:
             if cost > FAINT_COST or edge in last:
                 links = subgraph.links_to(self._source[edge], self._nodes)
                 self._hear(edge, links, cost + LAST * (cost > FAINT_COST), edge)
         self._try_paths(NEVER)
 
-    def conflicts(self) -> list[tuple[int, int]]:
-        """Each critic who kept out enough evidence to matter, with the opinion that a lost path served."""
-        least = FAINT * (1 + self._chains.evidence)
-        return [(critic, loser) for critic, loser in self._conflicts if self._lost[critic] > least]
-
     def _hear(self, edge: int, links: list[int], cost: int, opinion: int) -> None:
         subgraph, offers, source = self.subgraph, self._offers, self._source
         forks = len(subgraph.forks)
         if obstacles := subgraph.add(edge, links):
             if cost <= FAINT_COST and self._taken:
-                for critic in (critic for member in obstacles for critic in self._taken.get(member, ())):
-                    self._conflicts.append((critic, opinion))
-                    self._lost[critic] += 1 / expm1(cost / UNIT)
+                for critic in {critic for member in obstacles for critic in self._taken.get(member, ())}:
+                    self._lost[critic] += (critic != opinion) / expm1(cost / UNIT)
                     self._kept_out.update(links)
             return
-        member, is_critic = source[edge], opinion in self.critics
+        member, is_critic = source[edge], opinion in self._critics
         for link in links:
             if self._tries and (bound := offers.least[member] * (link == self._strongest[member])) < NEVER:
                 onward = cost - offers.costs[self._nodes[member]]

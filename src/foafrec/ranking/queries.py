@@ -11,7 +11,7 @@ from foafrec.ranking.paths import FAINT, FAINT_COST, NEVER
 from foafrec.ranking.trees import Tree
 
 EVERYTHING, PRAISE, CRITICISM = SIDES = range(3)
-"""The opinions of a person that can have a dominator. An opinion with any firm belief is praise."""
+"""The opinions of a person that can have a dominator. A mixed one is both praise and criticism."""
 
 _MOST_EXCLUDED = 5
 _MOST_CRITICISED = 64
@@ -64,7 +64,7 @@ def with_dominators(network: Network, asked: Queries, shortlisted: Flags) -> tup
     Where there is no dominator, a query is given as its own.
     """
     queries, capping = asked, np.zeros((len(SIDES), 0), np.int64)
-    criticised = network.target[(network.opinions.belief < FAINT) & (network.opinions.disbelief >= FAINT)]
+    criticised = network.target[network.opinions.disbelief >= FAINT]
     criticised, sought = criticised[run_starts(criticised)], np.zeros(network.size, bool)
     sought[criticised[np.argsort(network.share[criticised], kind="stable")[:_MOST_CRITICISED]]] = True
     tree, query_of = network.firm_dominators, np.full(network.size, -1)
@@ -103,9 +103,7 @@ def _dominators(network: Network, queries: Queries, sought: Flags) -> Ints:
     """For each side and query, the nearest person through whom it all comes, apart from faint opinions."""
     (query, edge), tree = queries.edges(network), network.firm_dominators
     believes, disbelieves = network.masses(edge, queries.as_go_between[query])[:2] >= FAINT
-    sides = np.array(
-        [believes | disbelieves, believes, disbelieves & ~believes & sought[queries.person][query]]
-    )
+    sides = np.array([believes | disbelieves, believes, disbelieves & sought[queries.person][query]])
     author, dominators = network.source[edge], np.full((len(SIDES), len(queries.exact)), network.viewer)
 
     def meet(tree: Tree, nodes: Ints, counts: Flags) -> tuple[Ints, Ints]:
@@ -132,7 +130,5 @@ def _dominators(network: Network, queries: Queries, sought: Flags) -> Ints:
         for side in SIDES:
             found, meeting[found] = meet(chains.tree, node, sides[side] & (own_voice | (side == CRITICISM)))
             dominators[side, found] = chains.person[meeting[found]]
-        # Further criticism would lift a cap on a chain of praise, and so raise the person.
-        on_praise = sides[PRAISE] & chains.tree.contains(meeting[query], node)
-        dominators[CRITICISM, query[on_praise]] = network.viewer
+    dominators[CRITICISM, dominators[CRITICISM] == dominators[PRAISE]] = network.viewer  # capped already
     return dominators

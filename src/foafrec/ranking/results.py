@@ -1,15 +1,17 @@
 """The results of many queries, as plain numbers."""
 
+from itertools import starmap
+
 import numpy as np
 
-from foafrec.ranking.arrays import Flags, Floats, Ints, items
+from foafrec.ranking.arrays import Flags, Floats, Ints
 from foafrec.ranking.chains import Chains
 from foafrec.ranking.distrust import Distrust
 from foafrec.ranking.estimates import Estimates
 from foafrec.ranking.exact import affordable, subgraphs
 from foafrec.ranking.network import Network
 from foafrec.ranking.paths import FAINT, NEVER, cost_of
-from foafrec.ranking.queries import PRAISE, Queries, with_dominators
+from foafrec.ranking.queries import CRITICISM, PRAISE, Queries, with_dominators
 from foafrec.ranking.subgraph import Subgraph
 from foafrec.ranking.trees import accumulate
 
@@ -50,17 +52,13 @@ class Results:
         self._subgraphs = subgraphs(network, distrust, queries, heard.of(exact))
         self._estimates = Estimates(network, distrust, queries, chains, heard.of(~exact))
 
-        self.estimated = ~exact
-        self.estimated[exact] = [not subgraph.exact for subgraph in self._subgraphs.values()]
+        self.estimated = ~exact | chains.gave_up
+        self.estimated[[query for query, subgraph in self._subgraphs.items() if not subgraph.exact]] = True
         self._dominators, self._caps = queries.person[capping], np.ones(capping.shape)
-        self._voices = np.array(
-            [self._estimates.voices(~exact & (x != queries.person), x) for x in self._dominators]
-        )
-        """The belief in each query's dominators, before any cap."""
         self.table = np.zeros((5, len(exact)))
         """Belief, disbelief, uncertainty, and the most that one opinion is worth, for and against."""
         self._evaluate(np.ones(len(exact), bool))
-        self._apply_caps(capping)
+        self._apply_caps(capping, self._voices(self._dominators != queries.person))
 
     def subgraph(self, query: int) -> Subgraph:
         """The subgraph whose value is the result."""
@@ -69,9 +67,21 @@ class Results:
         subgraph.caps = {dominator: cap for dominator, cap in caps if cap < 1}
         return subgraph
 
-    def _apply_caps(self, capping: Ints) -> None:
+    def _voices(self, dominated: Flags) -> Floats:
+        """For each side and query, the voice that its dominator's result limits."""
+        wanted = zip(dominated & ~self.has_subgraph, self._dominators, strict=True)
+        voices = np.array(list(starmap(self._estimates.voices, wanted)))
+        for query in np.flatnonzero(dominated.any(axis=0) & self.has_subgraph).tolist():
+            _, beliefs = self._subgraphs[query].numbers()
+            voices[:, query] = [beliefs.get(x, 0.0) for x in self._dominators[:, query].tolist()]
+        # Criticism is capped only as far as the disbelief requires. Its dominator may pass on praise too,
+        # and a further critic, who lifts the cap, must not raise the person.
+        voices[CRITICISM] = np.minimum(voices[CRITICISM], self.table[1])
+        return voices
+
+    def _apply_caps(self, capping: Ints, voices: Floats) -> None:
         """A cap lowers a result, which may be the next cap. The last round passes a change on to the end."""
-        along, voices, limits = self._network.calculus.along, self._voices, self._voices
+        along, limits = self._network.calculus.along, voices
         for rounds_left in reversed(range(_CAP_ROUNDS)):
             before, limits = limits, np.minimum(self.table[0, capping].clip(0) + _LEEWAY, voices)
             if not rounds_left:
@@ -100,13 +110,4 @@ class Results:
         for query in np.flatnonzero(wanted & self.has_subgraph).tolist():
             subgraph = self.subgraph(query)
             opinion, voices = subgraph.numbers()
-            self.table[:, query] = *opinion, *self._greatest(subgraph, voices)
-            if not subgraph.caps:
-                self._voices[:, query] = [voices.get(x, 0.0) for x in self._dominators[:, query].tolist()]
-
-    def _greatest(self, subgraph: Subgraph, voices: dict[int, float]) -> Floats:
-        edges, source = subgraph.heard[subgraph.person], items(self._network.source)
-        beliefs = np.array([voices[source[edge]] for edge in edges])
-        worths = self._network.calculus.along(beliefs, subgraph.role.of(np.array(edges, np.int64))[:2])
-        greatest: Floats = worths.max(axis=1, initial=0)
-        return greatest
+            self.table[:, query] = *opinion, *subgraph.greatest(voices)

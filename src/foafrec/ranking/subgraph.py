@@ -50,8 +50,8 @@ class Subgraph:
         """What distrust leaves of some voices."""
         self.caps: dict[int, float] = {}
         """The further factors that keep dominators' voices within their own results."""
-        self.exact = True
-        """Whether the factors owe nothing at all to those who are excluded."""
+        self.exact = not chains.gave_up[query]
+        """Whether its paths and factors owe nothing at all to those who are excluded."""
         self.forks: set[int] = set()
         """Those at whom the tree that they are in branches."""
         self._rooted: set[int] = {person}  # those whose own tree may branch at its root
@@ -140,6 +140,15 @@ class Subgraph:
         for member, trust in reversed(trusts.items()):
             voices[member] = along(voices[above[member]], trust)
         return opinion, voices
+
+    def greatest(self, voices: dict[int, float]) -> tuple[float, float]:
+        """The most that one opinion of the person is worth, for and against."""
+        along, most_for, most_against = self.network.calculus.along, 0.0, 0.0
+        for edge in self.heard[self.person]:
+            voice, (belief, disbelief, _) = voices[self._source[edge]], self.role[edge]
+            most_for = max(most_for, along(voice, belief))
+            most_against = max(most_against, along(voice, disbelief))
+        return most_for, most_against
 
     def has_total_conflict(self) -> bool:
         """Whether opposite certainties meet anywhere in it."""
