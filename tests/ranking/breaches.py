@@ -5,6 +5,7 @@ python -m tests.ranking.breaches --help
 
 import argparse
 import random
+from pathlib import Path
 from time import process_time
 
 import networkx as nx
@@ -15,36 +16,8 @@ from tests.ranking.networks import CROWD, network, random_opinion, says
 
 TOLERANCE = 0.03
 
-ONCE_BROKEN = [
-    "A a .62, A b .54, A c .82, a b .83, b P 0/.93, c d .9, d e .9, e P .85; a on P, .49",
-    "A a .69, A b .66, A c .8, A P .82, a b .9, b P 0/.9, c a .9, c d .59/.31; d on P, .08",
-    "A a .5, A b .5, A c .5, a d .5, d P 0/.9, e d .97, c e .36/.54, b e .59; b on P, .11",
-    "A a .77, A P .5, A b .67, A c .72, A d .26, a P 0/.73, a c .37/.53, b d .91, b e 0/.91, b a .18/.32, "
-    "b c 0/.47, c e .97, e d .9, d P 0/.83, d b .9; e on P, .07",
-    "A a .95, A b .58, A c .91, a d .9, a e .9, b P .9, f g .94, c f .9, c d .9, g h .9, h b .89, d i .4, "
-    "i P .48/.34; e on P, .06",
-    "A a .32, A b .24, A c .36, A d .8, b P 0/.9, c e .5, d f .14/.54, d g .49/.01, g f .9, e b .96, "
-    "h b 0/.65, a f 0/.9, a e .89, f h .34/.64, f P 0/.94; a on P, .8",
-    "A a .51, A b .62, A c .57, a d .99, a b .19/.23, b e .83, d f .9, c g .9, f P .43, e h .9, e i .89, "
-    "e j .9, h P 0/.47, i P .12/.65, k i .9, k f .67, g k .9; j on P, .12",
-    "A E .8, A C .9, C E 0/.9, A Y .95, Y E .99, A Z .9, Z Y 0/.99, A P .1, E P 0/1; C on P, .1",
-    "A E .8, A C .9, C E 0/.9, A Y .95, Y E .99, A Z .9, Z Y 0/.99, E f 1, E g 1, f P .9, g P 0/.9"
-    "; A on P, .1",
-    "A a .46, A b .55, a c .9, a d .28/.58, c d .89, c e .9, b c .82, d f .9, d g .9, e g .84, g f .46, "
-    "f P .9; c on P, .72",
-    "A a .32, A b .24, A c .36, a e .89, b P 0/.9, c e .5, e b .96; a on P, .8",
-    "A a .95, A b .58, A c .91, a d .9, a e .9, b P .9, c f .9, c d .9, d i .4, f g .94, g h .9, h b .89, "
-    "i P .48/.34; e on P, .45",
-    "A a .95, A b .5, A c .91, a d .9, a e .9, b P .9, c f .9, c d .9, d i .4, f g .82, g h .9, h b .89, "
-    "i P 0/.9; e on P, .45",
-    "A a .95, A b .5, A c .91, a d .9, a e .5, b P .9, c f .9, c d .74, d i .4, f h .9, h b .74, "
-    "i P .48/.34; e on P, .59",
-    "A a .43, A b .46, a c .9, b c .9, b d .86, b P .41, b e 0/.69, d e .4, d c 0/.81, c P .9; e on P, .37",
-    "A a .77, A P .5, A b .67, A c .72, A d .26, a P 0/.73, a c .37/.53, a b .5, b d .91, b e .24, "
-    "b a .18/.32, b c 0/.47, c e .97, c P 0/.66, d P 0/.83, d b .9, e d .9, e c .9; e on P, .07",
-    "A a .99, A b .62, A c .57, a d .99, a b .19/.23, b e .83, c g .9, d f .9, e i .89, e j .9, f P .43, "
-    "g k .9, h P 0/.47, i P .12/.65, i d .9, j b .5, j h .5, k i .9, k f .67; j on P, .12",
-]
+ONCE_BROKEN = Path(__file__).with_name("once_broken.txt").read_text().splitlines()
+"""The networks that the search has found, each as a `Case` is printed."""
 
 
 def disputed_web(rng, people, referrals=0.0):

@@ -126,33 +126,23 @@ class TestSomeoneWhoseDefenderIsDistrusted:
         assert after.belief <= before.belief + TOLERANCE
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="under Limits in docs/evaluation.md")
-class TestKnownBreaches:
-    WEB = "A E .8, A C .9, C E 0/.9, A Y .95, Y E .99, A Z .9, Z Y 0/.99, A P .1"
+ONE_STEP_DEEP = pytest.mark.xfail(
+    strict=True, raises=AssertionError, reason="see Limits in docs/evaluation.md"
+)
 
-    def test_a_second_way_in_does_not_lift_the_cap(self):
-        found = opinions(network(TestSomeoneWhoseDefenderIsDistrusted.WEB, "E T 1, A T .05", CROWD))
-        assert found["T"].belief <= consensus(says(found["E"].belief), says(0.05)).belief + TOLERANCE
 
-    @pytest.mark.parametrize(
-        "text",
-        [
-            f"{WEB}, E P .5; C on P, .1",
-            f"{WEB}, E P .3/.7; C on P, .05",
-            f"{WEB}, E P .77, C Z 0/.9; C on P, .1",
-            f"{WEB}, E P .47/.43, C Z .53; C on P, .1",
-            "A a .46, A b .55, A d 0/.9, a c .9, a d .28/.58, b c 0/.51, c d .78, c e .9, d f .5, d g .9, "
-            "e g .84, f P .9, g f .46; c on P, .34",
-        ],
-    )
-    def test_a_critic_who_changes_the_subgraph_does_not_raise_the_belief(self, text):
-        assert BREACHES[12](Case.parse(text, ranker())) <= TOLERANCE
+@ONE_STEP_DEEP
+def test_a_second_way_in_does_not_lift_the_cap():
+    found = opinions(network(TestSomeoneWhoseDefenderIsDistrusted.WEB, "E T 1, A T .05", CROWD))
+    assert found["T"].belief <= consensus(says(found["E"].belief), says(0.05)).belief + TOLERANCE
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("text", ONCE_BROKEN)
-def test_the_networks_that_the_search_has_found(text, method, crowd):
-    case = Case.parse(text, ranker(method, bool(crowd)))
+@pytest.mark.parametrize("line", range(1, len(ONCE_BROKEN) + 1))
+def test_the_networks_that_the_search_has_found(request, line, method, crowd):
+    if (line, method) in {(26, "subjective"), (28, "dempster")} and not crowd:
+        request.applymarker(ONE_STEP_DEEP)
+    case = Case.parse(ONCE_BROKEN[line - 1], ranker(method, bool(crowd)))
     assert max(breach(case) for breach in BREACHES.values()) <= TOLERANCE
 
 

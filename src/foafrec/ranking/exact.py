@@ -56,17 +56,21 @@ def subgraphs(network: Network, distrust: Distrust, queries: Queries, heard: Opi
         empty = partial(Subgraph, network, chains, one, network.role(queries.as_go_between[one]))
         found[one] = grown(empty, offers, opinions[rows])
     _apply_distrust(distrust, chains, list(chain.from_iterable(found.values())))
-    return {one: _lowest(*choices) for one, choices in found.items()}
+    return {one: _lowest(choices) for one, choices in found.items()}
 
 
-def _lowest(usual: Subgraph, *alternatives: Subgraph) -> Subgraph:
-    """An alternative may leave out an opinion, so it must do clearly better than the usual subgraph."""
+def _lowest(choices: list[Subgraph]) -> Subgraph:
+    """The one with the least excess: of expectation over any, or of belief over any later alternative.
 
-    def score(subgraph: Subgraph) -> float:
-        (belief, disbelief, _), _ = subgraph.numbers()
-        return float(belief - disbelief - FAINT / 2 * (subgraph is usual))
-
-    return min(usual, *alternatives, key=score) if alternatives else usual
+    An alternative may leave out an opinion, so it must do clearly better than the first.
+    """
+    if len(choices) == 1:
+        return choices[0]
+    belief, disbelief, _ = np.array([subgraph.numbers()[0] for subgraph in choices]).T
+    expectation, least_later = (belief - disbelief) / 2, np.minimum.accumulate(belief[::-1])[::-1]
+    excess = np.maximum(expectation - expectation.min(), belief - least_later)
+    excess[0] -= FAINT / 2
+    return choices[int(excess.argmin())]
 
 
 def _apply_distrust(distrust: Distrust, chains: Chains, found: list[Subgraph]) -> None:

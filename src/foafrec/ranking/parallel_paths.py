@@ -23,13 +23,17 @@ def grown(empty: Callable[[], Subgraph], offers: Offers, opinions: list[tuple[in
 
     A critic's chain can take the place of paths that would have lowered the result more than the critic
     does. So for each critic who is in the way, there is an alternative in which that one comes last too.
+    The mildest critics are tried first.
     """
     found: dict[frozenset[int], Subgraph] = {}
-    for last in (orders := [frozenset[int]()]):
-        if last not in found and len(found) < _ORDERS:
+    orders = [(0, 0, frozenset[int]())]
+    while orders and len(found) < _ORDERS:
+        if (last := heappop(orders)[-1]) not in found:
             growth = _Growth(empty(), offers, opinions, last)
             found[last] = growth.subgraph
-            orders += [last | {critic} for critic in growth.in_the_way]
+            for cost, edge in opinions if growth.in_the_way else ():
+                if edge in growth.in_the_way:
+                    heappush(orders, (-cost, -len(last), last | {edge}))
     return list(found.values())
 
 
@@ -58,8 +62,8 @@ class _Growth:
             if cost <= FAINT_COST and edge not in last:
                 self._hear(edge, chains.choose(edge), cost, edge)
         self._try_paths(LAST // 2)
-        lost, least = self._lost, FAINT * (1 + chains.evidence)
-        self.in_the_way = sorted((x for x in lost if lost[x] > least), key=lost.__getitem__, reverse=True)
+        least = FAINT * (1 + chains.evidence * subgraph.network.calculus.cumulative)
+        self.in_the_way = {critic for critic, lost in self._lost.items() if lost > least}
         """The critics who kept out enough evidence to matter."""
         for cost, edge in opinions:
             if cost > FAINT_COST or edge in last:
@@ -71,10 +75,8 @@ class _Growth:
         subgraph, offers, source = self.subgraph, self._offers, self._source
         forks = len(subgraph.forks)
         if obstacles := subgraph.add(edge, links):
-            if cost <= FAINT_COST and self._taken:
-                for critic in {critic for member in obstacles for critic in self._taken.get(member, ())}:
-                    self._lost[critic] += (critic != opinion) / expm1(cost / UNIT)
-                    self._kept_out.update(links)
+            if self._taken:
+                self._blame(edge, links, opinion, obstacles)
             return
         member, is_critic = source[edge], opinion in self._critics
         for link in links:
@@ -86,6 +88,14 @@ class _Growth:
             member = source[link]
         if is_critic and len(subgraph.forks) > forks:
             self._taken[member].append(opinion)
+
+    def _blame(self, edge: int, links: list[int], opinion: int, obstacles: Collection[int]) -> None:
+        """A path that did not fit counts in full, since its go-between may serve more than one opinion."""
+        cost = self._offers.costs[self._nodes[self._source[edge]]] + self._offers.edge_costs[edge]
+        critics = {critic for member in obstacles for critic in self._taken.get(member, ())}
+        for critic in critics if cost <= FAINT_COST else ():
+            self._lost[critic] += (critic != opinion) / expm1(cost / UNIT)
+            self._kept_out.update(links)
 
     def _try_paths(self, limit: int) -> None:
         subgraph, offers, nodes, queue = self.subgraph, self._offers, self._nodes, self._queue
