@@ -55,7 +55,9 @@ class Directory:
         self.corrections = corrections = corrections or Corrections()
         self.signed_by = cache(self._signed_by)
         self.as_given = cache(self._as_given)
+        self.claims = cache(self._claims)
         self._preloaded: set[int] = set()
+        self._claims_loaded: set[str] = set()
         self._refused = {(x.old, x.new) for x in corrections.refused}
         self._kept = {(x.url, x.new): x.old for x in corrections.refused}
 
@@ -95,8 +97,10 @@ class Directory:
         if not facts.tables_by.empty:
             facts.tables_by.load(chain(keys, *[person.identifiers for person in mentions]))
 
-    def preload_claims(self, keys: Collection[str]) -> None:
+    def preload_claims(self, keys: Iterable[str]) -> None:
         """Read at once what these keys say of their owners."""
+        keys = set(keys) - self._claims_loaded
+        self._claims_loaded |= keys
         self.facts.keys.load(keys)
         self.facts.signed_by.load(keys)
         self.facts.mentions.load(document.author for key in keys for document in self.facts.signed_by[key])
@@ -246,10 +250,10 @@ class Directory:
         claimants = Counter(identifier for identifier, _ in pairs)
         return sorted(pair for pair in pairs if claimants[pair[0]] == 1)
 
-    def claims(self, key: str) -> set[str]:
+    def _claims(self, key: str) -> frozenset[str]:
         """The identifiers that a key, and the documents it signed, give as their owner's. Only claims."""
         held = self.facts.keys[key]
-        claimed = {HASHED + mailbox_hash(mailbox) for mailbox in held.mailboxes} if held else set()
+        claimed = frozenset(HASHED + mailbox_hash(mailbox) for mailbox in (held.mailboxes if held else ()))
         return claimed.union(*(self.facts.mentions[x.author].identifiers for x in self.signed_by(key)))
 
     def claimants(self, identifier: str) -> list[str]:

@@ -10,6 +10,8 @@ from foafrec.logic import Opinion
 from foafrec.ranking.graphs import Table, read_graph
 
 _Attributes = dict[str, Opinion | None]
+_Edge = tuple[str, str]
+_NewEdge = tuple[str, str, _Attributes]
 
 
 class Edges:
@@ -18,7 +20,7 @@ class Edges:
     def __init__(self) -> None:
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self._said: Mapping[str, HeldOpinions] = {}
-        self._amended: dict[tuple[str, str], _Attributes] = {}  # with what was said, if anything
+        self._amended: dict[_Edge, _Attributes] = {}  # with what was said, if anything
         self._table: Table | None = None
 
     @property
@@ -33,15 +35,29 @@ class Edges:
         graph, before, amended = self.graph, self._said, self._amended
         graph.remove_edges_from(amended)
         graph.add_edges_from((*edge, attributes) for edge, attributes in amended.items() if attributes)
-        stale = {author for author, held in before.items() if not _same_edges(held, said.get(author))}
-        graph.remove_edges_from(removed := list(graph.out_edges(stale)))
-        fresh = {author: held for author, held in said.items() if author in stale or author not in before}
-        if stale or fresh or amended:
-            self._add(fresh)
-            silent = stale.union(*removed, *amended) - said.keys()
+        gone, new = self._differences(said)
+        graph.remove_edges_from(gone)
+        graph.add_edges_from(new)
+        self._add({author: held for author, held in said.items() if author not in before})
+        if gone or new or amended or before.keys() != said.keys():
+            silent = set(before).union(*gone, *amended) - said.keys()
             graph.remove_nodes_from([node for node in silent if not graph.pred[node]])
+            for node in filter(is_thing, graph):
+                graph.nodes[node]["ranked"] = False
             self._table = None
         self._said, self._amended = said, {}
+
+    def _differences(self, said: Mapping[str, HeldOpinions]) -> tuple[list[_Edge], list[_NewEdge]]:
+        """The edges that those who have some already must lose, and those that they must gain."""
+        gone: list[_Edge] = []
+        new: list[_NewEdge] = []
+        for author, held in self._said.items():
+            if (other := said.get(author)) is not held:
+                was, now = _by_node(held), _by_node(other) if other else {}
+                if was != now:
+                    gone += [(author, node) for node in was if was[node] != now.get(node)]
+                    new += [(author, x, _attributes(now[x])) for x in now if now[x] != was.get(x)]
+        return gone, new
 
     def amend(self, author: str, node: str, **attributes: Opinion) -> None:
         """Change or add an edge, until the next `replace`."""
@@ -63,16 +79,15 @@ class Edges:
                 edge["opinion"] = opinion
             for node, attributes in _referrals(held).items():
                 graph[author][node].update(attributes)
-        for node in filter(is_thing, graph):
-            graph.nodes[node]["ranked"] = False
 
 
-def _same_edges(one: HeldOpinions, other: HeldOpinions | None) -> bool:
-    return one is other or (other is not None and _edge_values(one) == _edge_values(other))
+def _by_node(held: HeldOpinions) -> dict[str, Opinion | _Attributes]:
+    """The opinion of each node, or for a referral, all the edge's attributes."""
+    return {**dict(zip(held.ids, held.opinions, strict=True)), **_referrals(held)}
 
 
-def _edge_values(held: HeldOpinions) -> tuple[object, ...]:
-    return held.ids, held.opinions, _referrals(held)
+def _attributes(said: Opinion | _Attributes) -> _Attributes:
+    return said if isinstance(said, dict) else {"opinion": said}
 
 
 def _referrals(held: HeldOpinions) -> dict[str, _Attributes]:

@@ -1,12 +1,11 @@
 """The subject's opinion graph, as one viewer sees it."""
 
-from collections.abc import Iterator, Mapping
-from itertools import repeat
+from collections.abc import Mapping
 
 from foafrec.identity.edges import Edges
 from foafrec.identity.opinions import HeldOpinion, HeldOpinions, is_thing
 from foafrec.identity.people import Identities
-from foafrec.identity.referrals import Referrals, Said
+from foafrec.identity.referrals import Referrals
 from foafrec.identity.walk import Walk
 from foafrec.logic import Opinion
 from foafrec.model.documents import SourceKind
@@ -37,8 +36,8 @@ class OpinionGraph:
         for author, node in certain:
             edges.amend(author, node, opinion=_CERTAIN)
         referrals = Referrals(edges, self.people)
-        referrals.add_for_aliases(self._each_said())
-        referrals.add_capped(self._each_said())
+        referrals.add_for_aliases(self._said)
+        referrals.add_capped(self._said)
 
     def held(self, author: str, node: str) -> HeldOpinion | None:
         """What an edge's opinion was made from."""
@@ -71,7 +70,8 @@ class OpinionGraph:
         """Apply each unfavourable opinion to the other keys of the same person as well."""
         if not (also := self._other_nodes(heirs)):
             return
-        praised = {node for _, node, _, x in self._each_said() if node in also and not x.is_negative}
+        said = (pair for held in self._said.values() for pair in zip(held.ids, held.opinions, strict=True))
+        praised = {node for node, opinion in said if node in also and not opinion.is_negative}
         for author in [author for author, held in self._said.items() if not also.keys().isdisjoint(held.ids)]:
             rows = self._rows(author)
             for node, row in list(rows.items()):
@@ -136,7 +136,3 @@ class OpinionGraph:
                 if rated.id != author and (author, rated.id) not in pairs:
                     pairs.add((author, rated.id))
                     self._gather(node, walk.heard[node])
-
-    def _each_said(self) -> Iterator[Said]:
-        for author, held in self._said.items():
-            yield from zip(repeat(author), held.ids, held.rated, held.opinions)

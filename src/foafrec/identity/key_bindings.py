@@ -72,6 +72,10 @@ class KeyBindings:
             _insert(binding, self.by_identifier[identifier])
         self._added(binding)
 
+    def close(self) -> None:
+        """Tell nobody of further bindings. A walk is then freed with its last use, not by the collector."""
+        self._added = lambda _: None
+
     def read(self, author: str, trust: float, contents: Contents) -> None:
         """Add the bindings in an author's documents. `whom` then answers for that author."""
         self._author, self._trust, self._contents, self._own_keys = author, trust, contents, None
@@ -98,7 +102,8 @@ class KeyBindings:
             key = None
         else:
             self._read_at[number] = self._trust
-        binding = key and Binding(author, self._trust, key, names, person.links, person.fingerprints)
+        fields = author, self._trust, key, names, person.links, person.fingerprints, True
+        binding = key and tuple.__new__(Binding, fields)  # a third of the constructor's time
         if blocked and (key in blocked or any(handle in blocked for handle in handles)):
             if binding and key in blocked:  # it speaks for nobody, but `key_changes` must know whose it is
                 _insert(binding, self.by_key[binding.key])
@@ -150,16 +155,26 @@ class KeyBindings:
         except IndexError:
             self._make_room(numbers)
             return self.whom(numbers)
-        if not self._keyless or self._keyless.isdisjoint(numbers):
+        if not self._keyless or not (keyless := self._keyless.intersection(numbers)):
             return meant
-        if self._own_keys is None:
+        if self._own_keys is None and self._may_give_keys(keyless):
             self._own_keys = self._keys_given()
-        if not self._own_keys and self._ambiguous.isdisjoint(numbers):
+        if not self._own_keys and self._ambiguous.isdisjoint(keyless):
             return meant
         return [
-            self._whom_without_key(self._own_keys, number) if number in self._keyless else rated
+            self._whom_without_key(self._own_keys or {}, number) if number in keyless else rated
             for number, rated in zip(numbers, meant, strict=True)
         ]
+
+    def _may_give_keys(self, keyless: Iterable[int]) -> bool:
+        """Whether the author could give a key for one of these mentions elsewhere. Most have none at all."""
+        author, links = self._author, self._contents.own_links
+        if not (self._bindings or links or len(author) in FINGERPRINT_LENGTHS):
+            return False  # a rater in a table that gives no keys
+        people = map(self._mentions.__getitem__, keyless)
+        handles = [handle for person in people for handle in person.identifiers or person.links]
+        known = self.by_identifier.keys(), self._directory.claims(author)
+        return bool(links) or not all(names.isdisjoint(handles) for names in known)
 
     def _whom_without_key(self, own_keys: dict[str, str], number: int) -> Rated | None:
         """A mention with no key stands for one of its identifiers, which makes none of them the same."""
@@ -176,8 +191,6 @@ class KeyBindings:
     def _keys_given(self) -> dict[str, str]:
         """The key that the author gives for each identifier, on any node or by a link on their document."""
         directory, author, (people, links) = self._directory, self._author, self._contents
-        if not (self._bindings or links or len(author) in FINGERPRINT_LENGTHS):
-            return {}  # a rater in a table that gives no keys
         bindings = sorted(filter(None, map(self._bindings.get, people)), key=attrgetter("key"))
         own = {identifier: binding.key for binding in bindings for identifier in binding.identifiers}
         own |= dict.fromkeys(directory.claims(author), author)

@@ -1,18 +1,19 @@
 """The edges whose voice is not simply their opinion, because of who vouches for a key."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from math import inf
 from typing import NamedTuple
 
 from foafrec.identity.directory import Rated
 from foafrec.identity.edges import Edges
 from foafrec.identity.key_bindings import Binding
+from foafrec.identity.opinions import HeldOpinions
 from foafrec.identity.people import Identities
 from foafrec.logic import VACUOUS, Opinion, consensus, discount
 
-Said = tuple[str, str, Rated, Opinion]
-"""The author's node, the rated node, whom the author meant, and the opinion."""
+Said = Mapping[str, HeldOpinions]
+"""By the author's node."""
 
 
 class _KeylessPraise(NamedTuple):
@@ -31,14 +32,14 @@ class Referrals:
     def __init__(self, edges: Edges, people: Identities) -> None:
         self._edges, self._graph, self._people, self._walk = edges, edges.graph, people, people.walk
 
-    def add_for_aliases(self, said: Iterable[Said]) -> None:
+    def add_for_aliases(self, said: Said) -> None:
         """An opinion of someone who is ranked apart from their key still gives that key its voice."""
         apart = self._people.apart
-        for author, _, rated, opinion in said if apart else ():
+        for author, _, rated, opinion in _opinions_of({key for _, key in apart}, said):
             if (rated.identifier, rated.id) in apart:
                 self._refer_unless_rated(author, self._people.node(rated.id), opinion)
 
-    def add_capped(self, said: Iterable[Said]) -> None:
+    def add_capped(self, said: Said) -> None:
         """Pass on the voice of recommendations that vouch for no key, capped by the trust in its voucher.
 
         Such a voice goes through the voucher, so that one who claims many names gains nothing by it. That of
@@ -59,16 +60,15 @@ class Referrals:
                     self._refer_through(binding, holder, worth)
             referred.add((binding.voucher, holder))
 
-    def _keyless_praise(self, said: Iterable[Said]) -> list[_KeylessPraise]:
+    def _keyless_praise(self, said: Said) -> list[_KeylessPraise]:
         """The weightiest first."""
         walk, node_of, bindings = self._walk, self._people.node, self._walk.bindings.by_identifier
         best = {name: bindings[name][0] for name in walk.unvouched.keys() & bindings.keys()}
         found = [
             _KeylessPraise(self._trust(author) * opinion.belief, author, node, opinion, binding)
-            for author, node, rated, opinion in (said if best else ())
-            if (binding := best.get(rated.id))
-            and opinion.belief
-            and node_of(binding.key) not in (author, node_of(walk.viewer))
+            for author, node, rated, opinion in _opinions_of(best.keys(), said)
+            if opinion.belief
+            and node_of((binding := best[rated.id]).key) not in (author, node_of(walk.viewer))
         ]
         return sorted(found, key=lambda praise: (-praise.worth, praise.author, praise.node))
 
@@ -93,6 +93,16 @@ class Referrals:
         """In a person, or in a named recommendation or its author."""
         trust, author = self._walk.trust, self._walk.endorsements.authors.get(node, "")
         return max(trust.get(self._people.key(node), 0.0), trust.get(author, 0.0))
+
+
+def _opinions_of(handles: Collection[str], said: Said) -> list[tuple[str, str, Rated, Opinion]]:
+    """For each opinion of one of these: the author's node, the rated node, who is meant, the opinion."""
+    return [
+        (author, held.ids[place], rated, held.opinions[place])
+        for author, held in (said.items() if handles else ())
+        for place, rated in enumerate(held.rated)
+        if rated.id in handles
+    ]
 
 
 def _evidence(belief: float) -> float:

@@ -85,6 +85,7 @@ class Walk:
         self._unloaded: set[str] = set()
         self._before = before
         self._run()
+        self.bindings.close()
 
     def _run(self) -> None:
         directory, viewer = self.directory, self.viewer
