@@ -3,7 +3,7 @@
 Many questions are answered at once. Each is a *query*, with a row of *excluded* people, padded with -1.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ class Chains:
         To save time, `known` may have chains that avoid each row's first person, in the query of that number.
         """
         self._network, self.excluded, self._known = network, excluded, known
+        self._blocked, self._hopeless = network.tree.subtrees(excluded), network.dominators.subtrees(excluded)
         people = np.arange(network.size), network.cost, network.tree.parent, network.link
         old_person, old_cost, old_parent, old_link = (
             (known.person, known.cost, known.parent, known.link) if known else people
@@ -79,7 +80,7 @@ class Chains:
         With `shared`, queries share the detours round the one whom they exclude with the most descendants.
         """
         author, known = network.source[edge], None
-        blocked = np.flatnonzero(_behind(network.tree, excluded, query, author))
+        blocked = np.flatnonzero(network.tree.subtrees(excluded)(query, author))
         if shared and len(blocked) > _WORK_OF_A_ROUND:
             largest_first = np.argsort(-network.tree.sizes[excluded] * (excluded >= 0), axis=1)
             excluded, everyone = np.take_along_axis(excluded, largest_first, axis=1), np.arange(network.size)
@@ -102,13 +103,19 @@ class Chains:
         """The same for everyone in one query."""
         size, tree = self._network.size, self._network.tree
         nodes = np.arange(size)
-        for person in self.excluded[query].tolist():
+        for person in items(self.excluded[query]):
             if person >= 0:
                 nodes[tree.preorder[tree.first[person] : tree.last[person] + 1]] = -1
-        detours = size + np.arange(*self._keys.searchsorted([query * size, (query + 1) * size]))
-        detours = detours[self.link[detours] >= 0]
-        nodes[self.person[detours]] = detours
+        detours, bounds = self._detours
+        if len(own := detours[bounds[query] : bounds[query + 1]]):
+            nodes[self.person[own]] = own
         return items(nodes)  # type: ignore[no-any-return]
+
+    @cached_property
+    def _detours(self) -> tuple[Ints, Ints]:
+        """The nodes of those that were found, and where each query's begin among them."""
+        detours = self._old + np.flatnonzero(self.link[self._old :] >= 0)
+        return detours, self.queries(detours).searchsorted(np.arange(len(self.excluded) + 1))
 
     def queries(self, detours: Ints) -> Ints:
         """The query that each of these nodes serves."""
@@ -124,22 +131,22 @@ class Chains:
     def _old_nodes(self, query: Ints, person: Ints) -> Ints:
         """The node of each `person` who needs no new detour, and else -1."""
         node = person.copy()
-        blocked = np.flatnonzero(_behind(self._network.tree, self.excluded, query, person))
+        blocked = np.flatnonzero(self._blocked(query, person))
         node[blocked] = -1
         if known := self._known:
             query = query[blocked]
             found = known.nodes(self.excluded[query, 0], person[blocked])
-            node[blocked] = np.where(_behind(known.tree, self._excluded_nodes, query, found), -1, found)
+            node[blocked] = np.where(self._blocked_again(query, found), -1, found)
         return node
 
     @cached_property
-    def _excluded_nodes(self) -> Ints:
-        """Among the known chains, but for each row's first person."""
+    def _blocked_again(self) -> Callable[[Ints, Ints], Flags]:
+        """Whether one of the known chains passes another who is excluded from the query."""
         assert self._known
         nodes = np.full_like(self.excluded[:, 1:], -1)
         row, column = np.nonzero(self.excluded[:, 1:] >= 0)
         nodes[row, column] = self._known.nodes(self.excluded[row, 0], self.excluded[row, column + 1])
-        return nodes
+        return self._known.tree.subtrees(nodes)
 
     def _search(self, query: Ints, person: Ints) -> tuple[Ints, ...]:
         """Go backward from all who need a detour.
@@ -151,7 +158,7 @@ class Chains:
         node = self._old_nodes(query, person)
         while len(new := distinct((query * network.size + person)[node < 0])):
             new = new[positions(keys, new) < 0]
-            new = new[~_behind(network.dominators, self.excluded, *np.divmod(new, network.size))]
+            new = new[~self._hopeless(*np.divmod(new, network.size))]
             if not len(new) or (work >= _BUDGET and links >= _SURE_LINKS):
                 self.gave_up[new // network.size] = True
                 break
@@ -164,14 +171,14 @@ class Chains:
 
     def _candidates(self, keys: Ints) -> tuple[Ints, Ints]:
         """The strongest edges into each person, down to the first whose author needs no detour."""
-        network, found, width = self._network, [], 3
+        network, found, width = self._network, [], 3 + 4 * _WORK_OF_A_ROUND // len(keys)
         query, person = np.divmod(keys, network.size)
         start, end = network.starts[person], network.starts[person + 1]
         while len(keys):
             stop = np.minimum(start + width, end)
             which, place = ranges(start, stop)
             edge = network.by_strength[place]
-            clear = ~_behind(network.tree, self.excluded, query[which], network.source[edge])
+            clear = ~self._blocked(query[which], network.source[edge])
             last = end.copy()
             np.minimum.at(last, which[clear], place[clear])
             wanted = (place <= last[which]) & (network.step[edge] < NEVER)
@@ -180,12 +187,3 @@ class Chains:
             keys, query, start, end, width = keys[more], query[more], stop[more], end[more], 4 * width
         key, edge = map(np.concatenate, zip(*found, strict=True))
         return key, edge
-
-
-def _behind(tree: Tree, excluded: Ints, query: Ints, node: Ints) -> Flags:
-    """Whether each `node` is, or descends from, one of those in its query's row of `excluded`."""
-    behind = np.zeros(len(node), bool)
-    for column in excluded.T:
-        rows = slice(None) if (column >= 0).all() else np.flatnonzero(column[query] >= 0)
-        behind[rows] |= tree.contains(column[query[rows]], node[rows])
-    return behind

@@ -143,12 +143,12 @@ class Subgraph:
 
     def greatest(self, voices: dict[int, float]) -> tuple[float, float]:
         """The most that one opinion of the person is worth, for and against."""
-        along, most_for, most_against = self.network.calculus.along, 0.0, 0.0
-        for edge in self.heard[self.person]:
-            voice, (belief, disbelief, _) = voices[self._source[edge]], self.role[edge]
-            most_for = max(most_for, along(voice, belief))
-            most_against = max(most_against, along(voice, disbelief))
-        return most_for, most_against
+        edges, along, source = self.heard[self.person], self.network.calculus.along, self._source
+        heard = [voices[source[edge]] for edge in edges]
+        belief, disbelief = (
+            map(items(x).__getitem__, edges) for x in (self.role.belief, self.role.disbelief)
+        )
+        return max(map(along, heard, belief), default=0.0), max(map(along, heard, disbelief), default=0.0)
 
     def has_total_conflict(self) -> bool:
         """Whether opposite certainties meet anywhere in it."""

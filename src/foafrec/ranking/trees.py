@@ -74,6 +74,20 @@ class Tree:
             node = np.where(steps >> power & 1, leap[node], node)
         return node
 
+    def subtrees(self, roots: Ints) -> Callable[[Ints, Ints], Flags]:
+        """A test of whether each node is in a subtree of its row of `roots`, which are padded with -1."""
+        columns = [
+            (self.first[x], np.where(x >= 0, self.last[x], -1)) for x in roots.T if x.max(initial=-1) >= 0
+        ]
+
+        def contain(row: Ints, node: Ints) -> Flags:
+            place, found = self.first[node], np.zeros(len(node), bool)
+            for first, last in columns:
+                found |= (first[row] <= place) & (place <= last[row])
+            return found
+
+        return contain
+
     @cached_property
     def _least_depths(self) -> NDArray[np.int32]:
         """The least depth among the 1, 2, 4, … nodes from each place in the preorder."""

@@ -66,6 +66,8 @@ def _between(store: Store, subject: str, wanted: set[str] | None, same_as: dict[
         frontiers[side] = {end for _, claim in links for end in claim.mapping[:2]} - seen[side]
         seen[side] |= frontiers[side]
         found |= links
+        if not frontiers[0]:
+            break
     # A learned overlap takes the place of another link even if it is too faint to lead anywhere.
     pairs = {said.mapping[:2] for _, said in found if said.authority is not Authority.LEARNED}
     return found | learned_between(store, pairs | {(target, source) for source, target in pairs})
