@@ -26,8 +26,10 @@ from foafrec.store import Store
 from foafrec.store.private import own_signers
 from foafrec.store.status import DocumentStatus, status_of
 
-if TYPE_CHECKING:  # it imports networkx, which only a ranking needs
-    from foafrec.identity.graph import OpinionGraph
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from foafrec.identity.graph import OpinionGraph  # it imports networkx, which only a ranking needs
 
 _LISTED = 10
 
@@ -62,6 +64,8 @@ class Context:
         self.facts, self.store, self.directory, self.now = facts, facts.store, directory, now
         self.graphs: dict[str, OpinionGraph] = {}
         """Those that were made for this question, by subject."""
+        self.executor: Executor | None = None
+        """For evaluating several subjects at once."""
         self._full_walks: dict[tuple[str, bool], Walk] = {}
 
     @classmethod

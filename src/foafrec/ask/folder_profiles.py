@@ -6,7 +6,8 @@ from functools import cache
 from foafrec.ask.context import Context
 from foafrec.ask.contributors import RepositoryPeople
 from foafrec.ask.inquiry import Inquiry
-from foafrec.ask.profiles import Contact, Place, Profile, Statement, best_first, introduction, results_by_node
+from foafrec.ask.profiles import Contact, Place, Profile, Statement, best_first, introduction
+from foafrec.ask.ranks import ranks_in
 from foafrec.ask.results import Expert
 from foafrec.model.documents import SourceKind
 from foafrec.model.repositories import Contributor, folder_uri, weight_for
@@ -34,7 +35,7 @@ class FolderProfiles:
         ]
         self._listed: list[Inquiry] | None = None
         self.inquiry = cache(self._ask)
-        self._results = cache(results_by_node)
+        self._results = cache(ranks_in)
 
     def _ask(self, repository: str, path: str) -> Inquiry:
         viewer = self._viewer or SourceKind.GIT.url(repository)

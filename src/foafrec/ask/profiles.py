@@ -1,7 +1,7 @@
 """One person across all subjects, as one viewer sees them."""
 
 import shlex
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from math import log
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from foafrec.ask import warnings
 from foafrec.ask.authors import handles, is_favourable, own_details, own_documents, own_opinions, targets
 from foafrec.ask.context import Context
 from foafrec.ask.inquiry import Inquiry
+from foafrec.ask.ranks import ByNode, SharedRanks
 from foafrec.ask.results import Expert, SubjectResultJson, Unheard, subject_result_json
 from foafrec.errors import NotFound
 from foafrec.identity import lookup
@@ -104,7 +105,7 @@ class Profiles:
         self._counting_in = cache(self._find_counting_in)
         self._networks = cache(self._find_networks)
         self._places = cache(self._find_places)
-        self._results = cache(self._evaluate)
+        self._results, self._ranks = cache(self._evaluate), SharedRanks(context.executor)
 
     def inquiry(self, subject: str) -> Inquiry:
         """That of the subject with this URI."""
@@ -149,9 +150,6 @@ class Profiles:
         """The profile of someone who is given as for `person`."""
         places, (home, node) = self._places(node), self._home(node)
         is_viewer = node == self.viewer.id
-        ranked = [
-            (x.subject, row) for x, its in places if not is_viewer and (row := self._results(x).get(its))
-        ]
         received, strangers = self._received(places or [(home, node)])
         given = self._given(places, home, node)
         recommended_by, criticised_by = _by_sign(received)
@@ -161,6 +159,8 @@ class Profiles:
         urls = [x.url for x in own_documents(*own) if x.kind == SourceKind.SIGNED] if own else []
         person = home.person(node)._replace(url=next(iter(urls), ""))
         rated = {x.person.id for x in given}
+        last_first = [] if is_viewer else sorted(places, key=lambda x: x[0].subject.uri, reverse=True)
+        ranked = [(x.subject, row) for x, its in last_first if (row := self._results(x).get(its))]
         return Profile(
             self.viewer,
             person,
@@ -203,7 +203,9 @@ class Profiles:
             for subject in (self._near.union(stated, *related) if stated else ())
             if subject in stated or ANY_SUBJECT in stated or not stated.isdisjoint(self._counting_in(subject))
         }
-        return [self._general, *map(self.inquiry, filter(self._may_reach, sorted(subjects - {ANY_SUBJECT})))]
+        reached = list(filter(self._may_reach, sorted(subjects - {ANY_SUBJECT})))
+        self._ranks.expect(map(self.inquiry, reached), len(reached))
+        return [self._general, *map(self.inquiry, reached)]
 
     def _find_places(self, handle: str) -> list[Place]:
         """Where the viewer meets someone, who may go by a key in one subject and a mailbox in another."""
@@ -222,12 +224,12 @@ class Profiles:
     def _home(self, handle: str) -> Place:
         return next(iter(self._places(handle)), (self._general, handle))
 
-    def _evaluate(self, inquiry: Inquiry) -> dict[str, tuple[int, Ranked]]:
+    def _evaluate(self, inquiry: Inquiry) -> ByNode:
         """There are no results in a subject that only strangers use."""
         uri, facts = inquiry.subject.uri, inquiry.walk.directory.facts
         if uri not in self._near and not facts.has_opinions(_heard_documents(inquiry), [uri]):
             return {}
-        return results_by_node(inquiry)
+        return self._ranks.of(inquiry)
 
     def _received(self, places: Sequence[Place]) -> tuple[list[Contact], int]:
         """The opinions of those who are heard, most trusted first, and how many strangers recommend them."""
@@ -299,13 +301,8 @@ class Profiles:
         return Contact(person, tuple(statements))
 
 
-def results_by_node(inquiry: Inquiry) -> dict[str, tuple[int, Ranked]]:
-    """Each node's rank and result."""
-    return {str(x.person): (rank, x) for rank, x in enumerate(inquiry.evaluation.ranking(), 1)}
-
-
 def introduction(
-    places: Sequence[Place], person: Person, results: Callable[[Inquiry], Mapping[str, tuple[int, Ranked]]]
+    places: Sequence[Place], person: Person, results: Callable[[Inquiry], ByNode]
 ) -> tuple[Person, ...]:
     """The strongest chain in any one subject."""
     chains = [(*found, x) for x, node in places if (found := _strongest_chain(x, node, results(x)))]
@@ -317,9 +314,7 @@ def introduction(
     return (*map(network.person, nodes), person)
 
 
-def _strongest_chain(
-    network: Inquiry, end: str, results: Mapping[str, tuple[int, Ranked]]
-) -> tuple[float, list[str]] | None:
+def _strongest_chain(network: Inquiry, end: str, results: ByNode) -> tuple[float, list[str]] | None:
     """Its cost and nodes. It has only favourable opinions, and passes nobody who is distrusted."""
 
     def cost(_: str, node: str, edge: dict[str, Any]) -> float | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import networkx as nx
 
@@ -17,6 +17,9 @@ from foafrec.errors import InvalidValue
 from foafrec.model.people import Person
 from foafrec.settings import METHODS
 from foafrec.store import Store
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def experts(
@@ -106,10 +109,19 @@ def explain(
 
 
 def show(
-    store: Store, person: str | None = None, *, viewer: str | None = None, **options: Unpack[Options]
+    store: Store,
+    person: str | None = None,
+    *,
+    viewer: str | None = None,
+    executor: "Executor | None" = None,
+    **options: Unpack[Options],
 ) -> Profile:
-    """One person across all subjects. With no `person`, the viewer."""
+    """One person across all subjects. With no `person`, the viewer.
+
+    If they are ranked in many subjects, some are evaluated by the `executor`, such as a process pool.
+    """
     with asking(store, options) as context:
+        context.executor = executor if person else None  # the viewer has no ranks
         profiles = JoinedProfiles(context, viewer, person)
         return profiles.own() if person is None else profiles.of(profiles.find(person))
 

@@ -25,13 +25,14 @@ def show_command(settings: Settings, full: bool, as_json: bool, **question: Any)
     foafrec show
     """
     from foafrec.ask import show
+    from foafrec.cli.cores import other_cores
     from foafrec.cli.store import store_to_report
     from foafrec.report.experts import print_caveats
     from foafrec.report.show import print_profile, show_json
     from foafrec.report.terminal import print_json
 
-    with store_to_report(settings) as store:
-        profile = show(store, **question)
+    with store_to_report(settings) as store, other_cores() as executor:
+        profile = show(store, executor=executor, **question)
     if as_json:
         print_json(show_json(profile))
     else:
