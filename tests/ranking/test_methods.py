@@ -59,3 +59,8 @@ def test_dempsters_rule_survives_thousands_of_voices():
     against = [edge for i in range(1000) for edge in (("A", f"critic {i}", 1), (f"critic {i}", "T", 0, 0.9))]
     ranked = result("dempster", sybils(1001, "A", "T", 0.9), against)
     assert ranked.opinion[:2] == approx((10 / 11, 1 / 11))
+
+
+def test_under_credal_a_go_between_whom_a_certain_critic_rules_out_passes_on_nothing():
+    ranked = result("credal", "A G .5, A C 1, C G d1, G T .9, A B 1, B G .6, B T .5")
+    assert ranked.opinion[:3] == approx((0.5, 0, 0.5))

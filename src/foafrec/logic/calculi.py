@@ -134,8 +134,8 @@ def _weakest_link(trust: Number, said: Masses) -> Masses:
 
 
 def _without_contradiction(b: Number, d: Number) -> Masses:
-    excess = contradiction(b, d)
-    return b - excess, d - excess, abs(1 - b - d)
+    """Each loses the `contradiction`, in a form that rounding cannot take below zero."""
+    return np.minimum(b, 1 - d), np.minimum(d, 1 - b), abs(1 - b - d)
 
 
 def contradiction(greatest_belief: Number, greatest_disbelief: Number) -> Number:
