@@ -16,8 +16,12 @@ from tests.ranking.networks import CROWD, network, random_opinion, says
 
 TOLERANCE = 0.03
 
-ONCE_BROKEN = Path(__file__).with_name("once_broken.txt").read_text().splitlines()
-"""The networks that the search has found, each as a `Case` is printed."""
+FOUND = {
+    text: methods.split()
+    for line in Path(__file__).with_name("found_networks.txt").read_text().splitlines()
+    for text, _, methods in [line.partition(" | ")]
+}
+"""The networks that the search has found, each with the methods under which it still fails."""
 
 
 def disputed_web(rng, people, referrals=0.0):
@@ -212,7 +216,7 @@ def main():
     parser.add_argument("--steps", type=int, default=0, help="of hill-climbing from each seed")
     parser.add_argument("--referrals", type=float, default=0.0, help="the share of edges that have one")
     parser.add_argument("--crowd", action="store_true", help="push everyone past the shortlist")
-    parser.add_argument("--near", action="store_true", help="climb from the networks that once failed")
+    parser.add_argument("--near", action="store_true", help="climb from the networks found so far")
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     for number in options.guarantees:
@@ -221,7 +225,7 @@ def main():
             rng = random.Random(seed)
             case = Case.random(rng, options.people, ranker(options.method, options.crowd), options.referrals)
             if options.near:
-                case = Case.parse(rng.choice(ONCE_BROKEN), case.rank).mutated(rng, options.referrals)
+                case = Case.parse(rng.choice(list(FOUND)), case.rank).mutated(rng, options.referrals)
             found[seed] = climbed(case, BREACHES[number], rng, options.steps, options.referrals)
         worst = max(breach for _, breach in found.values())
         failing = [seed for seed in found if found[seed][1] > TOLERANCE]

@@ -8,7 +8,7 @@ from pytest import approx
 from foafrec.logic import consensus
 from foafrec.ranking import Evaluation
 from foafrec.settings import METHODS
-from tests.ranking.breaches import BREACHES, ONCE_BROKEN, TOLERANCE, Case, climbed, ranker
+from tests.ranking.breaches import BREACHES, FOUND, TOLERANCE, Case, climbed, ranker
 from tests.ranking.networks import CROWD, network, opinions, says, sybils
 from tests.ranking.test_any_network import trials
 
@@ -126,23 +126,21 @@ class TestSomeoneWhoseDefenderIsDistrusted:
         assert after.belief <= before.belief + TOLERANCE
 
 
-ONE_STEP_DEEP = pytest.mark.xfail(
-    strict=True, raises=AssertionError, reason="see Limits in docs/evaluation.md"
-)
+KNOWN_LIMIT = pytest.mark.xfail(strict=True, raises=AssertionError, reason="see Limits in docs/evaluation.md")
 
 
-@ONE_STEP_DEEP
+@KNOWN_LIMIT
 def test_a_second_way_in_does_not_lift_the_cap():
     found = opinions(network(TestSomeoneWhoseDefenderIsDistrusted.WEB, "E T 1, A T .05", CROWD))
     assert found["T"].belief <= consensus(says(found["E"].belief), says(0.05)).belief + TOLERANCE
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("line", range(1, len(ONCE_BROKEN) + 1))
-def test_the_networks_that_the_search_has_found(request, line, method, crowd):
-    if (line, method) in {(26, "subjective"), (28, "dempster")} and not crowd:
-        request.applymarker(ONE_STEP_DEEP)
-    case = Case.parse(ONCE_BROKEN[line - 1], ranker(method, bool(crowd)))
+@pytest.mark.parametrize("text", FOUND, ids=range(1, len(FOUND) + 1))
+def test_the_networks_that_the_search_has_found(request, text, method, crowd):
+    if method in FOUND[text] and not crowd:
+        request.applymarker(KNOWN_LIMIT)
+    case = Case.parse(text, ranker(method, bool(crowd)))
     assert max(breach(case) for breach in BREACHES.values()) <= TOLERANCE
 
 

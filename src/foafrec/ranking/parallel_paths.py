@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from heapq import heappop, heappush, heapreplace
 from math import expm1
 
+from foafrec.logic.calculi import CALCULI
 from foafrec.ranking.arrays import items
 from foafrec.ranking.independence import IndependentChains
 from foafrec.ranking.offers import LAST, Offers
@@ -17,8 +18,8 @@ PATHS = 32
 One that does not fit counts as two: where half as many fail, the rest add next to nothing.
 """
 
-_ORDERS = 8
-"""In how many orders a person's critics may be heard."""
+_ORDERS, _HEARD_AGAIN = 4, 128
+"""A person's critics may be tried in so many orders, and in more until so many opinions were heard again."""
 
 
 def grown(empty: Callable[[], Subgraph], offers: Offers, opinions: list[tuple[int, int]]) -> list[Subgraph]:
@@ -26,17 +27,15 @@ def grown(empty: Callable[[], Subgraph], offers: Offers, opinions: list[tuple[in
 
     A critic's chain can take the place of paths that would have lowered the result more than the critic
     does. So for each critic who is in the way, there is an alternative in which that one comes last too.
-    The mildest critics are tried first.
+    The search is depth first, from the mildest critic.
     """
     found: dict[frozenset[int], Subgraph] = {}
-    orders = [(0, 0, frozenset[int]())]
-    while orders and len(found) < _ORDERS:
-        if (last := heappop(orders)[-1]) not in found:
+    orders = [frozenset[int]()]
+    while orders and (len(found) - _ORDERS) * len(opinions) < _HEARD_AGAIN:
+        if (last := orders.pop()) not in found:
             growth = _Growth(empty(), offers, opinions, last)
             found[last] = growth.subgraph
-            for cost, edge in opinions if growth.in_the_way else ():
-                if edge in growth.in_the_way:
-                    heappush(orders, (-cost, -len(last), last | {edge}))
+            orders += [last | {edge} for _, edge in opinions if edge in growth.in_the_way]
     return list(found.values())
 
 
@@ -65,7 +64,8 @@ class _Growth:
             if cost <= FAINT_COST and edge not in last:
                 self._hear(edge, chains.choose(edge), cost, edge)
         self._try_paths(LAST // 2)
-        least = FAINT * (1 + chains.evidence * subgraph.network.calculus.cumulative)
+        # Only under subjective logic does much evidence make a little more of it negligible.
+        least = FAINT * (1 + chains.evidence * (subgraph.network.calculus is CALCULI["subjective"]))
         self.in_the_way = {critic for critic, lost in self._lost.items() if lost > least}
         """The critics who kept out enough evidence to matter."""
         for cost, edge in opinions:
