@@ -168,11 +168,11 @@ def test_dogmatic_and_vanishing_opinions_give_proper_results(method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_so_do_certainties_whose_sums_are_rounded(method):
-    certain = [says(1), says(1), says(0, 1), says(0.3, 0.7), says(0.7, 0.3), says(0.1, 0.9)]
+    said = [(1,), (1,), (0, 1), (0.6,), (0.1,), (0.9,), (0.3, 0.7), (0.7, 0.3), (0, 0.6), (0.1, 0.9)]
     for rng in trials(60):
         graph = tangle(rng, rng.randint(4, 9), each=4)
         for _, _, edge in graph.edges(data=True):
-            edge["opinion"] = rng.choice([*certain, says(0.6), says(0.1), says(0.9), says(0, 0.6)])
+            edge["opinion"] = says(*rng.choice(said))
         assert all(sum(x[:3]) == approx(1) for x in opinions(graph, method=method).values())
 
 
