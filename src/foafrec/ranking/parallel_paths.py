@@ -13,10 +13,7 @@ from foafrec.ranking.paths import FAINT, FAINT_COST, NEVER, UNIT
 from foafrec.ranking.subgraph import Subgraph
 
 PATHS = 32
-"""How many parallel paths are tried. A series-parallel network of 64 opinions has no more.
-
-One that does not fit counts as two: where half as many fail, the rest add next to nothing.
-"""
+"""How many parallel paths are tried. A series-parallel network of 64 opinions has no more."""
 
 _ORDERS, _HEARD_AGAIN = 4, 128
 """A person's critics may be tried in so many orders, and in more until so many opinions were heard again."""
@@ -78,14 +75,13 @@ class _Growth:
         subgraph, offers, source = self.subgraph, self._offers, self._source
         forks = len(subgraph.forks)
         if obstacles := subgraph.add(edge, links):
-            self._tries -= edge != opinion
             if self._taken:
                 self._blame(edge, links, opinion, obstacles)
             return
         member, is_critic = source[edge], opinion in self._critics
         for link in links:
             if (
-                self._tries > 0
+                self._tries
                 and (bound := offers.least[member] * (link == self._strongest[member])) < NEVER
             ):
                 onward = cost - offers.costs[self._nodes[member]]
@@ -106,7 +102,7 @@ class _Growth:
 
     def _try_paths(self, limit: int) -> None:
         subgraph, offers, nodes, queue = self.subgraph, self._offers, self._nodes, self._queue
-        while self._tries > 0 and queue and queue[0][0] < limit:
+        while self._tries and queue and queue[0][0] < limit:
             bound, member, edge, rest, onward, opinion = queue[0]
             for following, other in (rest := iter(offers.to(member)) if edge < 0 else rest):
                 if other != subgraph.heard[member][0]:
