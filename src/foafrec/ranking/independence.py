@@ -79,7 +79,7 @@ class IndependentChains:
     def _best_links(self, person: int) -> list[int]:
         """The few edges that give a person the greatest share of trust, and are not faint."""
         best, nodes, share = [(LAST, -1)] * _OTHER_LINKS, self._nodes, self._offers.share
-        for bound, edge in self._offers.to(person):
+        for bound, edge in zip(*self._offers.to(person), strict=True):
             if bound > best[-1][0]:
                 break
             best.append((share(edge, nodes[self._source[edge]]), edge))

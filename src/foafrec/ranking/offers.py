@@ -33,7 +33,7 @@ class Offers:
         cost = network.cost[network.source] + network.referrals.cost
         bounds = np.where(cost > FAINT_COST, cost + LAST, least[network.source] + network.referrals.cost)
         self.to = cache(partial(_sorted_offers, network, bounds))
-        """The bound and the edge of each offer to a person, the lowest first."""
+        """The bounds of the edges into a person, the lowest first, and those edges."""
         others, least = bounds.copy(), np.full(network.size, NEVER)
         others[network.link[network.link >= 0]] = NEVER
         np.minimum.at(least, network.target, others)
@@ -46,7 +46,7 @@ class Offers:
         return cost + LAST if cost > FAINT_COST else self._shares[node] + self.edge_costs[edge]
 
 
-def _sorted_offers(network: Network, bounds: Ints, person: int) -> list[tuple[int, int]]:
+def _sorted_offers(network: Network, bounds: Ints, person: int) -> tuple[list[int], list[int]]:
     start, stop = network.starts[person : person + 2].tolist()
     edges = start + bounds[start:stop].argsort(kind="stable")
-    return list(zip(bounds[edges].tolist(), edges.tolist(), strict=True))
+    return bounds[edges].tolist(), edges.tolist()

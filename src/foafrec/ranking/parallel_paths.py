@@ -1,8 +1,8 @@
 """Choosing a subgraph: the opinions of the person, and then parallel paths to their go-betweens."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
-from heapq import heappop, heappush, heapreplace
+from collections.abc import Callable, Collection
+from heapq import heappop, heappush
 from math import expm1
 
 from foafrec.logic.calculi import CALCULI
@@ -52,9 +52,9 @@ class _Growth:
         """The evidence on the paths that each critic kept out."""
         self._kept_out: set[int] = set()
         """The links of those paths. If they served praise, the critic would raise the person."""
-        self._queue: list[tuple[int, int, int, Iterable[tuple[int, int]], int, int]] = []
-        """A path has its share or a bound on that, its go-between, its last edge, the further offers to them,
-        the cost onward, and the opinion that it serves. Until their offers are looked up, its edge is -1."""
+        self._queue: list[tuple[int, int, int, int | None, int, int]] = []
+        """A path has its share, its go-between, its last edge, that edge's place among the offers to them
+        if the share is only a bound, the cost onward, and the opinion that it serves."""
 
         chains = IndependentChains(subgraph, offers, self._nodes)
         for cost, edge in sorted(opinions, key=lambda opinion: opinion[1] in self._critics):
@@ -80,12 +80,9 @@ class _Growth:
             return
         member, is_critic = source[edge], opinion in self._critics
         for link in links:
-            if (
-                self._tries
-                and (bound := offers.least[member] * (link == self._strongest[member])) < NEVER
-            ):
+            if self._tries and (bound := offers.least[member] * (link == self._strongest[member])) < NEVER:
                 onward = cost - offers.costs[self._nodes[member]]
-                heappush(self._queue, (bound + onward, member, -1, (), onward, opinion))
+                heappush(self._queue, (bound + onward, member, -1, -1, onward, opinion))
             if is_critic:
                 self._taken[member].append(opinion)
             member = source[link]
@@ -103,15 +100,14 @@ class _Growth:
     def _try_paths(self, limit: int) -> None:
         subgraph, offers, nodes, queue = self.subgraph, self._offers, self._nodes, self._queue
         while self._tries and queue and queue[0][0] < limit:
-            bound, member, edge, rest, onward, opinion = queue[0]
-            for following, other in (rest := iter(offers.to(member)) if edge < 0 else rest):
-                if other != subgraph.heard[member][0]:
-                    heapreplace(queue, (following + onward, member, other, rest, onward, opinion))
-                    break
-            else:
-                heappop(queue)
-            if edge < 0:
-                continue
+            bound, member, edge, place, onward, opinion = heappop(queue)
+            if place is not None:
+                bounds, edges = offers.to(member)
+                place += 1 + (place + 1 < len(edges) and edges[place + 1] == subgraph.heard[member][0])
+                if place < len(edges):
+                    heappush(queue, (bounds[place] + onward, member, edges[place], place, onward, opinion))
+                if edge < 0:
+                    continue
             author = self._source[edge]
             if (share := offers.share(edge, nodes[author]) + onward) == bound:
                 self._tries -= 1
@@ -120,4 +116,4 @@ class _Growth:
                 if self._kept_out.isdisjoint(links) or not subgraph.role[opinion][0]:
                     self._hear(edge, links, cost, opinion)
             elif share < NEVER:
-                heappush(queue, (share, member, edge, (), onward, opinion))
+                heappush(queue, (share, member, edge, None, onward, opinion))
