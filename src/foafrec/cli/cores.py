@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from multiprocessing import parent_process
 from threading import Thread
 
+from foafrec.cores import usable_cores
+
 _MOST = 4
 """The command itself cannot keep more busy."""
 
@@ -15,9 +17,8 @@ _MOST = 4
 @contextmanager
 def other_cores() -> Iterator[Executor | None]:
     """No process starts until there is work. With one core, or a system that has no pools, there is none."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     try:
-        pool = ProcessPoolExecutor(min(cores - 1, _MOST), initializer=_follow_the_command)
+        pool = ProcessPoolExecutor(min(usable_cores() - 1, _MOST), initializer=_follow_the_command)
     except (ValueError, NotImplementedError, OSError):
         yield None
         return

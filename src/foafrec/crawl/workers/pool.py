@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any, Self
 
+from foafrec.cores import usable_cores
 from foafrec.crawl.visit import Visit, VisitPlan, failed
 from foafrec.crawl.workers.channel import Channel, ChannelClosed
 from foafrec.crawl.workers.worker import Worker
@@ -40,7 +41,7 @@ class WorkerPool:
         self._job_ended: dict[str, asyncio.Event] = {}  # for the hosts that wait to move
         self._runner: asyncio.Task[None] | None = None
         self._visits_per_worker = _visits_per_worker()
-        self._processes = settings.jobs or min(_cores(), _MAX_DEFAULT_JOBS)
+        self._processes = settings.jobs or min(usable_cores(), _MAX_DEFAULT_JOBS)
 
     async def __aenter__(self) -> Self:
         return self
@@ -157,10 +158,6 @@ class PoolClient(Client):
 
     async def send(self, request: Request) -> Response:
         return await self._pool.send(request)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _visits_per_worker() -> int:
