@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from foafrec.ask.network import SubjectNetwork
 from foafrec.model.derivations import Ranked
-from foafrec.ranking import Evaluation
-from foafrec.ranking.graphs import Table
+from foafrec.ranking import rank_experts
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -37,9 +36,14 @@ class SharedRanks:
         for network in networks:
             if network not in self._sent:
                 table, settings = network.opinions.edges.table, network.settings
-                question = table, network.viewer.id, settings.method, settings.base_rate
                 with suppress(RuntimeError, OSError):  # a process was killed, or cannot start
-                    self._sent[network] = self._executor.submit(_ranking, *question)
+                    self._sent[network] = self._executor.submit(
+                        rank_experts,
+                        table,
+                        network.viewer.id,
+                        method=settings.method,
+                        base_rate=settings.base_rate,
+                    )
 
     def of(self, network: SubjectNetwork) -> ByNode:
         """Evaluated here, if the executor has not begun it or has failed."""
@@ -47,10 +51,6 @@ class SharedRanks:
         if not sent or sent.cancel() or sent.exception():
             return ranks_in(network)
         return _by_node(sent.result())
-
-
-def _ranking(table: Table, viewer: str, method: str, base_rate: float) -> list[Ranked]:
-    return Evaluation(table, viewer, method=method, base_rate=base_rate).ranking()
 
 
 def _by_node(ranking: Iterable[Ranked]) -> ByNode:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def rank_experts(
-    graph: "DiGraph[Any]", viewer: Hashable, *, method: str = "subjective", base_rate: float = 0.5
+    graph: "DiGraph[Any] | Table", viewer: Hashable, *, method: str = "subjective", base_rate: float = 0.5
 ) -> list[Ranked]:
     """Everyone of whom `viewer` can derive an opinion, the best first. See `Evaluation` for the graph."""
     return Evaluation(graph, viewer, method=method, base_rate=base_rate).ranking()
