@@ -50,7 +50,7 @@ class Chains:
         To save time, `known` may have chains that avoid each row's first person, in the query of that number.
         """
         self._network, self.excluded, self._known = network, excluded, known
-        self._blocked, self._hopeless = network.tree.subtrees(excluded), network.dominators.subtrees(excluded)
+        self._blocked = network.tree.subtrees(excluded)
         people = np.arange(network.size), network.cost, network.tree.parent, network.link
         old_person, old_cost, old_parent, old_link = (
             (known.person, known.cost, known.parent, known.link) if known else people
@@ -106,20 +106,23 @@ class Chains:
         for person in items(self.excluded[query]):
             if person >= 0:
                 nodes[tree.preorder[tree.first[person] : tree.last[person] + 1]] = -1
-        detours, bounds = self._detours
-        if len(own := detours[bounds[query] : bounds[query + 1]]):
+        if len(own := self.detours[self._starts[query] : self._starts[query + 1]]):
             nodes[self.person[own]] = own
         return items(nodes)  # type: ignore[no-any-return]
 
     @cached_property
-    def _detours(self) -> tuple[Ints, Ints]:
-        """The nodes of those that were found, and where each query's begin among them."""
-        detours = self._old + np.flatnonzero(self.link[self._old :] >= 0)
-        return detours, self.queries(detours).searchsorted(np.arange(len(self.excluded) + 1))
+    def detours(self) -> Ints:
+        """The nodes of those that were found, in the order of their queries."""
+        return self._old + np.flatnonzero(self.link[self._old :] >= 0)
+
+    @cached_property
+    def _starts(self) -> Ints:
+        """Where each query's begin among the `detours`."""
+        return self.queries(self.detours).searchsorted(np.arange(len(self.excluded) + 1))
 
     def queries(self, detours: Ints) -> Ints:
         """The query that each of these nodes serves."""
-        return self._keys[detours - self._network.size] // self._network.size
+        return self._keys[detours - self._old] // self._network.size
 
     def _with_detours(self, node: Ints, query: Ints, person: Ints) -> Ints:
         """Fill in each `node` that is -1, where its `person` has a detour in their `query`."""
@@ -155,10 +158,10 @@ class Chains:
         """
         network, none = self._network, np.zeros(0, np.int64)
         keys, found, work, links = none, [(none, none, none)], 0, 0
-        node = self._old_nodes(query, person)
+        node, hopeless = self._old_nodes(query, person), network.dominators.subtrees(self.excluded)
         while len(new := distinct((query * network.size + person)[node < 0])):
             new = new[positions(keys, new) < 0]
-            new = new[~self._hopeless(*np.divmod(new, network.size))]
+            new = new[~hopeless(*np.divmod(new, network.size))]
             if not len(new) or (work >= _BUDGET and links >= _SURE_LINKS):
                 self.gave_up[new // network.size] = True
                 break

@@ -31,7 +31,7 @@ class Distrust:
         self._gave_up = chains.gave_up
 
         # For each person, in preorder: those through whom opinions of them come, and what part these are.
-        detour = network.size + np.flatnonzero(chains.link[network.size :] >= 0)
+        detour = chains.detours
         subject = np.append(heard.query, chains.queries(detour))
         through = chains.person[np.append(heard.node, chains.parent[detour])]
         cost = np.append(chains.cost[heard.node] + network.referrals.cost[heard.edge], chains.cost[detour])

@@ -125,10 +125,10 @@ def _dominators(network: Network, queries: Queries, sought: Flags) -> Ints:
     if len(rows):
         query, author, own_voice = query[rows], author[rows], own_voice[rows]
         chains = Chains(network, queries.excluded, query, author)
-        node, meeting = chains.nodes(query, author), np.full(len(queries.exact), network.viewer)
+        node = chains.nodes(query, author)
         sides = sides[:, rows] & (node >= 0) & (chains.cost[node] <= FAINT_COST)
         for side in SIDES:
-            found, meeting[found] = meet(chains.tree, node, sides[side] & (own_voice | (side == CRITICISM)))
-            dominators[side, found] = chains.person[meeting[found]]
+            found, meeting = meet(chains.tree, node, sides[side] & (own_voice | (side == CRITICISM)))
+            dominators[side, found] = chains.person[meeting]
     dominators[CRITICISM, dominators[CRITICISM] == dominators[PRAISE]] = network.viewer  # capped already
     return dominators
