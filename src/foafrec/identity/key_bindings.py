@@ -102,8 +102,7 @@ class KeyBindings:
             key = None
         else:
             self._read_at[number] = self._trust
-        fields = author, self._trust, key, names, person.links, person.fingerprints, True
-        binding = key and tuple.__new__(Binding, fields)  # a third of the constructor's time
+        binding = key and Binding(author, self._trust, key, names, person.links, person.fingerprints)
         if blocked and (key in blocked or any(handle in blocked for handle in handles)):
             if binding and key in blocked:  # it speaks for nobody, but `key_changes` must know whose it is
                 _insert(binding, self.by_key[binding.key])
